@@ -1,0 +1,42 @@
+package pattern
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A Path is a relative path, folded and split once for [Pattern.MatchPath].
+type Path struct{ names []string }
+
+// NewPath prepares rel, which has forward slashes. The root is "" or ".",
+// and no pattern matches it.
+func NewPath(rel string) Path {
+	if rel == "" || rel == "." {
+		return Path{}
+	}
+	return Path{strings.Split(fold(rel), "/")}
+}
+
+// fold gives one spelling to names that differ only in letter case or normal
+// form. The result is composed, so that ? matches é on every file system.
+func fold(s string) string {
+	if isASCII(s) {
+		return strings.ToLower(s)
+	}
+	return norm.NFC.String(strings.Map(foldRune, norm.NFD.String(s)))
+}
+
+// foldRune goes through upper case to unite letters such as σ and ς.
+func foldRune(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }
+
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
