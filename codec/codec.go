@@ -1,0 +1,177 @@
+// Package codec converts strictly between bytes and text. It does no I/O.
+//
+// A [Codec] is one named encoding. A [Text] is a file's original bytes with
+// their decoded view; it alone converts between byte, view and line positions,
+// and it makes changes by splicing, so that untouched bytes are never
+// re-encoded.
+package codec
+
+import (
+	"bytes"
+	"encoding/binary"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// Codec is one strict, stateless encoding. There is one pointer per encoding,
+// so codecs can be compared with ==.
+type Codec struct {
+	name    string
+	page    int    // Windows code page number, or 0
+	aliases string // further labels, separated by spaces
+
+	table func() *table // nil for the UTFs
+
+	unit      int // bytes per code unit in UTF-16 and UTF-32, else 0
+	bigEndian bool
+}
+
+// What [Codec.DecodeRune] returns in place of a character.
+const (
+	// Invalid stands for bytes that the encoding does not define.
+	Invalid rune = -1
+	// Composite stands for one of Big5-HKSCS's four codes that are two code
+	// points each. [Codec.AppendDecoded] gives both.
+	Composite rune = -2
+)
+
+const byteOrderMark = '\uFEFF'
+
+// Name returns the encoding's usual label, in lower case.
+func (c *Codec) Name() string { return c.name }
+
+// Legacy reports whether the encoding is something other than a UTF.
+func (c *Codec) Legacy() bool { return c.table != nil }
+
+// UnitSize is 2 for UTF-16, 4 for UTF-32 and otherwise 1. Where it is 1, a byte
+// below 0x80 at the start of a character is ASCII, and no byte below 0x30 is
+// ever a trail byte.
+func (c *Codec) UnitSize() int { return max(c.unit, 1) }
+
+// BOM returns the byte order mark, or nil for a legacy encoding.
+func (c *Codec) BOM() []byte {
+	if c.Legacy() {
+		return nil
+	}
+	return c.appendUnicode(nil, byteOrderMark)
+}
+
+// DetectBOM returns the codec whose byte order mark starts data, or nil.
+func DetectBOM(data []byte) *Codec {
+	if len(data) == 0 || data[0] != 0 && data[0] < 0xEF {
+		return nil
+	}
+	// UTF-32LE comes before UTF-16LE, whose mark is a prefix of its own.
+	for _, c := range []*Codec{utf8Codec, utf32LE, utf32BE, utf16LE, utf16BE} {
+		if bytes.HasPrefix(data, c.BOM()) {
+			return c
+		}
+	}
+	return nil
+}
+
+// DecodeRune returns the character that starts b, or [Invalid] or [Composite],
+// and its size in bytes. The size is 0 only if b is empty.
+func (c *Codec) DecodeRune(b []byte) (r rune, size int) {
+	switch {
+	case len(b) == 0:
+		return Invalid, 0
+	case c.unit != 0:
+		return c.decodeWide(b)
+	case b[0] < utf8.RuneSelf:
+		return rune(b[0]), 1
+	case c.Legacy():
+		return c.table().decode(b)
+	}
+	if r, size = utf8.DecodeRune(b); size == 1 {
+		return Invalid, 1
+	}
+	return r, size
+}
+
+func (c *Codec) decodeWide(b []byte) (r rune, size int) {
+	if len(b) < c.unit {
+		return Invalid, len(b)
+	}
+	r = c.unitAt(b)
+	if utf8.ValidRune(r) {
+		return r, c.unit
+	}
+	if c.unit == 2 && len(b) >= 4 {
+		if pair := utf16.DecodeRune(r, c.unitAt(b[2:])); pair != utf8.RuneError {
+			return pair, 4
+		}
+	}
+	return Invalid, c.unit
+}
+
+// unitAt returns the value of the code unit that starts b.
+func (c *Codec) unitAt(b []byte) rune {
+	switch {
+	case c.unit == 0:
+		return rune(b[0])
+	case c.unit == 2 && c.bigEndian:
+		return rune(binary.BigEndian.Uint16(b))
+	case c.unit == 2:
+		return rune(binary.LittleEndian.Uint16(b))
+	case c.bigEndian:
+		return rune(binary.BigEndian.Uint32(b))
+	}
+	return rune(binary.LittleEndian.Uint32(b))
+}
+
+// appendUnicode encodes r in a UTF. It also serves for ASCII in any codec.
+func (c *Codec) appendUnicode(dst []byte, r rune) []byte {
+	var order binary.AppendByteOrder = binary.LittleEndian
+	if c.bigEndian {
+		order = binary.BigEndian
+	}
+	switch {
+	case c.unit == 0:
+		return utf8.AppendRune(dst, r)
+	case c.unit == 4:
+		return order.AppendUint32(dst, uint32(r))
+	case r > 0xFFFF:
+		high, low := utf16.EncodeRune(r)
+		return order.AppendUint16(order.AppendUint16(dst, uint16(high)), uint16(low))
+	}
+	return order.AppendUint16(dst, uint16(r))
+}
+
+// indexControl returns the offset of the first ASCII control character ch in
+// b, or -1. Control characters are never trail bytes, so nothing is decoded.
+func (c *Codec) indexControl(b []byte, ch byte) int {
+	if c.unit == 0 {
+		return bytes.IndexByte(b, ch)
+	}
+	for i := 0; i+c.unit <= len(b); i += c.unit {
+		if c.unitAt(b[i:]) == rune(ch) {
+			return i
+		}
+	}
+	return -1
+}
+
+// countControls counts a sequence of ASCII control characters in b.
+func (c *Codec) countControls(b []byte, sequence Ending) int {
+	if c.unit == 0 {
+		return bytes.Count(b, []byte(sequence))
+	}
+	encoded, count := c.appendEnding(nil, sequence), 0
+	for i := 0; i < len(b); i += c.unit {
+		if b[i] == encoded[0] && bytes.HasPrefix(b[i:], encoded) {
+			count++
+		}
+	}
+	return count
+}
+
+// IsBinary reports whether the text in b holds NUL other than as padding at
+// its end. DOS tools mix that padding with the end-of-file mark 0x1A.
+func (c *Codec) IsBinary(b []byte) bool {
+	first := c.indexControl(b, 0)
+	if first < 0 {
+		return false
+	}
+	return first == 0 || len(bytes.TrimLeft(b[first:], "\x00\x1a")) > 0
+}

@@ -1,0 +1,197 @@
+package codec
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/encoding/charmap"
+)
+
+const utf8WithBOM = "utf-8-sig utf-8-bom"
+
+var (
+	utf8Codec = &Codec{name: "utf-8", page: 65001, aliases: utf8WithBOM + " unicode-1-1-utf-8 unicode20utf8 x-unicode20utf8"}
+	utf16LE   = &Codec{name: "utf-16le", page: 1200, unit: 2, aliases: "utf-16 ucs-2 ucs-2le unicode csunicode iso-10646-ucs-2 unicodefeff"}
+	utf16BE   = &Codec{name: "utf-16be", page: 1201, unit: 2, bigEndian: true, aliases: "ucs-2be unicodefffe"}
+	utf32LE   = &Codec{name: "utf-32le", page: 12000, unit: 4, aliases: "utf-32"}
+	utf32BE   = &Codec{name: "utf-32be", page: 12001, unit: 4, bigEndian: true}
+)
+
+var codecs = []*Codec{
+	utf8Codec, utf16LE, utf16BE, utf32LE, utf32BE,
+	legacy("ascii", 20127, lazily(asciiTable), "us-ascii ansi_x3.4-1968"),
+
+	legacy("gbk", 936, lazily(gbkTable), "gb2312 gb_2312-80 euc-cn chinese csgb2312 csiso58gb231280 iso-ir-58 x-gbk"),
+	legacy("gb18030", 54936, lazily(gb18030Table), ""),
+	legacy("big5", 950, lazily(big5Table), "cn-big5 csbig5 x-x-big5"),
+	legacy("big5-hkscs", 951, lazily(big5HKSCSTable), ""),
+	legacy("shift_jis", 932, lazily(shiftJISTable), "sjis x-sjis csshiftjis ms_kanji windows-31j"),
+	legacy("euc-jp", 51932, lazily(eucJPTable), "x-euc-jp ujis cseucpkdfmtjapanese"),
+	legacy("euc-kr", 949, lazily(eucKRTable), "uhc korean cseuckr csksc56011987 iso-ir-149 ks_c_5601-1987 ks_c_5601-1989 ksc5601"),
+
+	legacy("windows-874", 874, oneByte(charmap.Windows874), "tis-620"),
+	legacy("windows-1250", 1250, oneByte(charmap.Windows1250), ""),
+	legacy("windows-1251", 1251, oneByte(charmap.Windows1251), ""),
+	legacy("windows-1252", 1252, oneByte(charmap.Windows1252), ""),
+	legacy("windows-1253", 1253, oneByte(charmap.Windows1253), ""),
+	legacy("windows-1254", 1254, oneByte(charmap.Windows1254), ""),
+	legacy("windows-1255", 1255, oneByte(charmap.Windows1255), ""),
+	legacy("windows-1256", 1256, oneByte(charmap.Windows1256), ""),
+	legacy("windows-1257", 1257, oneByte(charmap.Windows1257), ""),
+	legacy("windows-1258", 1258, oneByte(charmap.Windows1258), ""),
+
+	legacy("iso-8859-1", 28591, oneByte(charmap.ISO8859_1), "latin-1 l1 csisolatin1 iso-ir-100 iso_8859-1:1987 cp819 ibm819"),
+	legacy("iso-8859-2", 28592, oneByte(charmap.ISO8859_2), "latin-2 l2 csisolatin2 iso-ir-101 iso_8859-2:1987"),
+	legacy("iso-8859-3", 28593, oneByte(charmap.ISO8859_3), "latin-3 l3 csisolatin3 iso-ir-109 iso_8859-3:1988"),
+	legacy("iso-8859-4", 28594, oneByte(charmap.ISO8859_4), "latin-4 l4 csisolatin4 iso-ir-110 iso_8859-4:1988"),
+	legacy("iso-8859-5", 28595, oneByte(charmap.ISO8859_5), "cyrillic csisolatincyrillic iso-ir-144 iso_8859-5:1988"),
+	legacy("iso-8859-6", 28596, oneByte(charmap.ISO8859_6),
+		"arabic asmo-708 csiso88596e csiso88596i csisolatinarabic ecma-114 iso-8859-6-e iso-8859-6-i iso-ir-127 iso_8859-6:1987"),
+	legacy("iso-8859-7", 28597, oneByte(charmap.ISO8859_7),
+		"greek greek8 csisolatingreek ecma-118 elot_928 iso-ir-126 iso_8859-7:1987 sun_eu_greek"),
+	legacy("iso-8859-8", 28598, oneByte(charmap.ISO8859_8),
+		"hebrew visual logical csiso88598e csiso88598i csisolatinhebrew iso-8859-8-e iso-8859-8-i iso-ir-138 iso_8859-8:1988"),
+	legacy("iso-8859-9", 28599, oneByte(charmap.ISO8859_9), "latin-5 l5 csisolatin5 iso-ir-148 iso_8859-9:1989"),
+	legacy("iso-8859-10", 0, oneByte(charmap.ISO8859_10), "latin-6 l6 csisolatin6 iso-ir-157"),
+	legacy("iso-8859-11", 0, lazily(thaiISOTable), ""),
+	legacy("iso-8859-13", 28603, oneByte(charmap.ISO8859_13), "latin-7 l7"),
+	legacy("iso-8859-14", 0, oneByte(charmap.ISO8859_14), "latin-8 l8"),
+	legacy("iso-8859-15", 28605, oneByte(charmap.ISO8859_15), "latin-9 l9 csisolatin9"),
+	legacy("iso-8859-16", 0, oneByte(charmap.ISO8859_16), "latin-10 l10"),
+
+	legacy("koi8-r", 20866, oneByte(charmap.KOI8R), "koi koi8 cskoi8r"),
+	legacy("koi8-u", 21866, oneByte(charmap.KOI8U), "koi8-ru"),
+
+	legacy("cp437", 437, oneByte(charmap.CodePage437), ""),
+	legacy("cp850", 850, oneByte(charmap.CodePage850), ""),
+	legacy("cp852", 852, oneByte(charmap.CodePage852), ""),
+	legacy("cp855", 855, oneByte(charmap.CodePage855), ""),
+	legacy("cp858", 858, oneByte(charmap.CodePage858), ""),
+	legacy("cp860", 860, oneByte(charmap.CodePage860), ""),
+	legacy("cp862", 862, oneByte(charmap.CodePage862), ""),
+	legacy("cp863", 863, oneByte(charmap.CodePage863), ""),
+	legacy("cp865", 865, oneByte(charmap.CodePage865), ""),
+	legacy("cp866", 866, oneByte(charmap.CodePage866), "csibm866"),
+
+	legacy("macintosh", 10000, oneByte(charmap.Macintosh), "mac mac-roman x-mac-roman csmacintosh"),
+	legacy("x-mac-cyrillic", 10007, oneByte(charmap.MacintoshCyrillic), "mac-cyrillic x-mac-ukrainian"),
+}
+
+func legacy(name string, page int, table func() *table, aliases string) *Codec {
+	return &Codec{name: name, page: page, table: table, aliases: aliases}
+}
+
+// UTF8 returns the codec for UTF-8.
+func UTF8() *Codec { return utf8Codec }
+
+// All returns every codec, the UTFs first.
+func All() []*Codec { return slices.Clone(codecs) }
+
+func (c *Codec) labels() []string {
+	labels := append([]string{c.name}, strings.Fields(c.aliases)...)
+	if c.page != 0 {
+		for _, prefix := range []string{"cp", "windows-", "win", "ms", "ibm", "dos-", "oem", "x-cp", ""} {
+			labels = append(labels, prefix+strconv.Itoa(c.page))
+		}
+	}
+	return labels
+}
+
+var codecsByLabel = sync.OnceValue(func() map[string]*Codec {
+	byLabel := map[string]*Codec{}
+	for _, c := range codecs {
+		for _, label := range c.labels() {
+			byLabel[foldLabel(label)] = c
+		}
+	}
+	return byLabel
+})
+
+func foldLabel(label string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' || r == ' ' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(label))
+}
+
+// Lookup returns the codec for a label, ignoring case, "-" and "_". Its error
+// says why a label is refused, or gives the nearest valid one.
+func Lookup(label string) (*Codec, error) {
+	folded := foldLabel(label)
+	if c, ok := codecsByLabel()[folded]; ok {
+		return c, nil
+	}
+	if reason := whyUnsupported(folded); reason != "" {
+		return nil, fmt.Errorf("encoding %q is not supported: %s", label, reason)
+	}
+	if nearest := nearestLabel(folded); nearest != "" {
+		return nil, fmt.Errorf("unknown encoding %q; the nearest valid name is %q", label, nearest)
+	}
+	return nil, fmt.Errorf("unknown encoding %q; valid names include %s", label, commonLabels)
+}
+
+const commonLabels = "utf-8, gbk, big5, shift_jis, euc-jp, euc-kr, windows-1251, windows-1252 and cp437"
+
+// ImpliesBOM reports whether a label means UTF-8 with a byte order mark.
+func ImpliesBOM(label string) bool {
+	return slices.ContainsFunc(strings.Fields(utf8WithBOM), func(withBOM string) bool {
+		return foldLabel(withBOM) == foldLabel(label)
+	})
+}
+
+func whyUnsupported(folded string) string {
+	number := strings.TrimLeft(strings.TrimLeft(folded, "abcdefghijklmnopqrstuvwxyz"), "0")
+	isPage := func(pages string) bool { return slices.Contains(strings.Fields(pages), number) }
+	switch {
+	case strings.Contains(folded, "iso2022"), isPage("50220 50221 50222 50225 50227 52936 65000"),
+		slices.Contains([]string{"hz", "hzgb2312", "jis", "utf7"}, folded):
+		return "it is stateful, so one part of a file cannot be changed without re-encoding the rest; convert such files to another encoding first"
+	case strings.Contains(folded, "ebcdic"), isPage("37 273 277 278 280 284 285 297 500 875 930 939 1026 1047 1140 1141 1148"):
+		return "it is EBCDIC, which is not compatible with ASCII; convert such files to another encoding first"
+	case slices.Contains([]string{"ansi", "oem", "auto", "default", "system"}, folded):
+		return "its meaning would differ from one machine to the next; name the code page, such as " + commonLabels
+	}
+	return ""
+}
+
+// nearestLabel returns the label that a typing mistake most likely meant, or "".
+func nearestLabel(folded string) (nearest string) {
+	best := len(folded)/2 + 1
+	if len(folded) > 40 {
+		return ""
+	}
+	for _, c := range codecs {
+		for _, label := range c.labels() {
+			if d := typingDistance(folded, foldLabel(label)); d < best {
+				nearest, best = c.name, d
+			}
+		}
+	}
+	return nearest
+}
+
+// typingDistance counts insertions, deletions, changes and swaps of neighbours.
+func typingDistance(a, b string) int {
+	d := make([][]int, len(a)+1)
+	for i := range d {
+		d[i] = make([]int, len(b)+1)
+		for j := range d[i] {
+			switch {
+			case i == 0 || j == 0:
+				d[i][j] = i + j
+			case a[i-1] == b[j-1]:
+				d[i][j] = d[i-1][j-1]
+			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
+				d[i][j] = 1 + min(d[i-2][j-2], d[i-1][j], d[i][j-1])
+			default:
+				d[i][j] = 1 + min(d[i-1][j-1], d[i-1][j], d[i][j-1])
+			}
+		}
+	}
+	return d[len(a)][len(b)]
+}

@@ -1,0 +1,144 @@
+package codec
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/codepage-bridge/codepage-bridge/codec/internal/diff"
+)
+
+// Diff returns the changes of whole lines that turn t's view into other's.
+func (t *Text) Diff(other *Text) []Change {
+	return t.splitByLines(nil, Change{Span{0, len(t.View())}, other.View()})
+}
+
+// narrow takes out of the changes what their old and new text share: first
+// lines, then bad-byte markers, then characters. The last two steps are only
+// needed where encoding the old text again would not give back its bytes.
+func (t *Text) narrow(changes []Change) []Change {
+	var byLines, narrowed []Change
+	for _, change := range changes {
+		byLines = t.splitByLines(byLines, change)
+	}
+	for _, change := range byLines {
+		if t.reencodes(change.Span) {
+			narrowed = append(narrowed, change)
+			continue
+		}
+		for _, betweenMarkers := range t.split(nil, change, markerTokens) {
+			narrowed = t.split(narrowed, betweenMarkers, characterTokens)
+		}
+	}
+	return narrowed
+}
+
+func (t *Text) reencodes(inView Span) bool {
+	old, dominant := t.View()[inView.Start:inView.End], t.Endings().Dominant()
+	if indexMarker(old) >= 0 {
+		return false
+	}
+	s := splicer{format: t.format, nextEnding: func() Ending { return dominant }}
+	original, _ := t.ByteSpan(inView)
+	return s.encode(old) && bytes.Equal(s.out, t.data[original.Start:original.End])
+}
+
+// splitByLines is split by lines, but passes quickly over the equal start and
+// end of a large file.
+func (t *Text) splitByLines(dst []Change, change Change) []Change {
+	old := t.View()[change.Start:change.End]
+	head := strings.LastIndexByte(old[:sharedPrefix(old, change.Text)], '\n') + 1
+	tail := sharedSuffix(old[head:], change.Text[head:])
+	_, wholeLines, _ := strings.Cut(old[len(old)-tail:], "\n")
+	tail = len(wholeLines)
+	return t.split(dst, Change{Span{change.Start + head, change.End - tail}, change.Text[head : len(change.Text)-tail]}, lineTokens)
+}
+
+// split appends the parts of a change that lie between the tokens that its old
+// and new text share.
+func (t *Text) split(dst []Change, change Change, tokenize func(string) []Span) []Change {
+	oldText, newText := t.View()[change.Start:change.End], change.Text
+	oldTokens, newTokens := tokenize(oldText), tokenize(newText)
+	oldDone, newDone := 0, 0
+	upTo := func(oldAt, newAt int) {
+		if oldText[oldDone:oldAt] != newText[newDone:newAt] {
+			dst = append(dst, Change{Span{change.Start + oldDone, change.Start + oldAt}, newText[newDone:newAt]})
+		}
+	}
+	diff.Align(substrings(oldText, oldTokens), substrings(newText, newTokens), func(i, j int) {
+		upTo(oldTokens[i].Start, newTokens[j].Start)
+		oldDone, newDone = oldTokens[i].End, newTokens[j].End
+	})
+	upTo(len(oldText), len(newText))
+	return dst
+}
+
+func substrings(text string, spans []Span) []string {
+	parts := make([]string, len(spans))
+	for i, s := range spans {
+		parts[i] = text[s.Start:s.End]
+	}
+	return parts
+}
+
+func lineTokens(text string) (tokens []Span) {
+	at := 0
+	for line := range strings.Lines(text) {
+		tokens = append(tokens, Span{at, at + len(line)})
+		at += len(line)
+	}
+	return tokens
+}
+
+func markerTokens(text string) (tokens []Span) {
+	for at := 0; ; at += markerSize {
+		next := indexMarker(text[at:])
+		if next < 0 {
+			return tokens
+		}
+		at += next
+		tokens = append(tokens, Span{at, at + markerSize})
+	}
+}
+
+// characterTokens leaves markers out, so that no part of one is ever shared,
+// and keeps Big5-HKSCS's two-code-point characters whole.
+func characterTokens(text string) (tokens []Span) {
+	for at := 0; at < len(text); {
+		if startsWithMarker(text[at:]) {
+			at += markerSize
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if mark, markSize := utf8.DecodeRuneInString(text[at+size:]); (r == 'Ê' || r == 'ê') && (mark == '\u0304' || mark == '\u030C') {
+			size += markSize
+		}
+		tokens = append(tokens, Span{at, at + size})
+		at += size
+	}
+	return tokens
+}
+
+const compareBlock = 1024
+
+func sharedPrefix(a, b string) (n int) {
+	limit := min(len(a), len(b))
+	for n+compareBlock <= limit && a[n:n+compareBlock] == b[n:n+compareBlock] {
+		n += compareBlock
+	}
+	for n < limit && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+func sharedSuffix(a, b string) (n int) {
+	limit := min(len(a), len(b))
+	for n+compareBlock <= limit && a[len(a)-n-compareBlock:len(a)-n] == b[len(b)-n-compareBlock:len(b)-n] {
+		n += compareBlock
+	}
+	for n < limit && a[len(a)-n-1] == b[len(b)-n-1] {
+		n++
+	}
+	return n
+}

@@ -1,0 +1,172 @@
+package codec
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// Change replaces a span of the view with text whose line breaks are LF.
+type Change struct {
+	Span
+	Text string
+}
+
+// Splice records one replacement of bytes.
+type Splice struct {
+	Old, New   Span // in the bytes before and after
+	AddedLines int  // negative if line breaks were removed
+}
+
+// Apply returns the text with the changes made, and the splices that made them.
+// The changes must be in order and must not overlap.
+//
+// What a change's old and new text share keeps its bytes, and only the rest is
+// encoded. Added line breaks take the dominant ending, or fallback if the text
+// has none. The result is decoded again, and refused unless it says exactly
+// what was intended.
+func (t *Text) Apply(changes []Change, fallback Ending) (*Text, []Splice, error) {
+	added := cmp.Or(t.Endings().Dominant(), fallback, LF)
+	return t.splice(changes, &splicer{format: t.format, nextEnding: func() Ending { return added }})
+}
+
+// Style is the form that [Text.Rewrite] gives a file.
+type Style struct {
+	BOM bool
+	// KeepEndings leaves each line's ending as [Text.Apply] would.
+	KeepEndings bool
+	// Ending is otherwise the ending of every line. If it is empty, lines end
+	// as they do in the content.
+	Ending Ending
+}
+
+// Rewrite returns the text with all of it replaced by content, which may have
+// any line endings. Unchanged text keeps its bytes, as in [Text.Apply].
+func (t *Text) Rewrite(content string, style Style) (*Text, error) {
+	view, asGiven := splitEndings(content)
+	s := &splicer{format: t.format, nextEnding: asGiven, renewEndings: true}
+	s.format.BOM = style.BOM
+	if dominant := t.Endings().Dominant(); style.KeepEndings && dominant != "" {
+		s.renewEndings, style.Ending = false, dominant
+	}
+	if style.Ending != "" {
+		s.nextEnding = func() Ending { return style.Ending }
+	}
+	rewritten, _, err := t.splice([]Change{{Span{0, len(t.View())}, view}}, s)
+	return rewritten, err
+}
+
+// A splicer assembles a file from kept bytes and new text.
+type splicer struct {
+	format       Format
+	nextEnding   func() Ending
+	renewEndings bool // kept line breaks take nextEnding too
+	out          []byte
+}
+
+func (t *Text) splice(requested []Change, s *splicer) (*Text, []Splice, error) {
+	changes := t.narrow(requested)
+	growth := 4
+	for _, change := range changes {
+		growth += 2 * len(change.Text)
+	}
+	s.out = make([]byte, 0, len(t.data)+growth)
+	if s.format.BOM {
+		s.out = append(s.out, s.format.Codec.BOM()...)
+	}
+	splices := make([]Splice, 0, len(changes))
+	done := landmark{t.start, 0}
+	for _, change := range changes {
+		start := t.seek(done, change.Start)
+		end := t.seek(start, change.End)
+		if start.inView != change.Start || end.inView != change.End {
+			return nil, nil, fmt.Errorf("the change on line %d would split a bad sequence; keep or remove its markers together", t.LineAt(start.inBytes))
+		}
+		if i := indexMarker(change.Text); i >= 0 && t.format.KeepInvalid {
+			return nil, nil, fmt.Errorf("the new text adds or moves the marker %s, which stands for a bad byte; a marker can only stay where it is or be removed", change.Text[i:i+markerSize])
+		}
+		s.keep(t, Span{done.inBytes, start.inBytes})
+		newStart := len(s.out)
+		if !s.encode(change.Text) {
+			return nil, nil, t.unmappable(changes)
+		}
+		splices = append(splices, Splice{Span{start.inBytes, end.inBytes}, Span{newStart, len(s.out)}, t.addedLines(change)})
+		done = end
+	}
+	s.keep(t, Span{done.inBytes, len(t.data)})
+	result := newText(s.out, s.format)
+	if err := t.verify(result, requested); err != nil {
+		return nil, nil, err
+	}
+	return result, splices, nil
+}
+
+func (s *splicer) keep(t *Text, kept Span) {
+	unit := t.format.Codec.UnitSize()
+	for s.renewEndings && kept.Start < kept.End {
+		i := t.format.Codec.indexControl(t.data[kept.Start:kept.End], t.newline[0])
+		if i < 0 {
+			break
+		}
+		end := kept.Start + i
+		if i > 0 && t.newline == LF && t.isControlAt(end-unit, '\r') {
+			end -= unit
+		}
+		s.out = s.format.Codec.appendEnding(append(s.out, t.data[kept.Start:end]...), s.nextEnding())
+		kept.Start += i + unit
+	}
+	s.out = append(s.out, t.data[kept.Start:kept.End]...)
+}
+
+func (s *splicer) encode(text string) (ok bool) {
+	for line := range strings.Lines(text) {
+		line, ended := strings.CutSuffix(line, "\n")
+		if s.out, ok = s.format.Codec.appendEncoded(s.out, line); !ok {
+			return false
+		}
+		if ended {
+			s.out = s.format.Codec.appendEnding(s.out, s.nextEnding())
+		}
+	}
+	return true
+}
+
+func (t *Text) addedLines(change Change) int {
+	return strings.Count(change.Text, "\n") - strings.Count(t.View()[change.Start:change.End], "\n")
+}
+
+// unmappable lists what the changes cannot encode, by line in the changed text.
+func (t *Text) unmappable(changes []Change) error {
+	failure := &UnmappableError{codec: t.format.Codec}
+	line, done := 1, 0
+	for _, change := range changes {
+		line += strings.Count(t.View()[done:change.Start], "\n")
+		failure.collect(change.Text, line)
+		line, done = line+strings.Count(change.Text, "\n"), change.End
+	}
+	return failure
+}
+
+// verify checks that result decodes to the view with the changes made. It may
+// not where new bytes join a stray lead byte or a lone CR.
+func (t *Text) verify(result *Text, changes []Change) error {
+	got, matched, done := result.View(), 0, 0
+	follows := func(want string) bool {
+		shared := sharedPrefix(got[matched:], want)
+		matched += shared
+		return shared == len(want)
+	}
+	ok := true
+	for _, change := range changes {
+		ok = ok && follows(t.View()[done:change.Start]) && follows(change.Text)
+		done = change.End
+	}
+	if ok && follows(t.View()[done:]) && matched == len(got) {
+		return nil
+	}
+	line := 1 + strings.Count(got[:matched], "\n")
+	if t.Malformed() != nil {
+		return fmt.Errorf("the new bytes on line %d would join a bad byte and read as other text; remove its marker in the same change, or leave a space next to it", line)
+	}
+	return fmt.Errorf("a lone carriage return on line %d would change how the file divides into lines; leave it out of the new text, or remove it in the same change", line)
+}

@@ -1,0 +1,123 @@
+package codec
+
+import (
+	"bytes"
+	"sort"
+	"strings"
+	"unicode/utf8"
+)
+
+// A view is decoded text with landmarks: places, about landmarkGap bytes apart,
+// whose offset is known in both the bytes and the view. Any other offset is
+// converted by stepping from the landmark before it.
+type view struct {
+	text      string
+	landmarks []landmark
+}
+
+type landmark struct{ inBytes, inView int }
+
+const landmarkGap = 512
+
+// View returns the text as a caller sees it: UTF-8, without the BOM, each line
+// break as LF, and each bad byte as a marker such as ⟦E4⟧.
+func (t *Text) View() string { return t.view().text }
+
+// Decode returns a span as it stands in the view.
+func (t *Text) Decode(s Span) string {
+	return string(t.normalizeBreaks(t.format.Codec.AppendDecoded(nil, t.data[s.Start:s.End])))
+}
+
+func (t *Text) decodeView() *view {
+	c := t.format.Codec
+	landmarks := make([]landmark, 0, len(t.data)/landmarkGap+2)
+	var text strings.Builder
+	text.Grow(len(t.data) + len(t.data)/8)
+	var piece []byte
+	for at := t.start; at < len(t.data); {
+		landmarks = append(landmarks, landmark{at, text.Len()})
+		var size int
+		piece, size = c.appendDecodedUpTo(piece[:0], t.data[at:], min(landmarkGap, len(t.data)-at))
+		at += size
+		if piece[len(piece)-1] == '\r' && t.isControlAt(at, '\n') {
+			piece, at = append(piece, '\n'), at+c.UnitSize()
+		}
+		text.Write(t.normalizeBreaks(piece))
+	}
+	return &view{text.String(), append(landmarks, landmark{len(t.data), text.Len()})}
+}
+
+// normalizeBreaks turns the line breaks of decoded text into LF, in place.
+func (t *Text) normalizeBreaks(text []byte) []byte {
+	out := text[:0]
+	for {
+		i := bytes.IndexByte(text, '\r')
+		if i < 0 {
+			return append(out, text...)
+		}
+		out, text = append(out, text[:i]...), text[i+1:]
+		if t.newline == CR {
+			out = append(out, '\n')
+		} else if len(text) == 0 || text[0] != '\n' {
+			out = append(out, '\r')
+		}
+	}
+}
+
+func (t *Text) isControlAt(offset int, ch rune) bool {
+	c := t.format.Codec
+	return offset >= 0 && offset+c.UnitSize() <= len(t.data) && c.unitAt(t.data[offset:]) == ch
+}
+
+// step returns the size of the character at an offset, in the bytes and in the
+// view. CRLF is one character, and so is a bad sequence.
+func (t *Text) step(offset int) (inBytes, inView int) {
+	c := t.format.Codec
+	switch r, size := c.DecodeRune(t.data[offset:]); {
+	case r == '\r' && t.isControlAt(offset+size, '\n'):
+		return 2 * size, 1
+	case r >= 0:
+		return size, utf8.RuneLen(r)
+	default:
+		return size, len(c.AppendDecoded(nil, t.data[offset:offset+size]))
+	}
+}
+
+// ByteSpan converts a span of the view. It fails if an end of the span lies
+// inside a character or a marker.
+func (t *Text) ByteSpan(inView Span) (_ Span, ok bool) {
+	start := t.seek(landmark{t.start, 0}, inView.Start)
+	end := t.seek(start, inView.End)
+	return Span{start.inBytes, end.inBytes}, start.inView == inView.Start && end.inView == inView.End
+}
+
+// seek returns the first character boundary at or after a view offset. It
+// starts from a known earlier boundary if that is nearer than any landmark.
+func (t *Text) seek(from landmark, viewOffset int) landmark {
+	all := t.view().landmarks
+	nearest := all[sort.Search(len(all), func(i int) bool { return all[i].inView > viewOffset })-1]
+	if nearest.inView > from.inView {
+		from = nearest
+	}
+	for from.inView < viewOffset {
+		from = t.after(from)
+	}
+	return from
+}
+
+func (t *Text) after(at landmark) landmark {
+	inBytes, inView := t.step(at.inBytes)
+	return landmark{at.inBytes + inBytes, at.inView + inView}
+}
+
+// ViewSpan converts a span of bytes whose ends are character boundaries.
+func (t *Text) ViewSpan(s Span) Span { return Span{t.viewOffset(s.Start), t.viewOffset(s.End)} }
+
+func (t *Text) viewOffset(offset int) int {
+	all := t.view().landmarks
+	at := all[sort.Search(len(all), func(i int) bool { return all[i].inBytes > offset })-1]
+	for at.inBytes < offset {
+		at = t.after(at)
+	}
+	return at.inView
+}
