@@ -167,11 +167,11 @@ func (c *Codec) countControls(b []byte, sequence Ending) int {
 }
 
 // IsBinary reports whether the text in b holds NUL other than as padding at
-// its end. DOS tools mix that padding with the end-of-file mark 0x1A.
+// its end. DOS tools mix that padding with line breaks and the mark 0x1A.
 func (c *Codec) IsBinary(b []byte) bool {
 	first := c.indexControl(b, 0)
 	if first < 0 {
 		return false
 	}
-	return first == 0 || len(bytes.TrimLeft(b[first:], "\x00\x1a")) > 0
+	return first == 0 || len(bytes.TrimLeft(b[first:], "\x00\x1a\r\n")) > 0
 }
