@@ -23,6 +23,7 @@ const (
 	maxBytes      = 4 << 10
 	maxWildcards  = 6 // in one segment
 	maxExpansions = 1000
+	maxNesting    = 16 // of braces; each level copies all that it holds
 )
 
 // A Pattern is a compiled pattern of the rule dialect. It is safe for
@@ -135,16 +136,16 @@ func (p *Pattern) Size() int { return p.size }
 // Equal reports whether p and q are two spellings of one pattern, as are
 // ./Src\*.c and src/*.C.
 func (p *Pattern) Equal(q *Pattern) bool {
-	return slices.Equal(p.keys(), q.keys())
+	return p.within(q) && q.within(p)
 }
 
-func (p *Pattern) keys() []string {
-	keys := make([]string, len(p.alternatives))
-	for i := range p.alternatives {
-		keys[i] = p.alternatives[i].key()
+func (p *Pattern) within(q *Pattern) bool {
+	for _, alternative := range p.alternatives {
+		if !slices.ContainsFunc(q.alternatives, alternative.equal) {
+			return false
+		}
 	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
+	return true
 }
 
 // Overlaps estimates, from the patterns alone, whether some file would match

@@ -1,7 +1,6 @@
 package pattern
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -83,18 +82,11 @@ func matchNames(segments []segment, names []string, leading bool) bool {
 	}
 }
 
-// key is the same for sequences that were compiled to the same segments.
-func (q *sequence) key() string {
-	var b strings.Builder
-	for _, s := range q.segments {
-		fmt.Fprintf(&b, "%d%q%q", s.kind, s.prefix, s.suffix)
-		if s.glob != nil {
-			b.WriteString(s.glob.String())
-		}
-		b.WriteByte('/')
-	}
-	fmt.Fprint(&b, q.dirOnly)
-	return b.String()
+func (q *sequence) equal(other sequence) bool {
+	return q.dirOnly == other.dirOnly && slices.EqualFunc(q.segments, other.segments, func(s, t segment) bool {
+		return s.kind == t.kind && s.prefix == t.prefix && s.suffix == t.suffix &&
+			(s.kind != general || s.glob.String() == t.glob.String())
+	})
 }
 
 // fileSegments returns segments that match the files that q is meant for.

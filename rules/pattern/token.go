@@ -108,7 +108,7 @@ func foldChars(tokens []token) []token {
 
 // expandBraces returns the brace-free patterns that tokens stand for.
 func expandBraces(tokens []token) ([][]token, error) {
-	expansions, rest, err := expandBranch(tokens, false)
+	expansions, rest, err := expandBranch(tokens, 0)
 	if err == nil && len(rest) > 0 {
 		err = errors.New("has a } without a {. Write [}] for a brace in a name.")
 	}
@@ -118,11 +118,11 @@ func expandBraces(tokens []token) ([][]token, error) {
 var errTooManyExpansions = errors.New("has over 1,000 brace expansions, which is the limit. Use a wildcard, or several patterns.")
 
 // expandBranch expands up to the comma or brace that ends a branch.
-func expandBranch(tokens []token, inBraces bool) (expansions [][]token, rest []token, err error) {
+func expandBranch(tokens []token, depth int) (expansions [][]token, rest []token, err error) {
 	expansions = [][]token{nil}
 	for len(tokens) > 0 {
 		t := tokens[0]
-		if t.kind == closeBrace || t.kind == comma && inBraces {
+		if t.kind == closeBrace || t.kind == comma && depth > 0 {
 			break
 		}
 		tokens = tokens[1:]
@@ -131,7 +131,7 @@ func expandBranch(tokens []token, inBraces bool) (expansions [][]token, rest []t
 		}
 		choices := [][]token{{t}}
 		if t.kind == openBrace {
-			if choices, tokens, err = expandGroup(tokens); err != nil {
+			if choices, tokens, err = expandGroup(tokens, depth+1); err != nil {
 				return nil, nil, err
 			}
 		}
@@ -144,9 +144,12 @@ func expandBranch(tokens []token, inBraces bool) (expansions [][]token, rest []t
 }
 
 // expandGroup expands what follows a {, through its }.
-func expandGroup(tokens []token) (choices [][]token, rest []token, err error) {
+func expandGroup(tokens []token, depth int) (choices [][]token, rest []token, err error) {
+	if depth > maxNesting {
+		return nil, nil, fmt.Errorf("has braces nested over %d deep, which is the limit. Write one flat list.", maxNesting)
+	}
 	for {
-		branch, rest, err := expandBranch(tokens, true)
+		branch, rest, err := expandBranch(tokens, depth)
 		if err != nil {
 			return nil, nil, err
 		}

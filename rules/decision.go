@@ -1,0 +1,115 @@
+package rules
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
+)
+
+// A BOMOption is a rule's bom= option.
+type BOMOption uint8
+
+// The values of bom=.
+const (
+	BOMUnset BOMOption = iota
+	BOMYes
+	BOMNo
+)
+
+// A Decision says how one path is encoded, and why.
+type Decision struct {
+	Root string
+	Path string // relative to Root, with forward slashes
+	File string // the rules file, or "" if there is none
+	Line int    // the deciding line, or 0 if none matched
+	Rule string // that line, without its comment and padding
+
+	Codec       *codec.Codec
+	EOL         codec.Ending
+	BOM         BOMOption
+	KeepInvalid bool
+	Exact       bool // the rule names this very file, which settles doubts
+}
+
+// Default is the decision for a path below root that has no rules file.
+func Default(root, path string) Decision {
+	return Decision{Root: root, Path: relative(root, path), Codec: codec.UTF8()}
+}
+
+// ForRulesFile is the decision for a rules file itself. It opens whatever
+// bytes the file has, so that a broken one can be repaired.
+func ForRulesFile(path string) Decision {
+	d := Default(filepath.Dir(path), path)
+	d.File, d.KeepInvalid, d.Exact = path, true, true
+	return d
+}
+
+// Decide applies the last matching rule to path, an absolute real path below
+// the directory of the rules file.
+func (f *File) Decide(path string) Decision {
+	if filepath.Base(path) == FileName {
+		return ForRulesFile(path)
+	}
+	d := Default(f.root, path)
+	d.File = f.path
+	if i := f.lastMatch(pattern.NewPath(d.Path)); i >= 0 {
+		r := f.lines[i].rule
+		d.Line, d.Rule = i+1, r.display
+		d.Codec, d.EOL, d.BOM, d.KeepInvalid = r.codec, r.eol, r.bom, r.keepInvalid
+		d.Exact = r.pattern.Exact(d.Path)
+	}
+	return d
+}
+
+// lastMatch returns the index of the line that decides a file, or -1.
+func (f *File) lastMatch(path pattern.Path) int {
+	for i := len(f.lines) - 1; i >= 0; i-- {
+		if r := f.lines[i].rule; r != nil && r.pattern.MatchPath(path, false) {
+			return i
+		}
+	}
+	return -1
+}
+
+func relative(root, path string) string {
+	// filepath.Rel costs more than matching forty rules does.
+	if rest, ok := strings.CutPrefix(path, root); ok && len(rest) > 1 && rest[0] == filepath.Separator {
+		return filepath.ToSlash(rest[1:])
+	}
+	if rel, err := filepath.Rel(root, path); err == nil {
+		path = rel
+	}
+	return filepath.ToSlash(path)
+}
+
+// Format says how to open a file that holds data. A BOM is the file's own
+// declaration, and overrules the codec unless an exact rule has bom=no.
+func (d Decision) Format(data []byte) codec.Format {
+	declared := codec.DetectBOM(data)
+	if declared == nil || declared != d.Codec && d.Exact && d.BOM == BOMNo {
+		return codec.Format{Codec: d.Codec, KeepInvalid: d.KeepInvalid}
+	}
+	return codec.Format{Codec: declared, BOM: true, KeepInvalid: d.KeepInvalid}
+}
+
+// NewFormat is the format of a new file.
+func (d Decision) NewFormat() codec.Format {
+	bom := d.BOM == BOMYes || d.BOM == BOMUnset && d.Codec.UnitSize() > 1
+	return codec.Format{Codec: d.Codec, BOM: bom, KeepInvalid: d.KeepInvalid}
+}
+
+// String gives the reason for the decision, to stand inside a sentence.
+func (d Decision) String() string {
+	switch {
+	case d.Line > 0:
+		return fmt.Sprintf(`rule "%s" (%s line %d)`, d.Rule, FileName, d.Line)
+	case d.File == "":
+		return "no " + FileName + " file, so strict UTF-8"
+	case d.Exact:
+		return "a rules file is UTF-8, or what its BOM says"
+	}
+	return "no rule matches, so strict UTF-8"
+}

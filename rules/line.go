@@ -1,0 +1,192 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
+)
+
+// Word processors and input methods put other characters where ASCII was
+// meant. Those that can mean only one thing are taken as that.
+const (
+	commentMarks = "#＃"
+	negations    = "!！"
+	doubleQuotes = `"“”`
+	otherQuotes  = "＂„"
+	singleQuotes = "'‘’"
+)
+
+// isBlank includes the zero-width space and a BOM left by joining two files.
+func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\u200B' || r == '\uFEFF' }
+
+// A parsedRule is a line that is neither blank nor a comment.
+type parsedRule struct {
+	fields
+	pattern     *pattern.Pattern
+	codec       *codec.Codec
+	eol         codec.Ending
+	bom         BOMOption
+	keepInvalid bool
+}
+
+// fields is a line cut into its parts, which are not yet understood.
+type fields struct {
+	indent          string
+	text            string // the rule without indentation and comment
+	display         string // text without padding, for messages
+	spelling, gap   string // the pattern as written, without !, and the space after it
+	negated, quoted bool
+	source          string   // the pattern without ! and quotes
+	words           []string // the encoding and the options
+}
+
+var errNUL = errors.New("The line holds NUL bytes, as UTF-16 without a BOM does, and as text appended by PowerShell's >> does. Save the whole file as UTF-8.")
+
+// parseLine returns nil for a blank line or a comment.
+func parseLine(text string) (*parsedRule, error) {
+	if strings.Contains(text, "\x00") {
+		return nil, errNUL
+	}
+	rest := strings.TrimLeftFunc(text, isBlank)
+	if _, isComment := cutAny(rest, commentMarks); isComment || rest == "" {
+		return nil, nil
+	}
+	f, err := splitFields(rest)
+	if err != nil {
+		return nil, err
+	}
+	f.indent = text[:len(text)-len(rest)]
+	if err := f.spellingMistake(); err != nil {
+		return nil, err
+	}
+	r := &parsedRule{fields: f, codec: codec.UTF8()}
+	if r.pattern, err = pattern.Compile(f.source); err != nil {
+		return nil, err
+	}
+	if err := r.readWords(); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func splitFields(text string) (f fields, err error) {
+	var start, rest string
+	start, f.negated = cutAny(text, negations)
+	if f.source, rest, f.quoted, err = cutPattern(start); err != nil {
+		return f, err
+	}
+	patternEnd := len(text) - len(rest)
+	f.spelling = strings.TrimSuffix(start, rest)
+	if i := strings.IndexAny(rest, commentMarks); i >= 0 {
+		rest = rest[:i]
+	}
+	rest = strings.TrimRightFunc(rest, isBlank)
+	f.text = text[:patternEnd+len(rest)]
+	f.gap = strings.TrimSuffix(rest, strings.TrimLeftFunc(rest, isBlank))
+	f.words = strings.FieldsFunc(width.Fold.String(rest), isBlank)
+	f.display = strings.Join(append([]string{text[:patternEnd]}, f.words...), " ")
+	return f, nil
+}
+
+// cutPattern cuts the pattern, quoted or not, off the front of text.
+func cutPattern(text string) (source, rest string, quoted bool, err error) {
+	if inside, ok := cutAny(text, doubleQuotes+otherQuotes); ok {
+		closers := doubleQuotes
+		if text[0] != '"' {
+			closers += otherQuotes
+		}
+		if source, rest, quoted = cutAtQuote(inside, closers); !quoted {
+			err = errors.New(`The pattern's quote is not closed before a space. Put the whole pattern in quotes, as in: "My Forms/*.pas" cp1252`)
+		}
+		return source, rest, quoted, err
+	}
+	if inside, ok := cutAny(text, singleQuotes); ok {
+		if source, rest, quoted = cutAtQuote(inside, singleQuotes); quoted {
+			return source, rest, true, nil
+		}
+	}
+	for i, r := range text {
+		if escaped := r == ' ' && strings.HasSuffix(text[:i], `\`); isBlank(r) && !escaped {
+			return text[:i], text[i:], false, nil
+		}
+	}
+	return text, "", false, nil
+}
+
+// cutAtQuote cuts text at the first of closers that ends a word.
+func cutAtQuote(text, closers string) (before, after string, found bool) {
+	for i, r := range text {
+		if !strings.ContainsRune(closers, r) {
+			continue
+		}
+		after = text[i+utf8.RuneLen(r):]
+		if next, _ := utf8.DecodeRuneInString(after); after == "" || isBlank(next) {
+			return text[:i], after, true
+		}
+	}
+	return "", "", false
+}
+
+// cutAny removes the first character of text if it is one of chars.
+func cutAny(text, chars string) (rest string, found bool) {
+	if r, size := utf8.DecodeRuneInString(text); strings.ContainsRune(chars, r) {
+		return text[size:], true
+	}
+	return text, false
+}
+
+func (r *parsedRule) readWords() error {
+	switch {
+	case r.negated && len(r.words) == 0:
+		return nil
+	case r.negated:
+		return errors.New(`A ! line means strict UTF-8 and takes no encoding or options. Remove either those or the !. A pattern with spaces goes in quotes: !"My Forms/"`)
+	case len(r.words) == 0:
+		return r.missingEncoding()
+	}
+	label := r.words[0]
+	var err error
+	if r.codec, err = codec.Lookup(label); err != nil {
+		return r.badEncoding(err)
+	}
+	if codec.ImpliesBOM(label) {
+		r.bom = BOMYes
+	}
+	for _, option := range r.words[1:] {
+		if err := r.setOption(option); err != nil {
+			return err
+		}
+	}
+	if r.bom == BOMYes && r.codec.Legacy() {
+		return fmt.Errorf("%s has no BOM. Remove bom=yes, or use utf-8.", r.codec.Name())
+	}
+	return nil
+}
+
+func (r *parsedRule) setOption(option string) error {
+	var clash bool
+	switch word := strings.ToLower(option); word {
+	case "eol=crlf", "eol=lf", "eol=cr":
+		eol, _ := codec.ParseEnding(strings.TrimPrefix(word, "eol="))
+		clash, r.eol = r.eol != "" && r.eol != eol, eol
+	case "bom=yes":
+		clash, r.bom = r.bom == BOMNo, BOMYes
+	case "bom=no":
+		clash, r.bom = r.bom == BOMYes, BOMNo
+	case "invalid=keep":
+		r.keepInvalid = true
+	default:
+		return badOption(option)
+	}
+	if clash {
+		return fmt.Errorf("%s contradicts what stands before it on the line. Keep one of the two.", option)
+	}
+	return nil
+}

@@ -1,0 +1,143 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+)
+
+// This file recognises the mistake that the author of a line really made.
+
+// spellingMistake catches patterns that would compile, yet silently match
+// nothing that their author meant.
+func (f *fields) spellingMistake() error {
+	switch {
+	case !utf8.ValidString(f.text):
+		return errors.New("The rule is not valid UTF-8; only comments may be in a codepage. Save the file as UTF-8.")
+	case f.negated && f.source == "":
+		return errors.New("A pattern must follow the ! without a space, as in: !generated/")
+	case hasDrive(f.source) || strings.HasPrefix(f.source, `\\`):
+		return errors.New("The pattern is an absolute path. Write it relative to the directory of the rules file.")
+	case f.quoted:
+		return nil
+	case strings.HasPrefix(f.source, "//") || f.source == ";":
+		return errors.New("A comment starts with #.")
+	}
+	return unquotedMistake(f.source)
+}
+
+// unquotedMistake refuses characters that are more often a slip than part of
+// a name. Quotes say that they are meant.
+func unquotedMistake(source string) error {
+	const fullWidth = "＊？／＼［］｛｝．"
+	i := strings.IndexAny(source, fullWidth)
+	if i < 0 && strings.Contains(source, "{") {
+		i = strings.IndexAny(source, "，、")
+	}
+	if i >= 0 {
+		r, _ := utf8.DecodeRuneInString(source[i:])
+		ascii := strings.ReplaceAll(width.Fold.String(string(r)), "、", ",")
+		return fmt.Errorf("The pattern has the full-width character %c (%U). Type %s instead or, if the name really has it, put the pattern in quotes.", r, r, ascii)
+	}
+	if strings.Contains(strings.ReplaceAll(source, `["]`, ""), `"`) {
+		return errors.New(`The pattern has a quote inside it. Put the whole pattern in quotes, as in: "My Forms/*.pas" cp1252`)
+	}
+	if strings.Contains(source, ";*") || strings.Contains(source, ",*") && !strings.Contains(source, "{") {
+		return errors.New("A line takes one pattern. List alternatives in braces, as in *.{c,h}, or, if the name really has a comma or semicolon, put the pattern in quotes.")
+	}
+	return nil
+}
+
+func hasDrive(source string) bool {
+	return len(source) > 2 && source[1] == ':' && (source[2] == '/' || source[2] == '\\') &&
+		'a' <= source[0]|0x20 && source[0]|0x20 <= 'z'
+}
+
+func (f *fields) missingEncoding() error {
+	switch i := strings.LastIndex(f.source, `\ `); {
+	case i >= 0 && !f.quoted:
+		return fmt.Errorf(`The line has no encoding, because \ before a space makes the space part of the pattern. End a directory with /, as in: %s/ gbk`, clip(f.source[:i]))
+	case f.quoted && strings.HasPrefix(f.source, "!"):
+		return fmt.Errorf(`The ! goes before the quotes: !"%s"`, clip(f.source[1:]))
+	case isEncoding(f.source):
+		return fmt.Errorf("The line has no pattern. For every file, write: * %s", f.source)
+	}
+	return fmt.Errorf("The pattern %s has no encoding. Add one after a space, as in: %[1]s gbk", clip(f.text))
+}
+
+// badEncoding explains why the word after the pattern is no encoding. The
+// codec's own error is right when the rest of the line is in order.
+func (f *fields) badEncoding(unknown error) error {
+	word := f.words[0]
+	later := slices.IndexFunc(f.words, isEncoding)
+	key, value, isOption := strings.Cut(word, "=")
+	switch {
+	case isEncoding(f.source) && later < 0 && strings.ContainsAny(word, "*./"):
+		return fmt.Errorf("The pattern comes first, then the encoding: %s %s", clip(word), f.source)
+	case isOption && key != "" && isEncoding(value):
+		return fmt.Errorf("The encoding stands alone. Write %s without %s=.", value, clip(key))
+	case strings.Trim(word, "=:->") == "":
+		return fmt.Errorf("Only spaces stand between the pattern and the encoding. Remove the %s.", clip(word))
+	case isOption:
+		return fmt.Errorf("The encoding must come before %s, as in: *.c gbk eol=crlf", clip(word))
+	case len(f.words) > 1 && isEncoding(word+f.words[1]):
+		return fmt.Errorf("An encoding's name has no spaces. Write %s-%s.", word, f.words[1])
+	case later > 0 && !f.quoted:
+		return fmt.Errorf(`"%s" is not an encoding. A line takes one pattern: list alternatives in braces, as in *.{c,h}, and put a pattern that has spaces (full-width and non-breaking ones too) in quotes, as in "My Forms/*.pas".`, clip(word))
+	}
+	return unknown
+}
+
+func isEncoding(label string) bool {
+	_, err := codec.Lookup(label)
+	return err == nil
+}
+
+func badOption(option string) error {
+	const valid = "eol=crlf, eol=lf, eol=cr, bom=yes, bom=no, invalid=keep"
+	if isEncoding(option) {
+		return fmt.Errorf(`A rule takes one encoding, and "%s" is a second. Remove one. The options are %s.`, option, valid)
+	}
+	word := strings.ToLower(clip(option))
+	word = strings.NewReplacer("true", "yes", "false", "no", "=on", "=yes", "=off", "=no", "=1", "=yes", "=0", "=no",
+		"windows", "crlf", "dos", "crlf", "unix", "lf").Replace(word)
+	nearest := slices.MinFunc(strings.Split(valid, ", "), func(a, b string) int {
+		return editDistance(word, a) - editDistance(word, b)
+	})
+	return fmt.Errorf(`Unknown option "%s". Did you mean %s? The options, written without spaces, are %s; a comment starts with #.`, clip(option), nearest, valid)
+}
+
+// editDistance makes a missing character cheap, so that a fragment such as
+// "keep" finds its option.
+func editDistance(typed, valid string) int {
+	const missing, wrong = 1, 3
+	row := make([]int, len(valid)+1)
+	for j := range row {
+		row[j] = j * missing
+	}
+	for i := range len(typed) {
+		diagonal := row[0]
+		row[0] += wrong
+		for j := range len(valid) {
+			if typed[i] != valid[j] {
+				diagonal += wrong
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j+1]+wrong, row[j]+missing)
+		}
+	}
+	return row[len(valid)]
+}
+
+// clip keeps a long word from crowding the advice out of a message.
+func clip(word string) string {
+	if runes := []rune(word); len(runes) > 80 {
+		return string(runes[:80]) + "…"
+	}
+	return word
+}

@@ -1,0 +1,92 @@
+// Package rules finds and parses .encoding-rules files and decides from them
+// how a path is encoded.
+//
+//   - [Find] and [Load] give the nearest [File], whose directory is the root.
+//   - [File.Decide] gives a path's [Decision].
+//   - [File.Set] adds or updates one [Rule] and keeps every other byte.
+//
+// Nothing here looks at a file's content to guess its encoding.
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// FileName is the name of a rules file.
+const FileName = ".encoding-rules"
+
+const maxFileBytes = 1 << 20
+
+// Find returns the nearest rules file at or above dir, or "" if there is
+// none. The directory need not exist.
+func Find(dir string) (path string, err error) {
+	for dir = filepath.Clean(dir); ; dir = filepath.Dir(dir) {
+		path = filepath.Join(dir, FileName)
+		_, err := os.Lstat(path)
+		if err == nil {
+			return path, nil
+		}
+		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+			return "", fmt.Errorf("Cannot look for %s in %s: %w. Check the directory's name and permissions.", FileName, dir, withoutPath(err))
+		}
+		if filepath.Dir(dir) == dir {
+			return "", nil
+		}
+	}
+}
+
+// Load reads and parses the rules file at path.
+func Load(path string) (*File, error) {
+	target, _ := os.Readlink(path)
+	if strings.HasPrefix(filepath.VolumeName(target), `\\`) {
+		return nil, fmt.Errorf("%s is a link to the network or device path %s, which is not followed. Replace the link with a copy of the rules.", path, target)
+	}
+	data, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	f, err := Parse(path, data)
+	if err != nil && target != "" {
+		// Parse errors quote their lines, and a link may lead to a secret.
+		return nil, fmt.Errorf("%s is a link to %s, which does not parse as rules. Replace the link with a copy to see the faulty lines.", path, target)
+	}
+	return f, err
+}
+
+// read returns at most one byte more than Parse accepts.
+func read(path string) ([]byte, error) {
+	unreadable := func(err error) error {
+		return fmt.Errorf("Cannot read the rules file %s: %w. Make it a readable text file, or remove it.", path, withoutPath(err))
+	}
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a FIFO would block
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	if !info.Mode().IsRegular() {
+		return nil, unreadable(errors.New("it is not a regular file"))
+	}
+	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	return data, nil
+}
+
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
