@@ -1,0 +1,171 @@
+package sniff
+
+import (
+	"bytes"
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+)
+
+// Evidence is what one file's bytes say about its encoding. It is small, and keeps no hold on them.
+type Evidence struct {
+	options []option // the cheapest first
+	noise   float32  // cost of being in no encoding that we know
+	line    []byte
+}
+
+// option is one encoding's account of the file.
+type option struct {
+	*encoding
+	cost    float32
+	damaged bool
+	text    int // options with the same number give the same text
+}
+
+// Reading is one text that a file may hold.
+type Reading struct {
+	Candidate
+	Codecs  []*codec.Codec // all that give this text, likeliest first
+	Damaged bool           // some bytes do not decode
+}
+
+// Votes tells how many of a file's neighbours are in each encoding.
+type Votes map[*codec.Codec]float64
+
+// Add counts a neighbour's readings. Each speaks for every encoding that gives its text.
+func (v Votes) Add(readings []Reading, weight float64) {
+	for _, reading := range readings {
+		if reading.Confidence < 0.05 {
+			break
+		}
+		for _, c := range reading.Codecs {
+			v[c] += weight * reading.Confidence
+		}
+	}
+}
+
+const (
+	damageBits = 8 // for failing to decode at all, besides the price of each bad byte
+	maxOptions = 12
+)
+
+// Weigh gathers the evidence in data. It returns nil for ASCII and for binary data.
+// Only the check that an encoding decodes looks at all of a large file.
+func Weigh(data []byte) *Evidence {
+	if c := codec.DetectBOM(data); c != nil {
+		return certain(c, data[len(c.BOM()):])
+	}
+	if bytes.IndexByte(bytes.TrimRight(data, "\x00"), 0) >= 0 {
+		if c := wideCodec(data); c != nil {
+			return certain(c, data)
+		}
+		return nil
+	}
+	if nextHigh(data, 0) == len(data) {
+		return nil
+	}
+	if utf8.Valid(data) && beyondChance(data) {
+		return certain(codec.UTF8(), data)
+	}
+	var rivals []*rival
+	for _, e := range encodings() {
+		rivals = append(rivals, newRival(e))
+	}
+	noise := race(rivals, distinctRuns(data))
+	return &Evidence{options: shortlist(rivals, data), noise: noise, line: sampleLine(data)}
+}
+
+func certain(c *codec.Codec, data []byte) *Evidence {
+	e := &Evidence{noise: math.MaxFloat32}
+	e.options = []option{{encoding: &encoding{codec: c}, damaged: c.FirstInvalid(data) >= 0}}
+	if c.UnitSize() == 1 {
+		e.line = sampleLine(data)
+		return e
+	}
+	text := c.AppendDecoded(nil, data[:min(len(data), wideSampleBytes)])
+	line := sampleLine(text)
+	if line == nil {
+		line, _, _ = bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
+	}
+	e.line, _ = c.Encode(strings.ToValidUTF8(string(line), ""))
+	return e
+}
+
+// shortlist checks the best rivals against the whole file.
+func shortlist(rivals []*rival, data []byte) []option {
+	slices.SortStableFunc(rivals, func(a, b *rival) int { return cmp.Compare(a.cost()+a.rarity, b.cost()+b.rarity) })
+	texts := newTextSorter(data)
+	var options []option
+	for _, r := range rivals {
+		if r.out && slices.ContainsFunc(options, func(o option) bool { return !o.damaged }) {
+			break
+		}
+		o := option{encoding: r.encoding, cost: r.cost(), damaged: r.codec.FirstInvalid(data) >= 0, text: texts.number(r.codec)}
+		if o.damaged {
+			o.cost += damageBits
+		}
+		if !o.damaged || !r.out {
+			options = append(options, o)
+		}
+	}
+	return options
+}
+
+// Readings ranks the texts that the file may hold, best first. Neighbours, which may be nil, settle
+// what the bytes leave open, but cannot overrule a line of plain prose.
+func (e *Evidence) Readings(neighbours Votes) []Reading {
+	if e == nil {
+		return nil
+	}
+	type weighted struct {
+		option
+		weight float64
+	}
+	lead := min(e.noise, slices.MinFunc(e.options, func(a, b option) int { return cmp.Compare(a.cost, b.cost) }).cost)
+	total := math.Exp2(float64(lead-e.noise) - 8)
+	options := make([]weighted, len(e.options))
+	for i, o := range e.options {
+		share := math.Exp2(-float64(o.rarity))
+		options[i] = weighted{o, (share + 8*neighbours[o.codec]*math.Sqrt(share)) * math.Exp2(float64(lead-o.cost))}
+		total += options[i].weight
+	}
+	slices.SortStableFunc(options, func(a, b weighted) int { return cmp.Compare(b.weight, a.weight) })
+
+	var readings []Reading
+	place := map[int]int{}
+	for _, o := range options {
+		at, ok := place[o.text]
+		if !ok {
+			at, place[o.text] = len(readings), len(readings)
+			readings = append(readings, Reading{Candidate: Candidate{Codec: o.codec}, Damaged: o.damaged})
+		}
+		readings[at].Codecs = append(readings[at].Codecs, o.codec)
+		readings[at].Confidence += o.weight / total
+	}
+	slices.SortStableFunc(readings, func(a, b Reading) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	readings = readings[:min(len(readings), maxOptions)]
+	for i := range readings {
+		readings[i].Confidence = min(readings[i].Confidence, 1)
+		readings[i].Sample = printable(readings[i].Codec, e.line)
+	}
+	return readings
+}
+
+// printable decodes the start of a line for display.
+func printable(c *codec.Codec, line []byte) string {
+	const maxRunes = 72
+	end := 0
+	for n := 0; n < maxRunes && end < min(len(line), maxLineBytes-4); n++ {
+		_, size := c.DecodeRune(line[end:])
+		end += size
+	}
+	words := strings.FieldsFunc(string(c.AppendDecoded(nil, line[:end])), func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r)
+	})
+	return strings.Join(words, " ")
+}

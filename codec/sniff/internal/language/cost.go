@@ -1,0 +1,140 @@
+package language
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Prices, in bits, of what is not counted.
+const (
+	rareLetterBits    = 17
+	foreignLetterBits = 20
+	badByteBits       = 22
+	notTextBits       = 26 // controls, private use, unassigned
+	touchingBits      = 6  // a symbol pressed against a letter
+	loneLetterBits    = 6  // a word of one Greek, Cyrillic, Hebrew, Arabic or Thai letter: more often an à
+)
+
+// Symbols that may touch a letter.
+const (
+	startsWords = "’‘“„«–—´°µ¿¡\u00a0\u200c"
+	endsWords   = "’”“»…–—´°ºª®™²\u00a0\u200c"
+)
+
+// Phrase is text made ready for pricing in many languages.
+type Phrase struct {
+	tokens []rune
+	fixed  float32 // bits that are the same in every language
+}
+
+// Set prepares text, which stands between gaps. A negative rune is a byte that did not decode.
+func (p *Phrase) Set(text []rune) {
+	p.tokens, p.fixed = p.tokens[:0], 0
+	if len(text) == 1 && 0x370 <= text[0] && text[0] < 0xE80 {
+		p.fixed = loneLetterBits
+	}
+	before, last, lastToken := Gap, Gap, Gap
+	for _, r := range text {
+		if r == last && r == before && r >= 0 {
+			continue // a ruled line says no more than its first two characters
+		}
+		token := Token(r)
+		switch {
+		case token == Gap:
+			p.fixed += symbolBits(last, r)
+			if lastToken != Gap && !isWide(lastToken) {
+				p.fixed += touchBits(r, endsWords)
+			}
+		case lastToken == Gap:
+			p.fixed += caseBits(before, last, r) + touchBits(last, startsWords)
+		case r >= 0x80 || last >= 0x80:
+			p.fixed += caseBits(before, last, r)
+		}
+		if token != Gap || lastToken != Gap {
+			p.tokens = append(p.tokens, token)
+		}
+		before, last, lastToken = last, r, token
+	}
+	if lastToken != Gap {
+		p.tokens = append(p.tokens, Gap)
+	}
+}
+
+// Cost is the number of bits that the phrase takes in this language.
+func (m *Model) Cost(p *Phrase) float32 {
+	cost, last := p.fixed, Gap
+	for _, token := range p.tokens {
+		if pair, ok := m.pairs[[2]rune{last, token}]; ok {
+			cost += pair
+		} else if l, ok := m.letters[token]; ok {
+			cost += m.letters[last].backoff + l.bits
+		} else {
+			cost += foreignLetterBits
+		}
+		last = token
+	}
+	return cost
+}
+
+// caseBits prices a change of case. Words are lower case, Capitalised or UPPER CASE; a wrong
+// codepage mixes them freely.
+func caseBits(before, last, r rune) float32 {
+	switch {
+	case unicode.IsUpper(r) && unicode.IsLower(last):
+		return 8
+	case unicode.IsUpper(r) && !unicode.IsUpper(last):
+		return 1.5
+	case unicode.IsUpper(r) && !unicode.IsUpper(before):
+		return 2
+	case unicode.IsLower(r) && unicode.IsUpper(last) && unicode.IsUpper(before):
+		return 6
+	}
+	return 0
+}
+
+// touchBits prices the symbol r right beside a letter.
+func touchBits(r rune, usual string) float32 {
+	if r < 0x80 || isWide(r) || strings.ContainsRune(usual, r) {
+		return 0
+	}
+	return touchingBits
+}
+
+func isWide(r rune) bool { return r >= 0x3000 && r < 0xFF61 }
+
+func isDrawing(r rune) bool { return 0x2500 <= r && r <= 0x25A0 }
+
+func symbolBits(last, r rune) float32 {
+	switch {
+	case r < 0:
+		return badByteBits
+	case r < '@':
+		return 0
+	case r < 0x80:
+		return 5 // or a reading would gain by leaving as ASCII what another takes for a trail byte
+	case r == last:
+		return 2
+	case isDrawing(r) && isDrawing(last) && joins(last, r):
+		return 4
+	case strings.ContainsRune("’“”–©°\u00a0\u3000", r):
+		return 8
+	case strings.ContainsRune("‘„«»…—•·€£§®™±×µº´¿№─│═║█→※■●～", r):
+		return 10
+	case strings.ContainsRune("ª²³¡¢¥÷½¬¶―←↑↓□○◆◇★☆▲△▼℃┌┐└┘├┤╔╗╚╝░▒▓▄▀\u200c\ufeff\ufffd", r):
+		return 12
+	case 0xFF01 <= r && r <= 0xFF65:
+		return 12
+	case unicode.IsGraphic(r) || unicode.Is(unicode.Cf, r):
+		return 15
+	}
+	return notTextBits
+}
+
+// joins reports whether two drawing characters continue one line, or are both shading.
+func joins(left, right rune) bool {
+	both := func(lefts, rights string) bool {
+		return strings.ContainsRune(lefts, left) && strings.ContainsRune(rights, right)
+	}
+	return both("─┌└├┬┴┼╟╓╙╥╨╫", "─┐┘┤┬┴┼╢╖╜╥╨╫") || both("═╔╚╠╦╩╬╞╒╘╤╧╪", "═╗╝╣╦╩╬╡╕╛╤╧╪") ||
+		both("━┏┗┣┳┻╋", "━┓┛┫┳┻╋") || left >= 0x2580 && right >= 0x2580
+}

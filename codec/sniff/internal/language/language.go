@@ -1,0 +1,123 @@
+// Package language tells how surprising a piece of text is, in bits.
+//
+// A Model holds one language's letters and letter pairs. Token says what counts as a letter.
+// Capitals and symbols are priced the same in every language, in cost.go.
+package language
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	_ "embed"
+	"math"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// counts is written by ../generate. Each line is "LANGUAGE<TAB>TOKENS<TAB>COUNT", where TOKENS is
+// one token or a pair. A language's single tokens come before its pairs.
+//
+//go:embed counts.tsv.gz
+var counts []byte
+
+// Gap is the token for everything between words: spaces, digits, punctuation and symbols.
+const Gap = ' '
+
+// Token folds r to the form in which it is counted. East Asian punctuation stays as it is,
+// because it tells Chinese from Japanese as well as any letter does.
+func Token(r rune) rune {
+	switch {
+	case r < 0x80:
+		if lower := r | 0x20; 'a' <= lower && lower <= 'z' {
+			return lower
+		}
+		return Gap
+	case 0x4E00 <= r && r <= 0x9FFF, 0x3001 <= r && r <= 0x301F:
+		return r
+	case strings.ContainsRune("・！（），．：；？", r):
+		return r
+	case 0xFF21 <= r && r <= 0xFF5A, r == 'µ', r == 'ª', r == 'º', r == 'ƒ', 0x2B0 <= r && r <= 0x2FF:
+		return Gap // letters by Unicode's word, symbols in use
+	case r == 'İ':
+		return r // its lower case is plain ASCII
+	case unicode.IsLetter(r) || unicode.IsMark(r):
+		return unicode.ToLower(r)
+	}
+	return Gap
+}
+
+// Model is the letter statistics of one language.
+type Model struct {
+	letters map[rune]letter
+	pairs   map[[2]rune]float32 // bits for the second token, given the first
+}
+
+type letter struct {
+	bits    float32 // with nothing known about what precedes it
+	backoff float32 // added to the next token's bits when the pair is unknown
+}
+
+// Models returns every language by its BCP 47 tag, loading them on first use.
+var Models = sync.OnceValue(func() map[string]*Model {
+	unzipped, err := gzip.NewReader(bytes.NewReader(counts))
+	if err != nil {
+		panic("embedded letter counts: " + err.Error())
+	}
+	tallies := map[string]*tally{}
+	for lines := bufio.NewScanner(unzipped); lines.Scan(); {
+		name, rest, _ := strings.Cut(lines.Text(), "\t")
+		tokens, number, _ := strings.Cut(rest, "\t")
+		count, _ := strconv.Atoi(number)
+		if tallies[name] == nil {
+			tallies[name] = &tally{letters: map[rune]float64{}}
+		}
+		tallies[name].add([]rune(tokens), float64(count))
+	}
+	models := map[string]*Model{}
+	for name, t := range tallies {
+		models[name] = t.model()
+	}
+	return models
+})
+
+type tally struct {
+	total   float64
+	letters map[rune]float64
+	pairs   []pairCount
+}
+
+type pairCount struct {
+	first, second rune
+	count         float64
+}
+
+func (t *tally) add(tokens []rune, count float64) {
+	if len(tokens) == 2 {
+		t.pairs = append(t.pairs, pairCount{tokens[0], tokens[1], count})
+		return
+	}
+	t.letters[tokens[0]] = count
+	t.total += count
+}
+
+// model mixes pair and letter frequencies. Comments in source code are unlike the text that was
+// counted, so even a well-attested letter keeps a share for pairs that were never seen.
+func (t *tally) model() *Model {
+	trusted := func(p pairCount) float64 { return 0.9 * p.count / (t.letters[p.first] + 30) }
+	spent := map[rune]float64{}
+	for _, p := range t.pairs {
+		spent[p.first] += trusted(p)
+	}
+	m := &Model{make(map[rune]letter, len(t.letters)), make(map[[2]rune]float32, len(t.pairs))}
+	for r, count := range t.letters {
+		m.letters[r] = letter{min(bits(count/t.total), rareLetterBits), bits(1 - spent[r])}
+	}
+	for _, p := range t.pairs {
+		m.pairs[[2]rune{p.first, p.second}] = bits(trusted(p) + (1-spent[p.first])*t.letters[p.second]/t.total)
+	}
+	return m
+}
+
+func bits(probability float64) float32 { return float32(-math.Log2(probability)) }

@@ -1,0 +1,99 @@
+package sniff
+
+import (
+	"math"
+	"slices"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/sniff/internal/language"
+)
+
+const (
+	// hopeless is how many bits behind the leader a reading may fall before we stop pricing it.
+	hopeless = 200
+	// maxRunLoss bounds what one word can prove. Files hold pasted names and drawings from other
+	// codepages, which must not outweigh their prose.
+	maxRunLoss = 40
+)
+
+// rival is an encoding in the running, with the cost of the text so far in each of its languages.
+// Costs count only the bits above each word's cheapest reading.
+type rival struct {
+	*encoding
+	costs, latest []float32
+	out           bool
+}
+
+func newRival(e *encoding) *rival {
+	r := &rival{encoding: e, costs: make([]float32, len(e.usages)), latest: make([]float32, len(e.usages))}
+	for i, u := range e.usages {
+		r.costs[i] = u.rarity
+	}
+	return r
+}
+
+func (r *rival) cost() float32 { return slices.Min(r.costs) }
+
+// race prices the runs under every rival, and returns what they would cost as random bytes.
+// A rival that drops out keeps its distance from the leader.
+func race(rivals []*rival, runs [][]byte) (noise float32) {
+	var (
+		phrase language.Phrase
+		text   []rune
+		lead   float32
+	)
+	running := slices.Clone(rivals)
+	for _, run := range runs {
+		random := float32(9*min(len(run), maxRunBytes) + 6)
+		cheapest := random
+		for _, r := range running {
+			text = appendRunes(text[:0], r.codec, run)
+			phrase.Set(text)
+			cheapest = min(cheapest, r.price(&phrase, lead+hopeless))
+		}
+		noise += min(random-cheapest, maxRunLoss)
+		lead = math.MaxFloat32
+		for _, r := range running {
+			for i, cost := range r.latest {
+				r.costs[i] += loss(cost - cheapest)
+			}
+			lead = min(lead, r.cost())
+		}
+		running = slices.DeleteFunc(running, func(r *rival) bool {
+			r.out = r.cost() > lead+hopeless
+			return r.out
+		})
+	}
+	for _, r := range rivals {
+		if r.out {
+			r.costs = []float32{lead + hopeless}
+		}
+	}
+	return noise
+}
+
+// loss flattens above maxRunLoss, but keeps the order of bad readings.
+func loss(bits float32) float32 { return min(bits, maxRunLoss+min(bits, 1000)/100) }
+
+// price returns a phrase's lowest cost among the languages whose total has not passed limit.
+func (r *rival) price(phrase *language.Phrase, limit float32) float32 {
+	for i, u := range r.usages {
+		r.latest[i] = math.MaxFloat32
+		if r.costs[i] <= limit {
+			r.latest[i] = u.model.Cost(phrase)
+		}
+	}
+	return slices.Min(r.latest)
+}
+
+func appendRunes(text []rune, c *codec.Codec, run []byte) []rune {
+	for at := 0; at < min(len(run), maxRunBytes); {
+		r, size := c.DecodeRune(run[at:])
+		if r == codec.Composite {
+			r = 'ê' // each of them is Ê or ê with a tone mark
+		}
+		text = append(text, r)
+		at += size
+	}
+	return text
+}
