@@ -1,0 +1,164 @@
+package disk
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"time"
+)
+
+const (
+	headBytes = 1024
+	// writePatience is how long we wait for a write of ours to finish.
+	writePatience = time.Minute
+	// briefPatience is how long a reader waits when nothing shows that the write is ours.
+	briefPatience = time.Second
+)
+
+// A Snapshot is a file's whole content at one moment, or its absence. Bytes must not be modified.
+type Snapshot struct {
+	Path   string
+	Exists bool
+	Bytes  []byte
+	Hash   [32]byte // SHA-256
+	Mode   fs.FileMode
+}
+
+// Load reads the file at a real path. Given the file's first KiB, limit returns the most bytes that
+// such a file may have. A missing file is no error.
+func Load(real string, limit func(head []byte) int64) (Snapshot, error) {
+	f, info, err := openSettled(real)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Snapshot{Path: real}, nil
+	}
+	if err != nil {
+		return Snapshot{}, err
+	}
+	defer closeLocked(f)
+	data, err := readAll(f, info.Size(), limit)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	return Snapshot{Path: real, Exists: true, Bytes: data, Hash: sha256.Sum256(data), Mode: info.Mode()}, nil
+}
+
+// openSettled opens a file that none of our writes is changing or has left torn, and keeps writers
+// out until it is closed.
+func openSettled(real string) (*os.File, fs.FileInfo, error) {
+	f, info, err := openRegular(real, os.O_RDONLY)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err := checkAbsent(real); err != nil {
+			return nil, nil, err
+		}
+		f, info, err = openRegular(real, os.O_RDONLY) // it may have been away for a moment
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if err = awaitWriter(f, info); err == nil {
+		err = settle(f)
+	}
+	if err == nil {
+		info, err = f.Stat()
+	}
+	if err != nil {
+		closeLocked(f)
+		return nil, nil, err
+	}
+	return f, info, nil
+}
+
+// awaitWriter takes the readers' lock on f. Another program's lock is no reason to refuse a read.
+func awaitWriter(f *os.File, info fs.FileInfo) error {
+	start := time.Now()
+	err := poll(context.Background(), writePatience, func() (bool, error) {
+		if tryLock(f, shared) {
+			return true, nil
+		}
+		return time.Since(start) > briefPatience && linkCount(f, info) == 1 && !showsWrite(f), nil
+	})
+	if err != nil {
+		return heldTooLong(f.Name())
+	}
+	return nil
+}
+
+// openRegular opens a regular file without following a link or blocking.
+func openRegular(real string, flag int) (*os.File, fs.FileInfo, error) {
+	if err := checkStillReal(real); err != nil {
+		return nil, nil, err
+	}
+	// Merely opening a device or FIFO has effects, so look first.
+	if info, err := os.Lstat(real); err == nil {
+		if err := checkRegular(real, info); err != nil {
+			return nil, nil, err
+		}
+	}
+	f, err := openFile(real, flag)
+	switch {
+	case isMissing(err):
+		return nil, nil, fmt.Errorf("%s: %w", real, fs.ErrNotExist)
+	case err != nil && flag == os.O_RDONLY:
+		return nil, nil, unreadable(real, err)
+	case err != nil:
+		return nil, nil, unwritable(real, err)
+	}
+	info, err := f.Stat()
+	if err != nil {
+		err = unreadable(real, err)
+	} else if err = checkRegular(real, info); err == nil {
+		err = checkStillReal(real)
+	}
+	if err != nil {
+		f.Close()
+		return nil, nil, err
+	}
+	return f, info, nil
+}
+
+func checkRegular(path string, info fs.FileInfo) error {
+	var kind string
+	switch mode := info.Mode(); {
+	case mode.IsDir():
+		return fmt.Errorf("%s %w. Give the path of a file; Glob lists them.", path, ErrDirectory)
+	case isLinkMode(info):
+		return changed(path, "it is now a link")
+	case mode&fs.ModeNamedPipe != 0:
+		kind = "a named pipe (FIFO)"
+	case mode&fs.ModeSocket != 0:
+		kind = "a socket"
+	case mode&fs.ModeDevice != 0:
+		kind = "a device"
+	default:
+		return nil
+	}
+	return fmt.Errorf("%s is %s, not a regular file, and reading or writing it could block for ever. Give the path of a regular file.", path, kind)
+}
+
+// readAll allocates once, unless the file grows meanwhile.
+func readAll(f *os.File, size int64, limit func(head []byte) int64) ([]byte, error) {
+	data := make([]byte, headBytes)
+	n, err := io.ReadFull(f, data)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = io.EOF
+	}
+	data = data[:n]
+	most := limit(data)
+	for err == nil && max(size, int64(len(data))) <= most {
+		data = slices.Grow(data, max(int(size)-len(data), 0)+1)
+		n, err = f.Read(data[len(data):cap(data)])
+		data = data[:len(data)+n]
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, unreadable(f.Name(), err)
+	}
+	if size = max(size, int64(len(data))); size > most {
+		return nil, &TooLargeError{Path: f.Name(), Size: size, Limit: most}
+	}
+	return slices.Clip(data), nil
+}

@@ -1,0 +1,286 @@
+package disk
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// A file is replaced like this:
+//
+//  1. Open it and lock the open file. Unlike the caller's lock on the path, this one also holds
+//     against the file's other names, other users and other containers.
+//  2. Write the new content to a temporary file beside it, give that the file's owner, mode and
+//     extended attributes, and sync it.
+//  3. Compare the file with what the caller loaded.
+//  4. Rename the temporary file over it, and sync the directory.
+//
+// Where a rename would split a hard link, lose metadata or be forbidden, overwrite takes over.
+
+// holdPatience is how long a writer waits for the lock on the open file, which any program can take.
+const holdPatience = 10 * time.Second
+
+var errCannotRename = errors.New("a rename cannot replace this file")
+
+// Replace makes data the content of the file that old was loaded from, creating it and its
+// directories if it did not exist. The caller holds the path's [Lock]. After an error the file is
+// as it was, unless the error is a [TornError].
+func Replace(ctx context.Context, old Snapshot, data []byte) error {
+	return (&commit{old: old, data: data}).run(ctx)
+}
+
+// Writable returns those refusals of [Replace] that can be known without writing.
+func Writable(old Snapshot) error {
+	path := old.Path
+	if old.Exists {
+		if err := checkNotReadOnly(path, old.Mode); err != nil {
+			return err
+		}
+	} else if missing := missingDirectories(path); len(missing) > 0 {
+		path = filepath.Dir(missing[0])
+	} else {
+		path = filepath.Dir(path)
+	}
+	if err := mayWrite(path); err != nil {
+		return unwritable(old.Path, err)
+	}
+	return nil
+}
+
+// checkNotReadOnly goes by the mode, which the system would let root and a rename ignore.
+func checkNotReadOnly(path string, mode fs.FileMode) error {
+	if mode&0o200 == 0 {
+		return fmt.Errorf("%s is read-only, so it was not changed. If it should change, ask the user to make it writable or to check it out of version control.", path)
+	}
+	return nil
+}
+
+// A commit is one call of Replace.
+type commit struct {
+	old  Snapshot
+	data []byte
+	// fault lets a test fail any step. It is nil otherwise.
+	fault func(step string) error
+}
+
+// do runs one I/O step.
+func (c *commit) do(step string, action func() error) error {
+	if c.fault != nil {
+		if err := c.fault(step); err != nil {
+			return err
+		}
+	}
+	return action()
+}
+
+func (c *commit) run(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if !c.old.Exists {
+		return c.create(ctx)
+	}
+	f, err := c.hold(ctx)
+	if err != nil {
+		return err
+	}
+	err = c.swap(ctx, f)
+	closeLocked(f)
+	if errors.Is(err, errCannotRename) {
+		return c.overwrite(ctx)
+	}
+	return err
+}
+
+// hold opens the file and takes the writer's lock on it.
+func (c *commit) hold(ctx context.Context) (*os.File, error) {
+	path := c.old.Path
+	if info, err := os.Lstat(path); err == nil {
+		if err := checkNotReadOnly(path, info.Mode()); err != nil {
+			return nil, err
+		}
+	}
+	f, _, err := openRegular(path, os.O_RDWR)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, changed(path, "it was deleted")
+	}
+	if err != nil {
+		return nil, err
+	}
+	err = poll(ctx, holdPatience, func() (bool, error) { return tryLock(f, exclusive), nil })
+	if errors.Is(err, errTimedOut) {
+		err = heldTooLong(path)
+	}
+	if err == nil {
+		err = checkStillNamed(f) // else the working files' names belong to the writer of its successor
+	}
+	if err == nil {
+		err = settle(f)
+	}
+	if err != nil {
+		closeLocked(f)
+		return nil, err
+	}
+	return f, nil
+}
+
+func (c *commit) swap(ctx context.Context, f *os.File) error {
+	path, temp := c.old.Path, sibling(c.old.Path, tempSuffix)
+	c.removeLeftovers()
+	info, err := f.Stat()
+	if err != nil {
+		return unwritable(path, err)
+	}
+	if linkCount(f, info) > 1 {
+		return errCannotRename
+	}
+	err = c.writeFile(temp, c.data, 0o600, func(t *os.File) error {
+		if c.do("copy metadata", func() error { return copyMetadata(t, f, info) }) != nil {
+			return errCannotRename
+		}
+		return nil
+	})
+	if errors.Is(err, errCannotRename) || forbidsNames(err) {
+		return errCannotRename
+	}
+	if err != nil {
+		return unwritable(path, err)
+	}
+	if err = c.recheck(ctx, f); err == nil {
+		err = c.rename(ctx, temp, f)
+	}
+	if err != nil {
+		c.remove(temp)
+		return err
+	}
+	c.syncDirectory(path)
+	return nil
+}
+
+// recheck is the last look before the point of no return.
+func (c *commit) recheck(ctx context.Context, f *os.File) error {
+	if err := c.checkContent(f); err != nil {
+		return err
+	}
+	if err := checkStillReal(f.Name()); err != nil {
+		return err
+	}
+	if err := checkStillNamed(f); err != nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+// checkContent compares the bytes themselves, which is both stricter and faster than hashing them again.
+func (c *commit) checkContent(f *os.File) error {
+	var same bool
+	err := c.do("compare", func() (err error) {
+		same, err = holds(f, c.old.Bytes)
+		return err
+	})
+	if err != nil {
+		return unwritable(c.old.Path, err)
+	}
+	if !same {
+		return changed(c.old.Path, "another program wrote to it")
+	}
+	return nil
+}
+
+func checkStillNamed(f *os.File) error {
+	opened, err := f.Stat()
+	if err != nil {
+		return unwritable(f.Name(), err)
+	}
+	if named, err := os.Lstat(f.Name()); err != nil || !os.SameFile(opened, named) {
+		return changed(f.Name(), "another program replaced or deleted it")
+	}
+	return checkNotReadOnly(f.Name(), opened.Mode())
+}
+
+// holds reports whether the content of f is want.
+func holds(f *os.File, want []byte) (bool, error) {
+	buf := make([]byte, min(len(want)+1, 128<<10))
+	for offset := 0; ; {
+		n, err := f.ReadAt(buf, int64(offset))
+		if err != nil && !errors.Is(err, io.EOF) {
+			return false, err
+		}
+		if !bytes.HasPrefix(want[offset:], buf[:n]) {
+			return false, nil
+		}
+		if offset += n; err != nil {
+			return offset == len(want), nil
+		}
+	}
+}
+
+// writeFile creates and syncs a working file, or leaves none. If given, finish runs before the sync.
+func (c *commit) writeFile(path string, data []byte, perm fs.FileMode, finish func(*os.File) error) error {
+	var f *os.File
+	err := c.do("create", func() (err error) {
+		f, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, perm)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	err = c.writeAt(f, data, 0)
+	if err == nil && finish != nil {
+		err = finish(f)
+	}
+	if err == nil {
+		err = c.do("sync", f.Sync)
+	}
+	if err == nil {
+		err = c.do("close", f.Close)
+	}
+	if err != nil {
+		f.Close() // Windows does not remove an open file
+		c.remove(path)
+	}
+	return err
+}
+
+// writeAt writes a piece at a time, so that a test's fault can fall inside the content.
+func (c *commit) writeAt(f *os.File, data []byte, offset int) error {
+	const pieceBytes = 1 << 20
+	for len(data) > 0 {
+		piece := data[:min(len(data), pieceBytes)]
+		err := c.do("write", func() error {
+			_, err := f.WriteAt(piece, int64(offset))
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		data, offset = data[len(piece):], offset+len(piece)
+	}
+	return nil
+}
+
+func (c *commit) removeLeftovers() {
+	for _, suffix := range []string{tempSuffix, asideSuffix} {
+		if path := sibling(c.old.Path, suffix); exists(path) {
+			c.remove(path)
+		}
+	}
+}
+
+// remove cannot change the outcome of a write. What it fails to remove, the next write does.
+func (c *commit) remove(path string) {
+	_ = c.do("remove", func() error { return removeFile(path) })
+}
+
+// syncDirectory makes the name at path durable where the file system can. A failure is not
+// reported: the change has happened, and an error would tell the caller that it has not.
+func (c *commit) syncDirectory(path string) {
+	_ = c.do("sync directory", func() error { return syncDirectory(filepath.Dir(path)) })
+}

@@ -1,0 +1,71 @@
+package disk
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Windows' rules for names, as plain string functions so that every system tests them.
+
+var errNetworkPath = errors.New("UNC and device paths are not served, since opening one can contact another machine. " +
+	"Use a local path, or a drive letter that is mapped to the share.")
+
+func checkWindowsSpelling(path string) error {
+	path = strings.ReplaceAll(path, "/", `\`)
+	if strings.HasPrefix(path, `\\`) || strings.HasPrefix(path, `\??\`) {
+		return errNetworkPath
+	}
+	if hasDrive(path) {
+		if !strings.HasPrefix(path[2:], `\`) {
+			return fmt.Errorf(`it depends on the current directory of drive %s. Give the whole path, starting with %[1]s\.`, path[:2])
+		}
+		path = path[2:]
+	}
+	for name := range strings.SplitSeq(path, `\`) {
+		if err := checkWindowsName(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkWindowsName(name string) error {
+	switch {
+	case name == "" || name == "." || name == "..":
+		return nil
+	case strings.Contains(name, ":"):
+		return errors.New("a colon names an alternate data stream. Give the file's own name.")
+	case strings.ContainsAny(name, `<>"|?*`) || strings.ContainsFunc(name, func(r rune) bool { return r < ' ' }):
+		return fmt.Errorf(`Windows allows no control character and none of <>"|?* in a name such as %q. Check the path and its backslashes.`, name)
+	case trimWindowsName(name) == "":
+		return fmt.Errorf("%q is only dots and spaces. Check the path.", name)
+	case isDeviceName(name):
+		return fmt.Errorf("Windows reserves the name %s for a device. Use another name.", name)
+	}
+	return nil
+}
+
+func hasDrive(path string) bool {
+	return len(path) >= 2 && path[1] == ':' && 'a' <= path[0]|0x20 && path[0]|0x20 <= 'z'
+}
+
+// trimWindowsName drops the trailing dots and spaces that Windows ignores.
+func trimWindowsName(name string) string {
+	if name == "." || name == ".." {
+		return name
+	}
+	return strings.TrimRight(name, ". ")
+}
+
+// isDeviceName also holds with an extension, as it does up to Windows 10.
+func isDeviceName(name string) bool {
+	stem, _, _ := strings.Cut(strings.ToUpper(name), ".")
+	stem = strings.TrimRight(stem, " ")
+	if strings.HasPrefix(stem, "COM") || strings.HasPrefix(stem, "LPT") {
+		number := []rune(stem[3:])
+		return len(number) == 1 && strings.ContainsRune("123456789¹²³", number[0])
+	}
+	return slices.Contains([]string{"CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"}, stem)
+}
