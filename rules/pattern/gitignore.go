@@ -33,11 +33,12 @@ func ParseGitignore(data []byte) *Gitignore {
 // If no line matches, decided is false and a .gitignore further up has its say.
 func (g *Gitignore) Match(rel string, isDir bool) (ignored, decided bool) {
 	names := make([]string, 0, 16)
+	var ends endSet
 	for name := range strings.SplitSeq(bytesAsRunes(rel), "/") {
-		names = append(names, name)
+		names, ends = append(names, name), ends|endOf(name)
 	}
 	for i := len(g.lines) - 1; i >= 0; i-- {
-		if line := &g.lines[i]; line.matches(names, isDir) {
+		if line := &g.lines[i]; line.ends&^ends == 0 && line.matches(names, isDir) {
 			return !line.negated, true
 		}
 	}

@@ -9,7 +9,22 @@ import (
 )
 
 // A Path is a relative path, folded and split once for [Pattern.MatchPath].
-type Path struct{ names []string }
+type Path struct {
+	names []string
+	ends  endSet
+}
+
+// An endSet is a Bloom filter of how names end. A pattern that needs an end
+// which the path lacks is dismissed in one step, as most are.
+type endSet uint64
+
+// endOf hashes the last two bytes of a name, or of a suffix that long.
+func endOf(name string) endSet {
+	if n := len(name); n >= 2 {
+		return 1 << ((name[n-2]*7 + name[n-1]) % 64)
+	}
+	return 0
+}
 
 // NewPath prepares rel, which has forward slashes. The root is "" or ".",
 // and no pattern matches it.
@@ -17,7 +32,11 @@ func NewPath(rel string) Path {
 	if rel == "" || rel == "." {
 		return Path{}
 	}
-	return Path{strings.Split(fold(rel), "/")}
+	path := Path{names: strings.Split(fold(rel), "/")}
+	for _, name := range path.names {
+		path.ends |= endOf(name)
+	}
+	return path
 }
 
 // fold gives one spelling to names that differ only in letter case or normal

@@ -109,7 +109,7 @@ func (p *Pattern) Match(rel string, isDir bool) bool {
 // MatchPath is Match for a path that is tried against many patterns.
 func (p *Pattern) MatchPath(path Path, isDir bool) bool {
 	for i := range p.alternatives {
-		if p.alternatives[i].covers(path.names, isDir) {
+		if q := &p.alternatives[i]; q.ends&^path.ends == 0 && q.covers(path.names, isDir) {
 			return true
 		}
 	}
@@ -179,8 +179,9 @@ func Literal(rel string) string {
 		names[i] = escape(name[:first]) + "*" + escape(name[last+size:])
 	}
 	source := strings.Join(names, "/")
-	// An inner slash anchors too; the leading one also disarms a ! or #.
-	if len(names) == 1 || strings.IndexAny(source, "!#'") == 0 {
+	// An inner slash anchors too; the leading one also keeps the start from
+	// reading as a negation, a comment or a drive.
+	if len(names) == 1 || strings.ContainsAny(names[0], "!#:") {
 		return "/" + source
 	}
 	return source

@@ -10,6 +10,7 @@ import (
 type sequence struct {
 	segments []segment
 	dirOnly  bool
+	ends     endSet // which any matching path has
 }
 
 func newSequence(parts [][]token, anchored, dirOnly bool) (sequence, error) {
@@ -28,6 +29,9 @@ func newSequence(parts [][]token, anchored, dirOnly bool) (sequence, error) {
 			return sequence{}, err
 		}
 		q.segments = append(q.segments, s)
+		if q.ends |= endOf(s.suffix); s.kind == literalName {
+			q.ends |= endOf(s.prefix)
+		}
 	}
 	return q, nil
 }
