@@ -43,6 +43,9 @@ func Parse(path string, data []byte) (*File, error) {
 		f.codec, f.bom = declared, declared.BOM()
 	}
 	f.split(bytes.Clone(data[len(f.bom):]))
+	if len(data)%f.codec.UnitSize() != 0 {
+		return nil, fmt.Errorf("%s line %d: The file is %s by its BOM, but ends in text of another encoding. Save the whole file as UTF-8.", path, len(f.lines), f.codec.Name())
+	}
 	if err := f.parseLines(); err != nil {
 		return nil, err
 	}
@@ -98,20 +101,18 @@ func (f *File) parseLines() error {
 	return errors.Join(faults...)
 }
 
-// text decodes line i. Bytes that are not UTF-8 pass through, for parseLine
-// to accept in a comment and refuse elsewhere.
+// text decodes line i. Bad bytes become invalid UTF-8, for parseLine to accept
+// in a comment and refuse elsewhere.
 func (f *File) text(i int) string {
-	if f.codec == codec.UTF8() {
-		return string(f.lines[i].raw)
+	raw := f.lines[i].raw
+	if bad := f.codec.FirstInvalid(raw); bad >= 0 {
+		return string(f.codec.AppendDecoded(nil, raw[:bad])) + "\xff"
 	}
-	return string(f.codec.AppendDecoded(nil, f.lines[i].raw))
+	return string(f.codec.AppendDecoded(nil, raw))
 }
 
 // encode takes valid UTF-8, which every UTF can hold.
 func (f *File) encode(text string) []byte {
-	if f.codec == codec.UTF8() {
-		return []byte(text)
-	}
 	data, _ := f.codec.Encode(text)
 	return data
 }

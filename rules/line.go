@@ -59,6 +59,9 @@ func parseLine(text string) (*parsedRule, error) {
 		return nil, nil
 	}
 	f, err := splitFields(rest)
+	if !utf8.ValidString(f.text) || err != nil && !utf8.ValidString(rest) {
+		err = errors.New("The rule is not valid UTF-8; only comments may be in a codepage. Save the file as UTF-8.")
+	}
 	if err != nil {
 		return nil, err
 	}

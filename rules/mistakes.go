@@ -18,8 +18,6 @@ import (
 // nothing that their author meant.
 func (f *fields) spellingMistake() error {
 	switch {
-	case !utf8.ValidString(f.text):
-		return errors.New("The rule is not valid UTF-8; only comments may be in a codepage. Save the file as UTF-8.")
 	case f.negated && f.source == "":
 		return errors.New("A pattern must follow the ! without a space, as in: !generated/")
 	case hasDrive(f.source) || strings.HasPrefix(f.source, `\\`):

@@ -86,6 +86,8 @@ func FuzzExactLine(f *testing.F) {
 func FuzzParseAndSet(f *testing.F) {
 	f.Add(sample, "*.sql")
 	f.Add(utf16LE("\uFEFF"+sample), "!art/")
+	f.Add("\xff\xfe\x00\xd8 \x00l\x001\x00", "a")
+	f.Add("\xff\xfe#\x00#", "a")
 	f.Add("a gbk\r\r\n'b c' big5#\xd6\x1a", "b c")
 	f.Fuzz(func(t *testing.T, text, source string) {
 		file, err := parse(text)
