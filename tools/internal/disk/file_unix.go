@@ -29,7 +29,9 @@ func openFile(path string, flag int) (*os.File, error) {
 	return os.OpenFile(path, flag|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_NOCTTY, 0)
 }
 
-func mayWrite(path string) error { return unix.Access(path, unix.W_OK) }
+func mayWrite(path string) error {
+	return unix.Faccessat(unix.AT_FDCWD, path, unix.W_OK, unix.AT_EACCESS)
+}
 
 func linkCount(_ *os.File, info fs.FileInfo) int {
 	return max(int(info.Sys().(*syscall.Stat_t).Nlink), 1)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func noLimit([]byte) int64 { return math.MaxInt64 }
@@ -100,3 +101,5 @@ func wantError(t *testing.T, err error, parts ...string) {
 		}
 	}
 }
+
+func outlastBriefPatience() { time.Sleep(briefPatience + 200*time.Millisecond) }

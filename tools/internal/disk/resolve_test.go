@@ -1,0 +1,93 @@
+package disk
+
+import (
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestResolveReportsEveryLink(t *testing.T) {
+	dir := tempDir(t)
+	in := func(name string) string { return filepath.Join(dir, name) }
+	put(t, dir, "a/b/f", "")
+	symlink(t, filepath.FromSlash("a/b"), in("deep"))
+	symlink(t, in("deep/f"), in("chain"))
+	symlink(t, filepath.FromSlash("deep/../g"), in("up"))
+	symlink(t, "loop", in("loop"))
+	deep := Link{in("deep"), in("a/b")}
+	for given, want := range map[string]Path{
+		"./a//b/../b/f": {in("a/b/f"), in("a/b/f"), nil},
+		"new/dir/f":     {in("new/dir/f"), in("new/dir/f"), nil},
+		"deep/new":      {in("deep/new"), in("a/b/new"), []Link{deep}},
+		in("chain"):     {in("chain"), in("a/b/f"), []Link{{in("chain"), in("a/b/f")}, deep}},
+		"up":            {in("up"), in("a/g"), []Link{{in("up"), in("a/g")}, deep}},
+	} {
+		if got := resolve(t, dir, given); got.Absolute != want.Absolute || got.Real != want.Real || !slices.Equal(got.Links, want.Links) {
+			t.Errorf("%s:\n got %v\nwant %v", given, got, want)
+		}
+	}
+	_, err := Resolve(dir, "loop/f")
+	wantError(t, err, "loop of symbolic links")
+}
+
+func TestResolveRefusals(t *testing.T) {
+	dir := tempDir(t)
+	put(t, dir, "file", "")
+	for given, want := range map[string]string{
+		"a\x00b":                    "NUL",
+		`\\localhost\share\f`:       "UNC",
+		`\\.\NUL`:                   "device",
+		"file/below":                "is a file, not a directory",
+		strings.Repeat("a/", 1<<20): "bytes long",
+	} {
+		_, err := Resolve(dir, given)
+		wantError(t, err, want)
+	}
+}
+
+func TestLinkToAShareIsRefused(t *testing.T) {
+	dir := tempDir(t)
+	symlink(t, `\\localhost\share`, filepath.Join(dir, "link"))
+	_, err := Resolve(dir, "link/f")
+	wantError(t, err, "UNC", "link")
+}
+
+func TestWindowsSpelling(t *testing.T) {
+	for want, paths := range map[string][]string{
+		"":                  {`C:\a\b.c`, `c:/a/../b`, `\a`, `a.`, `console.c`, `com10`, `com`, `a.nul`, `目录\~a`},
+		"UNC":               {`//localhost/share`, `\/localhost\share`, `\\?\C:\a`, `//./C:/a`, `\??\C:\a`, `/??/UNC/localhost/share`},
+		"reserves":          {`NUL`, `a\con.txt`, `aux\a`, `Com1`, `LPT¹.c`, `prn .c`, `nul.`, `CONOUT$`},
+		"stream":            {`a.c:b`, `C:\a.c::$DATA`, `.git::$INDEX_ALLOCATION\config`},
+		"current directory": {`C:a`, `C:`},
+		"none of":           {`a*`, `a?`, `.en>`, `a<`, `"a"`, "C:\\a\tb"},
+		"dots and spaces":   {`a\...\b`, `a\.. \b`},
+	} {
+		for _, path := range paths {
+			if err := checkWindowsSpelling(path); want != "" {
+				wantError(t, err, want)
+			} else if err != nil {
+				t.Errorf("%s: %v", path, err)
+			}
+		}
+	}
+}
+
+func TestWithin(t *testing.T) {
+	for _, c := range []struct {
+		dir, path string
+		want      bool
+	}{
+		{"/a", "/a", true},
+		{"/a", "/a/b", true},
+		{"/", "/a", true},
+		{"/a", "/ab", false},
+		{"/a/b", "/a", false},
+		{"/a", "/A/b", runtime.GOOS != "linux"},
+	} {
+		if got := Within(filepath.FromSlash(c.dir), filepath.FromSlash(c.path)); got != c.want {
+			t.Errorf("Within(%s, %s) = %v", c.dir, c.path, got)
+		}
+	}
+}
