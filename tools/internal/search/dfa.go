@@ -1,0 +1,141 @@
+package search
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// maxCacheBytes bounds the states that one Matcher keeps.
+const maxCacheBytes = 8 << 20
+
+// A state is the offset of a row in the DFA's table, or one of these.
+type state int32
+
+const (
+	unknown   state = 0  // the transition has not been worked out yet
+	matched   state = -1 // a match ended just before the character
+	abandoned state = -2 // the cache is full, or the search was cancelled
+)
+
+// A dfa remembers the steps of an nfa, forgetting where its threads started.
+type dfa struct {
+	nfa      *nfa
+	width    int     // of a row: the number of classes
+	table    []state // row + class: the next state
+	keys     []string
+	states   map[string]state // a key is the side before, then the threads' instructions
+	key      []byte
+	pcs      []uint32
+	size     int
+	capacity int
+
+	textStart, lineStart state // with no match in progress
+}
+
+func newDFA(n *nfa) *dfa {
+	d := &dfa{nfa: n, width: len(n.alphabet.samples), states: map[string]state{}, capacity: maxCacheBytes}
+	d.reset()
+	return d
+}
+
+func (d *dfa) reset() {
+	clear(d.states)
+	d.table = append(d.table[:0], make([]state, d.width)...) // row 0 is "unknown"
+	d.keys = append(d.keys[:0], "")
+	d.size = 0
+	d.textStart, d.lineStart = d.intern(textEdge, nil), d.intern(lineEdge, nil)
+}
+
+func (d *dfa) startAt(pos int) state {
+	if pos == 0 {
+		return d.textStart
+	}
+	return d.lineStart
+}
+
+// run reads t from offset i to the end of a line. It returns the state there,
+// or matched or abandoned with the offset at which that happened.
+func (d *dfa) run(t Text, classOf *[256]class, s state, i, end int) (state, int) {
+	alphabet := d.nfa.alphabet
+	for {
+		if s, i = glide(d.table, classOf, t.data[:end], s, i); i == end {
+			break
+		}
+		r, size := t.char(i)
+		if s = d.next(s, alphabet.classOf(r)); s < 0 {
+			return s, i
+		}
+		i += size
+	}
+	if end == len(t.data) {
+		if last := d.next(s, classEnd); last < 0 {
+			return last, end - 1
+		}
+	}
+	return s, end
+}
+
+// glide is the hot loop: it follows known transitions on one-byte characters.
+//
+//go:noinline
+func glide(table []state, classOf *[256]class, data []byte, s state, i int) (state, int) {
+	row := uint(s)
+	for ; uint(i) < uint(len(data)); i++ {
+		next := table[row+uint(classOf[data[i]])]
+		if next <= unknown {
+			break
+		}
+		row = uint(uint32(next))
+	}
+	return state(row), i
+}
+
+func (d *dfa) next(s state, c class) state {
+	if next := d.table[int(s)+int(c)]; next != unknown {
+		return next
+	}
+	return d.learn(s, c)
+}
+
+func (d *dfa) learn(s state, c class) state {
+	n := d.nfa
+	if d.size > d.capacity || n.ctx.Err() != nil {
+		return abandoned
+	}
+	key := d.keys[int(s)/d.width]
+	before, r := side(key[0]), n.alphabet.samples[c]
+	n.threads = n.threads[:0]
+	for rest := key[1:]; rest != ""; rest = rest[4:] {
+		n.threads = append(n.threads, thread{pc: binary.LittleEndian.Uint32([]byte(rest[:4]))})
+	}
+	n.spawn(cursor{before: before}, r)
+	next := matched
+	if _, found := n.step(before, r); !found {
+		next = d.intern(n.sideOf(r), n.threads)
+	}
+	d.table[int(s)+int(c)] = next
+	return next
+}
+
+func (d *dfa) intern(before side, threads []thread) state {
+	d.pcs = d.pcs[:0]
+	for _, t := range threads {
+		d.pcs = append(d.pcs, t.pc)
+	}
+	slices.Sort(d.pcs)
+	d.key = append(d.key[:0], byte(before))
+	for _, pc := range slices.Compact(d.pcs) {
+		d.key = binary.LittleEndian.AppendUint32(d.key, pc)
+	}
+	s, ok := d.states[string(d.key)]
+	if !ok {
+		const bookkeeping = 64
+		key := string(d.key)
+		s = state(len(d.table))
+		d.states[key] = s
+		d.keys = append(d.keys, key)
+		d.table = append(d.table, make([]state, d.width)...)
+		d.size += len(key) + 4*d.width + bookkeeping
+	}
+	return s
+}

@@ -1,0 +1,192 @@
+package search
+
+import (
+	"errors"
+	"fmt"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+)
+
+const (
+	maxPatternBytes = 4 << 10
+	maxInstructions = 100_000
+)
+
+// Options say how a pattern is to be read.
+type Options struct {
+	IgnoreCase bool
+	Multiline  bool // matches may span lines, and "." matches a line break
+}
+
+// Pattern is a compiled regular expression, safe for concurrent use.
+type Pattern struct {
+	prog      *syntax.Prog
+	alphabet  *alphabet
+	required  phrases
+	multiline bool
+	wantsCR   bool
+
+	mu    sync.Mutex
+	plans map[*codec.Codec]*plan
+}
+
+// A plan is what a pattern needs to run on the bytes of one codec.
+type plan struct {
+	sieve   *sieve // nil if the pattern has no useful phrase
+	classOf [256]class
+}
+
+// Compile parses an RE2 pattern. Its errors are fit to show to the caller.
+func Compile(source string, opts Options) (*Pattern, error) {
+	re, err := parse(source, opts)
+	if err != nil {
+		return nil, err
+	}
+	if !opts.Multiline && contains(re, isLiteralWith('\n')) {
+		return nil, errors.New(`The pattern holds a line break, but lines are searched one at a time. Set multiline to match across lines, or use $ for the end of a line.`)
+	}
+	if instructions(re) > maxInstructions {
+		return nil, fmt.Errorf("The pattern's repeats expand to more than %d steps. Use smaller counts in {n,m}, or + and *.", maxInstructions)
+	}
+	p := &Pattern{
+		multiline: opts.Multiline && contains(re, seesBeyondLine),
+		wantsCR:   contains(re, isLiteralWith('\r')),
+		plans:     map[*codec.Codec]*plan{},
+	}
+	re = re.Simplify()
+	if p.prog, err = syntax.Compile(re); err != nil {
+		return nil, fmt.Errorf("The pattern cannot be compiled: %w.", err)
+	}
+	p.alphabet = newAlphabet(p.prog)
+	p.required = requiredPhrases(re, p.multiline)
+	return p, nil
+}
+
+// WantsCR reports whether the pattern spells out a carriage return, which it
+// will not find at the end of a line.
+func (p *Pattern) WantsCR() bool { return p.wantsCR }
+
+func parse(source string, opts Options) (*syntax.Regexp, error) {
+	if len(source) > maxPatternBytes {
+		return nil, fmt.Errorf("The pattern is %d bytes long, over the limit of 4 KiB. Shorten it, or split it over several searches.", len(source))
+	}
+	if !utf8.ValidString(source) {
+		return nil, errors.New("The pattern is not valid UTF-8. Give it in UTF-8, whatever the encoding of the files.")
+	}
+	flags := syntax.Perl &^ syntax.OneLine
+	if opts.Multiline {
+		flags |= syntax.DotNL
+	}
+	// A first parse, so that an error quotes the pattern as the caller wrote it.
+	if _, err := syntax.Parse(translate(source, false), flags); err != nil {
+		return nil, syntaxRefusal(err)
+	}
+	if opts.IgnoreCase {
+		flags |= syntax.FoldCase
+	}
+	re, err := syntax.Parse(translate(source, true), flags)
+	if err != nil {
+		return nil, syntaxRefusal(err)
+	}
+	return re, nil
+}
+
+func syntaxRefusal(err error) error {
+	var bad *syntax.Error
+	if !errors.As(err, &bad) {
+		return err
+	}
+	advice := `To match one of \.+*?()|[]{}^$ itself, put a backslash before it.`
+	startsWith := func(prefix string) bool { return strings.HasPrefix(bad.Expr, prefix) }
+	switch {
+	case slices.ContainsFunc([]string{"(?=", "(?!", "(?<=", "(?<!"}, startsWith):
+		advice = "RE2 has no look-ahead or look-behind: match the surrounding text too."
+	case bad.Code == syntax.ErrInvalidEscape && strings.ContainsAny(bad.Expr, "123456789"):
+		advice = "RE2 has no backreferences: repeat the text instead."
+	case bad.Code == syntax.ErrInvalidRepeatSize || bad.Code == syntax.ErrLarge:
+		advice = "A count in {n,m} is at most 1000, nested counts multiplied."
+	}
+	return fmt.Errorf("The pattern is not a valid RE2 regular expression: %s in `%.200s`. %s", bad.Code, bad.Expr, advice)
+}
+
+func contains(re *syntax.Regexp, is func(*syntax.Regexp) bool) bool {
+	return is(re) || slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return contains(sub, is) })
+}
+
+func isLiteralWith(r rune) func(*syntax.Regexp) bool {
+	return func(re *syntax.Regexp) bool { return re.Op == syntax.OpLiteral && slices.Contains(re.Rune, r) }
+}
+
+func seesBeyondLine(re *syntax.Regexp) bool {
+	switch re.Op {
+	case syntax.OpAnyChar, syntax.OpBeginText, syntax.OpEndText:
+		return true
+	case syntax.OpCharClass:
+		return runeSet(re.Rune).has('\n')
+	}
+	return isLiteralWith('\n')(re)
+}
+
+// instructions estimates the size of the program before memory is spent on it.
+func instructions(re *syntax.Regexp) int {
+	n := 1
+	if re.Op == syntax.OpLiteral {
+		n = len(re.Rune)
+	}
+	for _, sub := range re.Sub {
+		n += instructions(sub)
+	}
+	if re.Op == syntax.OpRepeat {
+		n *= max(re.Min, re.Max, 1)
+	}
+	return n
+}
+
+// planFor returns the plan for a codec, or for the neutral form if c is nil.
+func (p *Pattern) planFor(c *codec.Codec) *plan {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.plans[c] == nil {
+		s := newSpeller(c)
+		pl := &plan{sieve: newSieve(s.needles(p.required))}
+		for b, r := range s.single {
+			if r >= 0 && r != '\r' {
+				pl.classOf[b] = p.alphabet.classOf(r)
+			}
+		}
+		p.plans[c] = pl
+	}
+	return p.plans[c]
+}
+
+// A runeSet is a sorted list of inclusive ranges: low, high, low, high.
+type runeSet []rune
+
+func literalSet(r rune, fold bool) runeSet {
+	set := runeSet{r, r}
+	for f := unicode.SimpleFold(r); fold && f != r; f = unicode.SimpleFold(f) {
+		set = append(set, f, f)
+	}
+	slices.Sort(set)
+	return set
+}
+
+func (s runeSet) has(r rune) bool {
+	i, found := slices.BinarySearch(s, r)
+	return found || i%2 == 1
+}
+
+// beyondASCII counts the members that are not ASCII.
+func (s runeSet) beyondASCII() int {
+	n := 0
+	for i := 0; i < len(s); i += 2 {
+		n += max(0, int(s[i+1]-max(s[i], utf8.RuneSelf))+1)
+	}
+	return n
+}

@@ -1,0 +1,136 @@
+package search
+
+import (
+	"bytes"
+	"math"
+)
+
+const (
+	sieveLanes = 8 // needles sought at once: one bit of a byte each
+	// uselessOdds is the chance of a hit per byte at which nearly every line has one.
+	uselessOdds = 0.08
+)
+
+// A sieve finds the places where any of a few needles occurs.
+type sieve struct {
+	// lanes[i][b] has a bit for each needle that allows byte b at offset i.
+	lanes [needleBytes][256]uint8
+	// probes are the offsets that are tested first, the most telling in front.
+	probes [3]int
+	// anchor is the one byte that all needles have at probes[0], or -1.
+	anchor int
+}
+
+// newSieve returns nil if the needles are too common to be worth seeking.
+func newSieve(needles []needle) *sieve {
+	needles = mergeIntoLanes(needles)
+	s := &sieve{anchor: -1}
+	total := 0.0
+	for lane, n := range needles {
+		total += n.odds()
+		for i := range s.lanes {
+			for b := range 256 {
+				if i >= len(n) || n[i].has(byte(b)) {
+					s.lanes[i][b] |= 1 << lane
+				}
+			}
+		}
+	}
+	if total > uselessOdds {
+		return nil
+	}
+	s.chooseProbes(needles)
+	return s
+}
+
+// mergeIntoLanes merges each needle that finds no free lane with the one to
+// which it adds the fewest false hits.
+func mergeIntoLanes(needles []needle) []needle {
+	var lanes []needle
+	for _, n := range needles {
+		best, bestCost := -1, math.Inf(1)
+		for i, lane := range lanes {
+			if cost := lane.merge(n).odds() - lane.odds(); cost < bestCost {
+				best, bestCost = i, cost
+			}
+		}
+		if bestCost > 0 && len(lanes) < sieveLanes {
+			lanes = append(lanes, n)
+		} else {
+			lanes[best] = lanes[best].merge(n)
+		}
+	}
+	return lanes
+}
+
+// chooseProbes picks, one by one, the offset that leaves the fewest hits.
+func (s *sieve) chooseProbes(needles []needle) {
+	passing := make([]float64, len(needles))
+	for lane := range passing {
+		passing[lane] = 1
+	}
+	oddsAt := func(lane, offset int) float64 {
+		if offset >= len(needles[lane]) {
+			return 1
+		}
+		return needles[lane][offset].odds()
+	}
+	var taken [needleBytes]bool
+	for p := range s.probes {
+		fewest := math.Inf(1)
+		for offset := range needleBytes {
+			hits := 0.0
+			for lane := range needles {
+				hits += passing[lane] * oddsAt(lane, offset)
+			}
+			if !taken[offset] && hits < fewest {
+				s.probes[p], fewest = offset, hits
+			}
+		}
+		taken[s.probes[p]] = true
+		for lane := range needles {
+			passing[lane] *= oddsAt(lane, s.probes[p])
+		}
+	}
+	if first := s.lanes[s.probes[0]][:]; bytes.Count(first, []byte{0}) == len(first)-1 {
+		s.anchor = len(bytes.TrimRight(first, "\x00")) - 1
+	}
+}
+
+// find returns the first offset from pos on at which a needle may start, or -1.
+func (s *sieve) find(data []byte, pos int) int {
+	return s.findPortable(data, pos)
+}
+
+func (s *sieve) findPortable(data []byte, pos int) int {
+	a, b, c := s.probes[0], s.probes[1], s.probes[2]
+	la, lb, lc := &s.lanes[a], &s.lanes[b], &s.lanes[c]
+	for end := len(data) - needleBytes; pos < end; pos++ {
+		if s.anchor >= 0 {
+			skip := bytes.IndexByte(data[pos+a:end+a], byte(s.anchor))
+			if skip < 0 {
+				pos = end
+				break
+			}
+			pos += skip
+		}
+		if la[data[pos+a]]&lb[data[pos+b]]&lc[data[pos+c]] != 0 && s.startsAt(data, pos) {
+			return pos
+		}
+	}
+	for ; pos < len(data); pos++ {
+		if s.startsAt(data, pos) {
+			return pos
+		}
+	}
+	return -1
+}
+
+// startsAt gives a needle that the end of data cuts short the benefit of the doubt.
+func (s *sieve) startsAt(data []byte, pos int) bool {
+	alive := uint8(math.MaxUint8)
+	for i, b := range data[pos:min(pos+needleBytes, len(data))] {
+		alive &= s.lanes[i][b]
+	}
+	return alive != 0
+}

@@ -1,0 +1,214 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/disk"
+)
+
+var versionControl = []string{".git", ".hg", ".svn", ".bzr", ".jj", ".sl"}
+
+// A Walker lists the files below a directory, sorted by path.
+type Walker struct {
+	NoIgnore bool
+	// Select, if set, picks files by their Entry.Rel.
+	Select func(rel string) bool
+	// Hides reports the paths that must not even be mentioned.
+	Hides func(path, real string, isDir bool) bool
+	// Follow gives the real path and the rules of a link's target, or the
+	// reason to stay away from it. An empty path hides the link.
+	Follow func(link string) (real string, scope Scope, err error)
+}
+
+// A Scope is the rules that hold in a directory.
+type Scope struct {
+	Root  string
+	Rules *rules.File // nil if there are none, or they are broken
+	Err   error       // why they are broken
+}
+
+// An Entry is a file, or a path that was passed over.
+type Entry struct {
+	Path string // absolute, as reached from the start
+	Real string
+	Rel  string // below the start, with forward slashes
+
+	Ignored bool  // by git
+	Err     error // why a file or directory cannot be read
+	// Interrupted is set if a recovery copy lies beside the file, which
+	// only disk.Load can judge.
+	Interrupted bool
+	Scope       Scope
+}
+
+// Decide says how the file is encoded. It fails below a broken rules file.
+func (e Entry) Decide() (rules.Decision, error) {
+	switch {
+	case e.Scope.Rules != nil:
+		return e.Scope.Rules.Decide(e.Real), nil
+	case filepath.Base(e.Real) == rules.FileName:
+		return rules.ForRulesFile(e.Real), nil
+	}
+	return rules.Default(e.Scope.Root, e.Real), e.Scope.Err
+}
+
+// Walk yields what lies below the directory at path, whose real path is real.
+// It holds only the listings of the directories that it is in, and ends early
+// if ctx is cancelled.
+func (w Walker) Walk(ctx context.Context, path, real string, scope Scope) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		var above *ignoreStack
+		if !w.NoIgnore {
+			above = ignoresAbove(real, scope.Root)
+		}
+		walk{w, ctx, yield}.directory(Entry{Path: path, Real: real, Scope: scope}, above)
+	}
+}
+
+type walk struct {
+	Walker
+	ctx   context.Context
+	yield func(Entry) bool
+}
+
+func (w walk) directory(dir Entry, ignores *ignoreStack) (more bool) {
+	if w.ctx.Err() != nil {
+		return false
+	}
+	listing, err := os.ReadDir(dir.Real)
+	if err != nil {
+		dir.Err = unreadable(err)
+		return w.yield(dir)
+	}
+	slices.SortFunc(listing, inPathOrder)
+	marks := readMarks(listing)
+	if marks.rules && dir.Rel != "" {
+		dir.Scope = Scope{Root: dir.Real}
+		dir.Scope.Rules, dir.Scope.Err = rules.Load(filepath.Join(dir.Real, rules.FileName))
+	}
+	if !w.NoIgnore {
+		ignores = ignores.enter(dir.Real, marks.repository, marks.gitignore)
+	}
+	for _, item := range listing {
+		if _, _, ours := disk.Leftover(item.Name()); ours || slices.Contains(versionControl, item.Name()) {
+			continue
+		}
+		entry := dir.child(item.Name())
+		entry.Interrupted = marks.interrupted
+		if !w.visit(entry, item.Type(), ignores) {
+			return false
+		}
+	}
+	return true
+}
+
+func (w walk) visit(e Entry, mode fs.FileMode, ignores *ignoreStack) (more bool) {
+	// Windows reports a junction, and a cloud file too, as irregular.
+	maybeLink := mode&(fs.ModeSymlink|fs.ModeIrregular) != 0
+	selected := mode.IsDir() || w.Select == nil || w.Select(e.Rel)
+	switch {
+	case !selected && !maybeLink, w.Hides(e.Path, e.Real, mode.IsDir()):
+		return true
+	case ignores.ignore(e.Real, mode.IsDir()):
+		e.Ignored = true
+	case mode.IsDir():
+		return w.directory(e, ignores)
+	case maybeLink:
+		return w.link(e, selected)
+	case !mode.IsRegular():
+		e.Err = errNotRegular
+	}
+	return !selected || w.yield(e)
+}
+
+// link follows a link to a file. One to a directory is only named, as it may
+// form a loop or list the same files twice.
+func (w walk) link(e Entry, selected bool) (more bool) {
+	real, scope, err := w.Follow(e.Path)
+	if err != nil {
+		// What it leads to may not be looked at, so go by its name.
+		e.Err = err
+		return !selected && filepath.Ext(e.Rel) != "" || w.yield(e)
+	}
+	if real == "" {
+		return true
+	}
+	e.Real, e.Scope, e.Interrupted = real, scope, true
+	info, err := os.Lstat(real)
+	switch {
+	case err != nil:
+		e.Err = errors.New("it is a link that leads nowhere")
+	case info.IsDir():
+		e.Err, selected = errors.New("it is a link to a directory; give it as the path to look there"), true
+	case info.Mode().Type()&^fs.ModeIrregular != 0:
+		e.Err = errNotRegular
+	}
+	return !selected || w.yield(e)
+}
+
+func (dir Entry) child(name string) Entry {
+	const separator = string(filepath.Separator)
+	e := Entry{Path: strings.TrimSuffix(dir.Path, separator) + separator + name, Rel: name, Scope: dir.Scope}
+	if e.Real = e.Path; dir.Real != dir.Path {
+		e.Real = filepath.Join(dir.Real, name)
+	}
+	if dir.Rel != "" {
+		e.Rel = dir.Rel + "/" + name
+	}
+	return e
+}
+
+// inPathOrder sorts a directory as if its name ended in a slash, so that the
+// walk as a whole is in the order of the full paths.
+func inPathOrder(a, b fs.DirEntry) int {
+	x, y := a.Name(), b.Name()
+	shared := min(len(x), len(y))
+	byteAfterShared := func(name string, entry fs.DirEntry) int {
+		if len(name) > shared {
+			return int(name[shared])
+		}
+		if entry.IsDir() {
+			return '/'
+		}
+		return -1
+	}
+	return cmp.Or(strings.Compare(x[:shared], y[:shared]), byteAfterShared(x, a)-byteAfterShared(y, b))
+}
+
+// marks are the names in a directory that bear on its other entries.
+type marks struct{ rules, gitignore, repository, interrupted bool }
+
+func readMarks(listing []fs.DirEntry) (m marks) {
+	for _, item := range listing {
+		name := item.Name()
+		if name[0] != '.' {
+			continue
+		}
+		_, recovery, _ := disk.Leftover(name)
+		m.interrupted = m.interrupted || recovery
+		m.rules = m.rules || disk.Key(name) == disk.Key(rules.FileName)
+		m.gitignore = m.gitignore || name == ".gitignore"
+		m.repository = m.repository || name == ".git"
+	}
+	return m
+}
+
+var errNotRegular = errors.New("it is a pipe, socket or device")
+
+// unreadable gives a system error as a clause, without the path.
+func unreadable(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("it cannot be read: %w", err)
+}
