@@ -1,0 +1,116 @@
+package tools
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/disk"
+)
+
+// A deny is one --deny pattern.
+type deny struct {
+	source string
+	// anywhere is set for a pattern that matches at any depth. It sees a path
+	// from the start directory on, so that no name above that hides everything.
+	anywhere *pattern.Pattern
+	// anchored match absolute paths: the pattern as it is spelled, and with the
+	// links in its literal start followed.
+	anchored []*pattern.Pattern
+}
+
+func (w *Workspace) addDeny(source string) error {
+	if source == "" {
+		return errors.New("the pattern is empty")
+	}
+	d := deny{source: source}
+	slashed := strings.NewReplacer(`\ `, " ", `\`, "/").Replace(source)
+	isName := !strings.Contains(strings.TrimSuffix(slashed, "/"), "/") && strings.Trim(slashed, "./") != ""
+	if isName || strings.HasPrefix(slashed, "**/") {
+		var err error
+		if d.anywhere, err = pattern.Compile(source); err != nil {
+			return err
+		}
+	}
+	literal, rest := splitAtWildcard(slashed)
+	// A leading slash can mean the filesystem's root or, as in a rule, ours.
+	starts := []string{cmp.Or(literal, ".")}
+	if strings.HasPrefix(literal, "/") {
+		starts = append(starts, "."+literal)
+	}
+	for _, start := range starts {
+		path, err := disk.Resolve(w.start, start)
+		if err != nil {
+			continue // such a path is refused whether it is denied or not
+		}
+		for _, base := range slices.Compact([]string{path.Absolute, path.Real}) {
+			compiled, err := pattern.Compile(anchoredPattern(base, rest))
+			if err != nil {
+				return err
+			}
+			d.anchored = append(d.anchored, compiled)
+		}
+	}
+	w.denies = append(w.denies, d)
+	return nil
+}
+
+// splitAtWildcard cuts a pattern before its first segment that is not literal.
+func splitAtWildcard(slashed string) (literal, rest string) {
+	wildcard := strings.IndexAny(slashed, "*?[{")
+	if wildcard < 0 {
+		return slashed, ""
+	}
+	cut := strings.LastIndexByte(slashed[:wildcard], '/') + 1
+	return slashed[:cut], slashed[cut:]
+}
+
+func anchoredPattern(base, rest string) string {
+	switch base = withoutRoot(base); {
+	case base == "" && rest == "":
+		return "/**"
+	case base == "":
+		return "/" + rest
+	case rest == "":
+		return pattern.Literal(base)
+	}
+	return pattern.Literal(base) + "/" + rest
+}
+
+func withoutRoot(absolute string) string { return strings.Trim(filepath.ToSlash(absolute), "/") }
+
+// deniedBy returns the --deny pattern that hides an absolute path, or "".
+func (w *Workspace) deniedBy(path string, isDir bool) string {
+	if len(w.denies) == 0 {
+		return ""
+	}
+	absolute := pattern.NewPath(withoutRoot(path))
+	relative := absolute
+	if rel, err := filepath.Rel(w.start, path); err == nil {
+		rel = filepath.ToSlash(rel)
+		for strings.HasPrefix(rel+"/", "../") {
+			rel = strings.TrimPrefix(rel[2:], "/")
+		}
+		relative = pattern.NewPath(rel)
+	}
+	for _, d := range w.denies {
+		if d.anywhere != nil && d.anywhere.MatchPath(relative, isDir) ||
+			slices.ContainsFunc(d.anchored, func(p *pattern.Pattern) bool { return p.MatchPath(absolute, isDir) }) {
+			return d.source
+		}
+	}
+	return ""
+}
+
+func (w *Workspace) checkDenies(t target) error {
+	for _, path := range t.spellings() {
+		if source := w.deniedBy(path, t.isDir); source != "" {
+			return fmt.Errorf("%s is denied: the user keeps it from every tool (--deny %s). Go on without it, or ask the user.", t.name, source)
+		}
+	}
+	return nil
+}

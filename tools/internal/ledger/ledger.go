@@ -1,0 +1,76 @@
+// Package ledger remembers which text of which version of a file the caller
+// has been shown, so that no change touches text that it has not seen.
+//
+// A [Ledger] has one [Entry] per file. An entry holds the [Coverage] of one
+// [Version]. Coverage is kept as spans of bytes rather than as line numbers, so
+// a line that was cut stays partly unread.
+package ledger
+
+import (
+	"sync"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+)
+
+// Version is a file's bytes together with how they were decoded.
+type Version struct {
+	Hash  [32]byte
+	Codec *codec.Codec
+	BOM   bool
+}
+
+// State says how a file relates to what the caller last saw of it.
+type State int
+
+// The states of a file.
+const (
+	Unread  State = iota
+	Changed       // other bytes
+	Recoded       // the same bytes, decoded differently
+	Current
+)
+
+// Ledger holds the entries. The zero value is empty and ready to use.
+type Ledger struct{ entries sync.Map }
+
+// Entry is what is known of one file.
+type Entry struct {
+	held     sync.Mutex
+	version  Version
+	coverage Coverage
+}
+
+// Hold returns a file's entry once no other call holds it. A call holds it from
+// before it loads the file, so that a slow read of an old version cannot undo
+// the record of an edit.
+func (l *Ledger) Hold(key string) *Entry {
+	stored, _ := l.entries.LoadOrStore(key, &Entry{})
+	entry := stored.(*Entry)
+	entry.held.Lock()
+	return entry
+}
+
+// Release ends a [Ledger.Hold].
+func (e *Entry) Release() { e.held.Unlock() }
+
+// Coverage returns what has been shown of a version: nothing, unless it is current.
+func (e *Entry) Coverage(v Version) (Coverage, State) {
+	switch {
+	case e.version == v:
+		return e.coverage, Current
+	case e.version == Version{}:
+		return Coverage{}, Unread
+	case e.version.Hash == v.Hash:
+		return Coverage{}, Recoded
+	}
+	return Coverage{}, Changed
+}
+
+// Show records that a span was shown with its line numbers.
+func (e *Entry) Show(v Version, span codec.Span) {
+	coverage, _ := e.Coverage(v)
+	e.Set(v, Coverage{Seen: coverage.Seen.With(span), Numbered: coverage.Numbered.With(span)})
+}
+
+// Set replaces the record.
+func (e *Entry) Set(v Version, coverage Coverage) { e.version, e.coverage = v, coverage }

@@ -1,0 +1,161 @@
+// Package tools is the behaviour and wording of every tool, free of any
+// protocol, shared by the server and the command line.
+//
+// A [Workspace] owns the access policy and the record of what has been read.
+// Each tool is a method on it, in a file of its own, and returns a [Result] or
+// an error. An error is a refusal: nothing has changed, and its text names the
+// cause and the next step.
+//
+// Every tool goes the same way. A path is resolved to a target (access.go),
+// the target's bytes are opened as a document (document.go), and any change is
+// committed (commit.go).
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/ledger"
+)
+
+const (
+	defaultResultBytes = 48_000
+	leastResultBytes   = 1_000
+	defaultTextMiB     = 256
+)
+
+// Options configures a [Workspace]. The zero value serves the projects that
+// have a rules file, from the current directory.
+type Options struct {
+	Start          string   // what relative paths resolve against
+	Roots          []string // served even without a rules file
+	ReadRoots      []string // likewise, but never written to
+	Deny           []string // patterns of paths that no tool may see
+	Confine        bool     // serve nothing outside the workspace
+	AllowProtected bool     // allow writes to files that can run code
+	MaxResultBytes int
+	MaxTextFileMiB int
+}
+
+// Workspace serves the tools to one caller. It is safe for concurrent use.
+type Workspace struct {
+	start          string // real path
+	grants         []grant
+	denies         []deny
+	confine        bool
+	allowProtected bool
+	resultBytes    int
+	textBytes      int64
+	ledger         ledger.Ledger
+}
+
+// New checks the options and returns their workspace.
+func New(options Options) (*Workspace, error) {
+	w := &Workspace{
+		confine:        options.Confine,
+		allowProtected: options.AllowProtected,
+		resultBytes:    cmp.Or(options.MaxResultBytes, defaultResultBytes),
+		textBytes:      int64(cmp.Or(options.MaxTextFileMiB, defaultTextMiB)) << 20,
+	}
+	if w.resultBytes < leastResultBytes {
+		return nil, fmt.Errorf("--max-result-bytes is %d; it must be at least %d", w.resultBytes, leastResultBytes)
+	}
+	absolute, err := filepath.Abs(options.Start)
+	if err != nil {
+		return nil, fmt.Errorf("cannot find the start directory: %w", err)
+	}
+	start, err := disk.Resolve(absolute, ".")
+	if err != nil {
+		return nil, err
+	}
+	w.start = start.Real
+	if err := w.addGrants(options.Roots, true); err != nil {
+		return nil, err
+	}
+	if err := w.addGrants(options.ReadRoots, false); err != nil {
+		return nil, err
+	}
+	for _, source := range options.Deny {
+		if err := w.addDeny(source); err != nil {
+			return nil, fmt.Errorf("--deny %s: %w", clip(source, 200), err)
+		}
+	}
+	return w, nil
+}
+
+// MaxResultBytes returns the most text that one result holds.
+func (w *Workspace) MaxResultBytes() int { return w.resultBytes }
+
+// Confined reports whether every call depends on the client's roots.
+func (w *Workspace) Confined() bool { return w.confine }
+
+// A grant is a directory that is served whether or not it has a rules file.
+type grant struct {
+	dir      string // real path
+	writable bool
+}
+
+func (w *Workspace) addGrants(dirs []string, writable bool) error {
+	for _, dir := range dirs {
+		path, err := disk.Resolve(w.start, dir)
+		if err != nil {
+			return err
+		}
+		// "--root ." must not open up everything because of where the client was
+		// started. A read root there still takes nothing away from its projects.
+		if filepath.IsAbs(dir) || !isHomeOrFilesystemRoot(path.Real) {
+			w.grants = append(w.grants, grant{path.Real, writable})
+		}
+	}
+	return nil
+}
+
+// grantFor returns the deepest grant that holds a real path. Of two for one
+// directory, the read-only one counts.
+func (w *Workspace) grantFor(real string) (deepest grant, found bool) {
+	for _, g := range w.grants {
+		if disk.Within(g.dir, real) && len(g.dir) >= len(deepest.dir) {
+			deepest, found = g, true
+		}
+	}
+	return deepest, found
+}
+
+func isHomeOrFilesystemRoot(real string) bool {
+	if filepath.Dir(real) == real {
+		return true
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return false
+	}
+	path, err := disk.Resolve(real, home)
+	return err == nil && disk.Key(path.Real) == disk.Key(real)
+}
+
+type clientRootsKey struct{}
+
+// WithClientRoots returns a context for calls from a client that advertises
+// these directories as its roots.
+func WithClientRoots(ctx context.Context, dirs []string) context.Context {
+	return context.WithValue(ctx, clientRootsKey{}, dirs)
+}
+
+// roots returns the real paths of the directories that make up the workspace.
+func (w *Workspace) roots(ctx context.Context) []string {
+	roots := []string{w.start}
+	for _, g := range w.grants {
+		roots = append(roots, g.dir)
+	}
+	advertised, _ := ctx.Value(clientRootsKey{}).([]string)
+	for _, dir := range advertised {
+		if path, err := disk.Resolve(w.start, dir); err == nil {
+			roots = append(roots, path.Real)
+		}
+	}
+	return roots
+}
