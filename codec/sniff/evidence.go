@@ -51,7 +51,10 @@ func (v Votes) Add(readings []Reading, weight float64) {
 
 const (
 	damageBits = 8 // for failing to decode at all, besides the price of each bad byte
-	maxOptions = 12
+	minOptions = 4
+	maxOptions = 8
+	// beyondNeighbours is a distance, in bits, that no number of votes makes up.
+	beyondNeighbours = 32
 )
 
 // Weigh gathers the evidence in data. It returns nil for ASCII and for binary data.
@@ -101,13 +104,16 @@ func shortlist(rivals []*rival, data []byte) []option {
 	slices.SortStableFunc(rivals, func(a, b *rival) int { return cmp.Compare(a.cost()+a.rarity, b.cost()+b.rarity) })
 	texts := newTextSorter(data)
 	var options []option
+	valid := 0
 	for _, r := range rivals {
-		if r.out && slices.ContainsFunc(options, func(o option) bool { return !o.damaged }) {
+		if valid > 0 && r.out || valid >= minOptions && r.cost() > options[0].cost+beyondNeighbours {
 			break
 		}
 		o := option{encoding: r.encoding, cost: r.cost(), damaged: r.codec.FirstInvalid(data) >= 0, text: texts.number(r.codec)}
 		if o.damaged {
 			o.cost += damageBits
+		} else {
+			valid++
 		}
 		if !o.damaged || !r.out {
 			options = append(options, o)
@@ -130,8 +136,9 @@ func (e *Evidence) Readings(neighbours Votes) []Reading {
 	total := math.Exp2(float64(lead-e.noise) - 8)
 	options := make([]weighted, len(e.options))
 	for i, o := range e.options {
+		// Rarity also tempers the votes, which breaks the tie between encodings that always agree.
 		share := math.Exp2(-float64(o.rarity))
-		options[i] = weighted{o, (share + 8*neighbours[o.codec]*math.Sqrt(share)) * math.Exp2(float64(lead-o.cost))}
+		options[i] = weighted{o, (share + 16*neighbours[o.codec]*math.Pow(share, 0.25)) * math.Exp2(float64(lead-o.cost))}
 		total += options[i].weight
 	}
 	slices.SortStableFunc(options, func(a, b weighted) int { return cmp.Compare(b.weight, a.weight) })

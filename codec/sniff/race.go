@@ -10,10 +10,15 @@ import (
 
 const (
 	// hopeless is how many bits behind the leader a reading may fall before we stop pricing it.
-	hopeless = 200
+	hopeless = 100
+	// languageLag is the same for a language, against the best one in its encoding.
+	languageLag = 30
 	// maxRunLoss bounds what one word can prove. Files hold pasted names and drawings from other
 	// codepages, which must not outweigh their prose.
 	maxRunLoss = 40
+	// loneBits is the most that a byte costs when it stands alone. It is then more often quoted than
+	// written, so any character will do.
+	loneBits = 13
 )
 
 // rival is an encoding in the running, with the cost of the text so far in each of its languages.
@@ -41,21 +46,29 @@ func race(rivals []*rival, runs [][]byte) (noise float32) {
 		phrase language.Phrase
 		text   []rune
 		lead   float32
+		lone   float32 // how many lone bytes so far
 	)
 	running := slices.Clone(rivals)
 	for _, run := range runs {
-		random := float32(9*min(len(run), maxRunBytes) + 6)
+		random, weight := float32(9*min(len(run), maxRunBytes)+6), float32(1)
+		ceiling := random + 12 // not every word is prose
+		if len(run) == 1 || len(run) == 2 && run[1] < 0x80 && !isLetter(run[1]) {
+			lone++
+			ceiling = loneBits * float32(len(run))
+			random, weight = ceiling, 1/(lone*lone) // or a table of characters would pass for proof
+		}
 		cheapest := random
 		for _, r := range running {
 			text = appendRunes(text[:0], r.codec, run)
 			phrase.Set(text)
-			cheapest = min(cheapest, r.price(&phrase, lead+hopeless))
+			cheapest = min(cheapest, r.price(&phrase))
 		}
-		noise += min(random-cheapest, maxRunLoss)
+		limit := min(ceiling-cheapest, maxRunLoss)
+		noise += weight * min(random-cheapest, limit)
 		lead = math.MaxFloat32
 		for _, r := range running {
 			for i, cost := range r.latest {
-				r.costs[i] += loss(cost - cheapest)
+				r.costs[i] += weight * loss(cost-cheapest, limit)
 			}
 			lead = min(lead, r.cost())
 		}
@@ -72,11 +85,12 @@ func race(rivals []*rival, runs [][]byte) (noise float32) {
 	return noise
 }
 
-// loss flattens above maxRunLoss, but keeps the order of bad readings.
-func loss(bits float32) float32 { return min(bits, maxRunLoss+min(bits, 1000)/100) }
+// loss flattens above limit, but keeps the order of bad readings.
+func loss(bits, limit float32) float32 { return min(bits, limit+min(bits, 200)/25) }
 
-// price returns a phrase's lowest cost among the languages whose total has not passed limit.
-func (r *rival) price(phrase *language.Phrase, limit float32) float32 {
+// price returns a phrase's lowest cost among the languages that are still likely.
+func (r *rival) price(phrase *language.Phrase) float32 {
+	limit := r.cost() + languageLag
 	for i, u := range r.usages {
 		r.latest[i] = math.MaxFloat32
 		if r.costs[i] <= limit {

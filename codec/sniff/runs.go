@@ -6,11 +6,11 @@ import (
 )
 
 const (
-	maxContext     = 12      // ASCII bytes kept on each side of a non-ASCII one
-	maxRunBytes    = 96      // priced in one run
-	maxSampleBytes = 1536    // priced in one file
-	maxRuns        = 1 << 14 // looked at in one file
-	maxLineBytes   = 160     // of a sample line
+	maxContext   = 12      // ASCII bytes kept on each side of a non-ASCII one
+	maxRunBytes  = 96      // priced in one run
+	sampleBytes  = 512     // priced in one file
+	maxRuns      = 1 << 14 // looked at in one file
+	maxLineBytes = 160     // of a sample line
 )
 
 // nextHigh returns the offset of the first non-ASCII byte at or after from, or len(data).
@@ -25,7 +25,7 @@ func nextHigh(data []byte, from int) int {
 }
 
 // nextRun finds the next word that has non-ASCII bytes. It starts and ends on a character boundary
-// in every encoding, since no trail byte is below 0x30 or follows two ASCII bytes.
+// in every encoding, since an ASCII trail byte always follows a non-ASCII one.
 func nextRun(data []byte, from int) (start, end int) {
 	high := nextHigh(data, from)
 	if high == len(data) {
@@ -37,29 +37,35 @@ func nextRun(data []byte, from int) (start, end int) {
 	for end = high; end < len(data); end++ {
 		if data[end] >= 0x80 {
 			high = end
-		} else if mayTrail := end == high+1 && data[end] >= 0x30; !mayTrail && (!isLetter(data[end]) || end-high > maxContext) {
+		} else if mayTrail := end == high+1 && canTrail(data[end]); !mayTrail && (!isLetter(data[end]) || end-high > maxContext) {
 			break
 		}
 	}
 	return start, end
 }
 
+func canTrail(b byte) bool { return b >= '@' || '0' <= b && b <= '9' }
+
 func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
 
-// distinctRuns returns the words to price. A repeated word is no new evidence.
+// distinctRuns returns the words to price. A repeated word is no new evidence. Once there are enough,
+// only those with a new byte are added, as related codepages differ in just a few.
 func distinctRuns(data []byte) (runs [][]byte) {
 	seen := map[string]bool{}
-	for at, size, looked := 0, 0, 0; size < maxSampleBytes && looked < maxRuns; looked++ {
+	var used byteSet
+	for at, size, looked := 0, 0, 0; size < 2*sampleBytes && looked < maxRuns; looked++ {
 		start, end := nextRun(data, at)
 		if start == end {
 			break
 		}
-		if key := data[start:min(end, start+maxRunBytes)]; !seen[string(key)] {
-			seen[string(key)] = true
-			runs = append(runs, data[start:end])
-			size += len(key)
-		}
 		at = end
+		priced := data[start:min(end, start+maxRunBytes)]
+		with := used.union(highBytes(priced))
+		if with != used || size < sampleBytes && !seen[string(priced)] {
+			seen[string(priced)], used = true, with
+			runs = append(runs, data[start:end])
+			size += len(priced)
+		}
 	}
 	return runs
 }
@@ -67,23 +73,22 @@ func distinctRuns(data []byte) (runs [][]byte) {
 // sampleLine picks, among the first lines with non-ASCII bytes, the one with the most different ones.
 func sampleLine(data []byte) (best []byte) {
 	most := 0
-	for at, looked := 0, 0; looked < 40; looked++ {
+	for at, looked := 0, 0; looked < 20; looked++ {
 		start, end := nextRun(data, at)
 		if start == end {
 			break
 		}
-		// Going back over ASCII only, the line still starts on a character boundary.
-		from := max(at, start-maxLineBytes/4)
-		start = from + bytes.LastIndexAny(data[from:start], "\r\n") + 1
-		line := data[start:min(len(data), start+maxLineBytes)]
-		if stop := bytes.IndexAny(line, "\r\n"); stop >= 0 {
-			line = line[:stop]
+		// A long line is shown from its first non-ASCII word.
+		if lineStart := at + bytes.LastIndexAny(data[at:start], "\r\n") + 1; start-lineStart < maxLineBytes/3 {
+			start = lineStart
 		}
+		at = len(data)
+		if stop := bytes.IndexAny(data[end:], "\r\n"); stop >= 0 {
+			at = end + stop
+		}
+		line := data[start:min(at, start+maxLineBytes)]
 		if n := highBytes(line).count(); n > most {
 			best, most = line, n
-		}
-		for at = end; at < start+len(line) && data[at] != '\n'; {
-			_, at = nextRun(data[:start+len(line)], at)
 		}
 	}
 	return bytes.Clone(best)

@@ -20,6 +20,8 @@ func highBytes(data []byte) (set byteSet) {
 
 func (s byteSet) has(b byte) bool { return s[b>>6&1]&(1<<(b&63)) != 0 }
 
+func (s byteSet) union(t byteSet) byteSet { return byteSet{s[0] | t[0], s[1] | t[1]} }
+
 func (s byteSet) count() int { return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]) }
 
 // textSorter gives the same number to codecs that decode a file to the same text.

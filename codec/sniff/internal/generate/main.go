@@ -44,6 +44,11 @@ func main() {
 		for _, r := range everydayCharacters(name) {
 			letters[string(r)] += 3
 		}
+		if letters["。"] > 0 {
+			for _, r := range "、，．「」『』【】《》" { // commoner in old text than in the sources
+				letters[string(r)] += 200
+			}
+		}
 		write(out, name, letters, len(letters))
 		write(out, name, pairs, maxPairs)
 	}

@@ -11,14 +11,14 @@ const (
 	foreignLetterBits = 20
 	badByteBits       = 22
 	notTextBits       = 26 // controls, private use, unassigned
-	touchingBits      = 6  // a symbol pressed against a letter
-	loneLetterBits    = 6  // a word of one Greek, Cyrillic, Hebrew, Arabic or Thai letter: more often an à
+	touchingBits      = 6  // a letter pressed against a symbol, or against another alphabet
+	loneLetterBits    = 6  // a single letter of another alphabet: more often an à
 )
 
 // Symbols that may touch a letter.
 const (
-	startsWords = "’‘“„«–—´°µ¿¡\u00a0\u200c"
-	endsWords   = "’”“»…–—´°ºª®™²\u00a0\u200c"
+	startsWords = "’‘“„«–—´°µ¿¡│║\u00a0\u200c"
+	endsWords   = "’”“»…–—´°ºª®™²│║\u00a0\u200c"
 )
 
 // Phrase is text made ready for pricing in many languages.
@@ -30,7 +30,7 @@ type Phrase struct {
 // Set prepares text, which stands between gaps. A negative rune is a byte that did not decode.
 func (p *Phrase) Set(text []rune) {
 	p.tokens, p.fixed = p.tokens[:0], 0
-	if len(text) == 1 && 0x370 <= text[0] && text[0] < 0xE80 {
+	if len(text) == 1 && isOtherAlphabet(text[0]) {
 		p.fixed = loneLetterBits
 	}
 	before, last, lastToken := Gap, Gap, Gap
@@ -49,6 +49,9 @@ func (p *Phrase) Set(text []rune) {
 			p.fixed += caseBits(before, last, r) + touchBits(last, startsWords)
 		case r >= 0x80 || last >= 0x80:
 			p.fixed += caseBits(before, last, r)
+			if min(last, r) < 0x80 && isOtherAlphabet(max(last, r)) {
+				p.fixed += touchingBits
+			}
 		}
 		if token != Gap || lastToken != Gap {
 			p.tokens = append(p.tokens, token)
@@ -64,12 +67,10 @@ func (p *Phrase) Set(text []rune) {
 func (m *Model) Cost(p *Phrase) float32 {
 	cost, last := p.fixed, Gap
 	for _, token := range p.tokens {
-		if pair, ok := m.pairs[[2]rune{last, token}]; ok {
-			cost += pair
-		} else if l, ok := m.letters[token]; ok {
-			cost += m.letters[last].backoff + l.bits
+		if last < alphabetsEnd && token < alphabetsEnd {
+			cost += m.table[m.place[last]][m.place[token]]
 		} else {
-			cost += foreignLetterBits
+			cost += m.lookUp(last, token)
 		}
 		last = token
 	}
@@ -100,6 +101,9 @@ func touchBits(r rune, usual string) float32 {
 	return touchingBits
 }
 
+// isOtherAlphabet covers Greek, Cyrillic, Hebrew, Arabic and Thai.
+func isOtherAlphabet(r rune) bool { return 0x370 <= r && r < alphabetsEnd }
+
 func isWide(r rune) bool { return r >= 0x3000 && r < 0xFF61 }
 
 func isDrawing(r rune) bool { return 0x2500 <= r && r <= 0x25A0 }
@@ -116,6 +120,8 @@ func symbolBits(last, r rune) float32 {
 		return 2
 	case isDrawing(r) && isDrawing(last) && joins(last, r):
 		return 4
+	case isDrawing(r) && isDrawing(last):
+		return 9
 	case strings.ContainsRune("’“”–©°\u00a0\u3000", r):
 		return 8
 	case strings.ContainsRune("‘„«»…—•·€£§®™±×µº´¿№─│═║█→※■●～", r):

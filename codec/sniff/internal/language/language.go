@@ -52,7 +52,13 @@ func Token(r rune) rune {
 type Model struct {
 	letters map[rune]letter
 	pairs   map[[2]rune]float32 // bits for the second token, given the first
+
+	// The same prices again, for the alphabets, where a table is small and far quicker than the maps.
+	place [alphabetsEnd]uint8 // a token's row and column; 0 if it has none
+	table [][]float32
 }
+
+const alphabetsEnd = 0xE80 // Thai is the last one
 
 type letter struct {
 	bits    float32 // with nothing known about what precedes it
@@ -110,14 +116,44 @@ func (t *tally) model() *Model {
 	for _, p := range t.pairs {
 		spent[p.first] += trusted(p)
 	}
-	m := &Model{make(map[rune]letter, len(t.letters)), make(map[[2]rune]float32, len(t.pairs))}
+	m := &Model{letters: make(map[rune]letter, len(t.letters)), pairs: make(map[[2]rune]float32, len(t.pairs))}
 	for r, count := range t.letters {
 		m.letters[r] = letter{min(bits(count/t.total), rareLetterBits), bits(1 - spent[r])}
 	}
 	for _, p := range t.pairs {
 		m.pairs[[2]rune{p.first, p.second}] = bits(trusted(p) + (1-spent[p.first])*t.letters[p.second]/t.total)
 	}
+	m.fillTable()
 	return m
+}
+
+func (m *Model) fillTable() {
+	tokens := []rune{0} // stands for all that the language lacks
+	for r := range m.letters {
+		if r < alphabetsEnd {
+			m.place[r] = uint8(len(tokens))
+			tokens = append(tokens, r)
+		}
+	}
+	for _, first := range tokens {
+		row := make([]float32, len(tokens))
+		for i, second := range tokens {
+			row[i] = m.lookUp(first, second)
+		}
+		m.table = append(m.table, row)
+	}
+}
+
+// lookUp prices the token second, after first.
+func (m *Model) lookUp(first, second rune) float32 {
+	l, ok := m.letters[second]
+	if !ok {
+		return foreignLetterBits
+	}
+	if pair, ok := m.pairs[[2]rune{first, second}]; ok {
+		return pair
+	}
+	return m.letters[first].backoff + l.bits
 }
 
 func bits(probability float64) float32 { return float32(-math.Log2(probability)) }

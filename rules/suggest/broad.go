@@ -1,0 +1,149 @@
+package suggest
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules"
+)
+
+// minFiles is how many files it takes for an unknown kind to get a broad rule.
+const minFiles = 5
+
+// addBroadRules gives each kind of file the encoding that most of its files have. Where they say
+// little, a kind follows its family, and a family follows the project.
+func (d *draft) addBroadRules() {
+	project := projectEncoding(d.files)
+	usual := map[family]*codec.Codec{modern: codec.UTF8(), unknown: project}
+	for _, members := range groupBy(d.files, func(f *File) family { return f.kind.family() }) {
+		if family := members[0].kind.family(); family == batch {
+			usual[family] = elect(members, consolePage(project))
+		} else if usual[family] == nil {
+			usual[family] = elect(members, project)
+		}
+	}
+
+	kinds := groupBy(d.files, byKind)
+	slices.SortStableFunc(kinds, func(a, b []*File) int { return cmp.Compare(len(b), len(a)) })
+	var settings []setting
+	covered := map[setting][]kind{}
+	for _, files := range kinds {
+		k := files[0].kind
+		s := kindSetting(files, usual[k.family()])
+		s.eol = cmp.Or(s.eol, usualEnding(d.files))
+		if !worthARule(files, s) {
+			continue
+		}
+		if covered[s] == nil {
+			settings = append(settings, s)
+		}
+		covered[s] = append(covered[s], k)
+		if c, ok := k.companion(); ok && !slices.Contains(covered[s], c) && !slices.ContainsFunc(d.files, func(f *File) bool { return f.kind == c }) {
+			covered[s] = append(covered[s], c)
+		}
+	}
+	for _, s := range settings {
+		const kindsPerLine = 16
+		for _, isExtension := range []bool{true, false} {
+			alike := slices.DeleteFunc(slices.Clone(covered[s]), func(k kind) bool { return k.isExtension != isExtension })
+			for some := range slices.Chunk(alike, kindsPerLine) {
+				d.add(broadSection, kindsPattern(some), s, d.files)
+			}
+		}
+	}
+}
+
+func worthARule(files []*File, s setting) bool {
+	k := files[0].kind
+	if s.codec == codec.UTF8() && s.bom != rules.BOMYes {
+		// All that such a rule adds is its line ending.
+		return k.isExtension && s.eol != codec.LF && s.eol != "" && (len(files) >= minFiles || k.family() != unknown && k.family() != modern)
+	}
+	if k.family() != unknown {
+		return true
+	}
+	return len(files) >= minFiles && (k.isExtension || slices.ContainsFunc(files, func(f *File) bool { return f.evidence != nil }))
+}
+
+func kindSetting(files []*File, usual *codec.Codec) setting {
+	c := elect(files, usual)
+	// A kind that marks its files with a BOM keeps doing so, if that misreads none of the others.
+	for _, marked := range groupBy(filter(files, func(f *File) bool { return f.bom != nil }), func(f *File) *codec.Codec { return f.bom }) {
+		if bom := marked[0].bom; 2*len(marked) > len(files) && !slices.ContainsFunc(files, func(f *File) bool { return !f.accepts(bom) }) {
+			c = bom
+		}
+	}
+	return settingFor(c, files)
+}
+
+// projectEncoding is the encoding of the tree's sources. Batch files and modern formats have their own.
+func projectEncoding(files []*File) *codec.Codec {
+	sources := filter(files, func(f *File) bool { return f.kind.family() != modern && f.kind.family() != batch })
+	scores := support(sources)
+	if len(scores) == 0 {
+		scores = support(filter(files, func(f *File) bool { return f.kind.family() == batch }))
+	}
+	scores[codec.UTF8()] /= 2 // newer and vendored files are UTF-8 in most legacy projects
+	return winner(scores)
+}
+
+// elect picks the encoding for files. In a known family, a stray file does not unseat the usual one.
+func elect(files []*File, usual *codec.Codec) *codec.Codec {
+	scores := support(files)
+	if files[0].kind.family() == unknown {
+		scores[usual] += 0.5
+	} else {
+		scores[usual] += 1.5
+	}
+	if len(filter(files, func(f *File) bool { return len(f.wants) > 0 && !f.accepts(usual) })) == len(files) {
+		delete(scores, usual)
+	}
+	return winner(scores)
+}
+
+// support scores each encoding by roughly the rule lines it would save: many files in one folder
+// count for less than as many spread over the tree.
+func support(files []*File) map[*codec.Codec]float64 {
+	scores := map[*codec.Codec]float64{}
+	for _, folder := range groupBy(files, (*File).dir) {
+		counts := map[*codec.Codec]float64{}
+		for _, f := range folder {
+			for i, c := range f.wants {
+				counts[c] += 1 - 0.05*float64(min(i, 1))
+			}
+			if f.bom == codec.UTF8() {
+				counts[f.bom] += 0.05 // it reads right under any rule
+			} else if f.evidence == nil && f.declared != nil {
+				counts[f.declared]++
+			}
+		}
+		for c, n := range counts {
+			if c.UnitSize() == 1 {
+				scores[c] += min(n, math.Sqrt(n))
+			}
+		}
+	}
+	return scores
+}
+
+// winner returns the encoding with the highest score, or UTF-8 if none has any.
+func winner(scores map[*codec.Codec]float64) *codec.Codec {
+	best := codec.UTF8()
+	for _, c := range codec.All() {
+		if scores[c] > scores[best] {
+			best = c
+		}
+	}
+	return best
+}
+
+// consolePage is the codepage in which Windows reads batch files where c is its ANSI page.
+func consolePage(c *codec.Codec) *codec.Codec {
+	label := map[string]string{"windows-1250": "cp852", "windows-1251": "cp866", "windows-1252": "cp850", "windows-1255": "cp862"}[c.Name()]
+	if page, err := codec.Lookup(label); err == nil {
+		return page
+	}
+	return c
+}

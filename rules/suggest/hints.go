@@ -1,0 +1,179 @@
+package suggest
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Hints is what a tree's settings files say about encodings. The zero value says nothing.
+type Hints struct {
+	patterns []*hint          // the last match wins
+	files    map[string]*hint // by lower-case path; these win over patterns
+	notes    []string
+}
+
+// hint is one statement in a settings file.
+type hint struct {
+	source   string // the settings file
+	dir      string // that its pattern is relative to: "" or with a final slash
+	spelling string
+	pattern  *pattern.Pattern
+	codec    *codec.Codec // nil withdraws earlier hints
+	bom      bool
+	explicit bool // a choice that tools act on, rather than an editor's default
+}
+
+// A hintFormat is a kind of settings file.
+type hintFormat struct {
+	name  string
+	parse func(data []byte) ([]statement, error)
+}
+
+// statement gives the label of an encoding for a pattern, or for one file.
+type statement struct {
+	pattern, label        string
+	isFile, explicit, bom bool
+}
+
+// hintFormats lists the settings files, the weakest first.
+func hintFormats() []hintFormat {
+	return []hintFormat{
+		{".vscode/settings.json", parseVSCode},
+		{".editorconfig", parseEditorConfig},
+		{".gitattributes", parseGitAttributes},
+		{".windsurf-encoding.json", parseWindsurf},
+	}
+}
+
+// ReadHints reads the settings files among paths, and those at the root even if paths lacks them,
+// since they are often ignored by git. Paths have forward slashes. Read returns nil for a missing file.
+func ReadHints(paths []string, read func(rel string) ([]byte, error)) *Hints {
+	h := &Hints{files: map[string]*hint{}}
+	for _, format := range hintFormats() {
+		sources := []string{format.name}
+		for _, rel := range paths {
+			if strings.HasSuffix(rel, "/"+format.name) {
+				sources = append(sources, rel)
+			}
+		}
+		slices.SortStableFunc(sources, func(a, b string) int { return len(a) - len(b) }) // deeper ones win
+		for _, source := range sources {
+			if err := h.readFile(source, format, read); err != nil {
+				h.notes = append(h.notes, fmt.Sprintf("%s gave no hints: %v", source, err))
+			}
+		}
+	}
+	return h
+}
+
+func (h *Hints) readFile(source string, format hintFormat, read func(string) ([]byte, error)) error {
+	data, err := read(source)
+	if len(data) == 0 {
+		return err
+	}
+	if data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data); err != nil {
+		return err
+	}
+	statements, err := format.parse(data)
+	for _, s := range statements {
+		if err := h.add(source, strings.TrimSuffix(source, format.name), s); err != nil {
+			h.notes = append(h.notes, fmt.Sprintf("Ignored the hint for %q in %s. %v", s.pattern, source, err))
+		}
+	}
+	return err
+}
+
+func (h *Hints) add(source, dir string, s statement) (err error) {
+	added := &hint{source: source, dir: dir, spelling: s.pattern, explicit: s.explicit, bom: s.bom || codec.ImpliesBOM(s.label)}
+	if s.label != "" {
+		if added.codec, err = codec.Lookup(s.label); err != nil {
+			return err
+		}
+	}
+	if s.isFile {
+		h.files[strings.ToLower(path.Join(dir, strings.ReplaceAll(s.pattern, `\`, "/")))] = added
+	} else if added.pattern, err = pattern.Compile(s.pattern); err == nil {
+		h.patterns = append(h.patterns, added)
+	}
+	return err
+}
+
+func (h *Hints) find(rel string, k kind) *hint {
+	if found := h.files[strings.ToLower(rel)]; found != nil && found.codec != nil {
+		return found
+	}
+	for _, candidate := range slices.Backward(h.patterns) {
+		below, ok := strings.CutPrefix(rel, candidate.dir)
+		if !ok || !candidate.pattern.Match(below, false) {
+			continue
+		}
+		// Whoever sets a codepage for everything does not mean their JSON.
+		if candidate.codec == nil || k.family() == modern && strings.Trim(candidate.spelling, "*/.") == "" {
+			return nil
+		}
+		return candidate
+	}
+	return nil
+}
+
+// follow binds ASCII files to their hints, and returns notes. Settings often state a wish rather
+// than a fact, so a hint that any file's bytes contradict binds none.
+func (h *Hints) follow(files []*File) []string {
+	notes := slices.Clone(h.notes)
+	var followed []string
+	for _, covered := range groupBy(filter(files, func(f *File) bool { return f.hint != nil }), func(f *File) *hint { return f.hint }) {
+		hint := covered[0].hint
+		against := filter(covered, func(f *File) bool { return !f.accepts(hint.codec) })
+		if len(against) > 0 {
+			notes = append(notes, fmt.Sprintf("%s gives %s for %q, but the bytes say otherwise in %d of %d files, such as %s. The rules follow the bytes.",
+				hint.source, hint.codec.Name(), hint.spelling, len(against), len(covered), against[0].path))
+			continue
+		}
+		for _, f := range covered {
+			if f.evidence == nil {
+				f.wants = []*codec.Codec{hint.codec}
+			}
+		}
+		followed = append(followed, hint.source)
+	}
+	if slices.Sort(followed); len(followed) > 0 {
+		notes = slices.Insert(notes, 0, "Followed hints in "+strings.Join(slices.Compact(followed), ", ")+".")
+	}
+	for _, f := range files {
+		if f.evidence == nil && len(f.wants) == 0 && f.name() == "CMakeLists.txt" {
+			f.wants = []*codec.Codec{codec.UTF8()} // the one .txt whose reader insists on it
+		}
+	}
+	return notes
+}
+
+var declaration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?s:\s*<(?:\?xml[^>]* encoding|.*?meta[^>]*charset)=|.*?(?:-\*-[^\n]*coding: *|#pragma code_page\())["']?([\w-]+)`)
+})
+
+// declaredEncoding finds the encoding that XML, HTML, a script or a resource script names for itself.
+func declaredEncoding(text []byte) *codec.Codec {
+	head := strings.ToLower(string(text[:min(len(text), 1024)]))
+	// These searches are far quicker than the expression.
+	if strings.Contains(head, "coding") || strings.Contains(head, "charset") || strings.Contains(head, "code_page") {
+		if match := declaration().FindStringSubmatch(head); match != nil {
+			if c, err := codec.Lookup(match[1]); err == nil && c.UnitSize() == 1 && c.Name() != "ascii" {
+				return c
+			}
+			return nil
+		}
+	}
+	if strings.HasPrefix(head, "<?xml") {
+		return codec.UTF8()
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+package suggest
+
+import (
+	"path"
+	"strings"
+	"sync"
+)
+
+// A kind is a lower-case extension with its dot, or the whole name of a file that has none.
+type kind struct {
+	name        string
+	isExtension bool
+}
+
+func kindOf(rel string) kind {
+	name := strings.ToLower(path.Base(rel))
+	if dot := strings.LastIndexByte(name, '.'); dot > 0 && dot < len(name)-1 {
+		return kind{name[dot:], true}
+	}
+	return kind{name, false}
+}
+
+// A family is kinds that the same tools read, so that one speaks for another.
+type family string
+
+const (
+	unknown family = ""
+	batch   family = "batch"  // read by the console, in its own codepage
+	modern  family = "modern" // UTF-8 by definition or by custom
+)
+
+var families = sync.OnceValue(func() map[string]family {
+	of := map[string]family{}
+	for f, names := range map[family]string{
+		"c":        ".c .h .cpp .hpp .cc .hh .cxx .hxx .inl .ino .y .l",
+		"resource": ".rc .rc2 .def .idl .odl .dsp .dsw",
+		"pascal":   ".pas .dpr .dpk .dfm .inc .pp",
+		"basic":    ".bas .frm .cls .ctl .vbp .vbs .dsr .vb",
+		"assembly": ".asm .s .a51 .mac",
+		"xbase":    ".prg .prw .prx .tlpp .ch .aph .apw",
+		"cobol":    ".cob .cbl .cpy .jcl",
+		"fortran":  ".f .for .f77 .f90",
+		"sql":      ".sql .pks .pkb",
+		"java":     ".java .jsp",
+		"csharp":   ".cs .aspx .ascx",
+		"web":      ".htm .html .asp .php .tpl .css .js",
+		"perl":     ".pl .pm .cgi",
+		"text":     ".txt .ini .csv",
+		batch:      ".bat .cmd",
+		modern: `.md .markdown .rst .adoc .json .jsonc .ipynb .yml .yaml .toml .lock .xml .xsd .xsl .xslt .svg .xaml .plist
+			.go .mod .sum .rs .py .rb .ts .tsx .jsx .mjs .cjs .vue .scss .kt .swift .dart .proto .gradle .sh .bash .cmake
+			.sln .slnx .vcxproj .filters .csproj .vbproj .dproj .props .targets .resx .config .manifest .po .pot .patch .diff
+			.in .am .ac .m4 license dockerfile`,
+	} {
+		for name := range strings.FieldsSeq(names) {
+			of[name] = f
+		}
+	}
+	return of
+})
+
+func (k kind) family() family {
+	if !k.isExtension && strings.HasPrefix(k.name, ".") {
+		return modern // .gitignore and the like
+	}
+	return families()[k.name]
+}
+
+// companion is the kind that the next new file beside these may well have.
+func (k kind) companion() (kind, bool) {
+	name, ok := map[string]string{".c": ".h", ".cpp": ".h", ".cc": ".h", ".frm": ".bas", ".prw": ".ch"}[k.name]
+	return kind{name, true}, ok
+}

@@ -1,0 +1,107 @@
+package suggest
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
+)
+
+// addNameRules covers a name that is the same exception all over the tree, as generated files are.
+func (d *draft) addNameRules() {
+	for _, files := range groupBy(d.files, func(f *File) string { return strings.ToLower(f.name()) }) {
+		misread := filter(files, (*File).misread)
+		if len(misread) < 2 || len(misread[0].wants) == 0 {
+			continue
+		}
+		c := misread[0].wants[0]
+		if e := (scope{}).effect(files, c); e.fixed >= 2 && e.broken == 0 && e.helps() {
+			d.add(exceptionSection, anywhere(literal(files[0].name())), settingFor(c, files), d.files)
+		}
+	}
+}
+
+// A layout says how far rules for single files may be joined with braces.
+type layout struct {
+	maxLines      int // in the whole rules file, for this layout to do
+	width         int // of a joined pattern
+	acrossFolders bool
+}
+
+// addFileRules names the files that are still misread, and the damaged ones. Each has a line of its
+// own while the rules file stays short.
+func (d *draft) addFileRules() {
+	left := filter(d.files, func(f *File) bool { return f.damaged || f.misread() })
+	var groups [][]*File
+	for _, l := range []layout{{16, 0, false}, {40, 90, false}, {40, 160, true}, {40, 400, true}} {
+		if groups = l.arrange(left); d.lines()+len(groups) <= l.maxLines {
+			break
+		}
+	}
+	for _, files := range groups {
+		section, s := exceptionSection, files[0].ownSetting()
+		if s.keep {
+			section = damagedSection
+		}
+		d.add(section, filesPattern(files), s, files)
+	}
+}
+
+func (f *File) ownSetting() setting {
+	c := cmp.Or(f.bom, codec.UTF8())
+	if len(f.wants) > 0 {
+		c = f.wants[0]
+	}
+	if f.bom == nil && f.accepts(f.ruled) {
+		c = f.ruled
+	}
+	s := settingFor(c, []*File{f})
+	s.keep = f.damaged
+	return s
+}
+
+func (l layout) arrange(files []*File) (groups [][]*File) {
+	type key struct {
+		setting
+		place string
+	}
+	for _, alike := range groupBy(files, func(f *File) key {
+		if l.acrossFolders {
+			return key{f.ownSetting(), ""}
+		}
+		return key{f.ownSetting(), f.dir()}
+	}) {
+		for len(alike) > 0 {
+			n := 1
+			for n < len(alike) && len(filesPattern(alike[:n+1])) <= l.width {
+				n++
+			}
+			groups, alike = append(groups, alike[:n]), alike[n:]
+		}
+	}
+	return groups
+}
+
+// filesPattern matches just these files, which are sorted by path.
+func filesPattern(files []*File) string {
+	if len(files) == 1 {
+		return pattern.Literal(files[0].path)
+	}
+	shared := files[0].dir()
+	for !strings.HasPrefix(files[len(files)-1].path, shared) {
+		shared = shared[:strings.LastIndexByte(shared[:len(shared)-1], '/')+1]
+	}
+	var choices []string
+	for _, siblings := range groupBy(files, (*File).dir) {
+		var names []string
+		for _, f := range siblings {
+			names = append(names, literal(f.name()))
+		}
+		if dir := siblings[0].dir()[len(shared):]; dir != "" {
+			names = []string{literal(dir) + anyOf(names)}
+		}
+		choices = append(choices, names...)
+	}
+	return inFolder(shared, anyOf(choices))
+}
