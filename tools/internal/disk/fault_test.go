@@ -15,7 +15,7 @@ var errInjected = errors.New("injected fault")
 type failure func(picked, step string, isPicked bool) bool
 
 // Contents of over one piece let a fault fall between two writes.
-func twoPieces(letter string, extra int) string { return strings.Repeat(letter, 1<<20+extra) }
+func twoPieces(letter string, extra int) string { return strings.Repeat(letter, 128<<10+extra) }
 
 // TestEveryStepFails fails the first I/O step of a write, then the second, and so on until none is left.
 func TestEveryStepFails(t *testing.T) {
@@ -158,6 +158,9 @@ func TestTornFileIsRefusedUnderEveryName(t *testing.T) {
 				wantError(t, Replace(t.Context(), Snapshot{Path: name, Exists: true, Bytes: []byte("new text")}, nil), recoveryCopy)
 			}
 			wantContent(t, recoveryCopy, "old text")
+			if !AnyRecovery() {
+				t.Error("a walk would not learn of the copy")
+			}
 
 			want, err := repair(path, recoveryCopy)
 			must(t, err)

@@ -136,6 +136,8 @@ func (c *commit) rename(ctx context.Context, temp string, f *os.File) error {
 	switch {
 	case refusal != nil:
 		return refusal
+	case err != nil && !exists(path):
+		return changed(path, "it was deleted")
 	case mayPass(err) || errors.Is(err, errors.ErrUnsupported):
 		return errCannotRename // a reader that forbids renaming may still allow writing
 	case err != nil:

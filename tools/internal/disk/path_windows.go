@@ -30,25 +30,15 @@ func anchor(base, path string) string {
 	return volume + path
 }
 
-// unalias capitalises the drive letter, and replaces a drive made by subst with its directory.
-// A drive mapped to a share keeps its letter.
-func unalias(path string) string {
-	for range 'Z' - 'A' {
-		if !hasDrive(path) {
-			break
-		}
-		path = strings.ToUpper(path[:2]) + path[2:]
-		var device [1024]uint16
-		if _, err := windows.QueryDosDevice(windows.StringToUTF16Ptr(path[:2]), &device[0], uint32(len(device))); err != nil {
-			break
-		}
-		dir, found := strings.CutPrefix(windows.UTF16ToString(device[:]), `\??\`)
-		if !found || !hasDrive(dir) {
-			break
-		}
-		path = dir + path[2:]
+func unalias(path string) string { return unaliasDrive(path, driveDevice) }
+
+// driveDevice asks the local object table, so it never waits for a network.
+func driveDevice(drive string) string {
+	var device [1024]uint16
+	if _, err := windows.QueryDosDevice(windows.StringToUTF16Ptr(drive), &device[0], uint32(len(device))); err != nil {
+		return ""
 	}
-	return path
+	return windows.UTF16ToString(device[:])
 }
 
 // storedName gives the last name of path its real letter case and, for an 8.3 name, its long form.

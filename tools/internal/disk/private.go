@@ -84,7 +84,7 @@ func tryLockFile(path string) (unlock func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	if !tryLock(f, exclusive) || checkStillNamed(f) != nil {
+	if !tryLock(f, exclusive) || !isStillNamed(f) {
 		closeLocked(f)
 		return nil, nil
 	}

@@ -48,6 +48,23 @@ func findRecovery(f *os.File) (r recovery, found bool) {
 	return recovery{}, false
 }
 
+// AnyRecovery reports whether some file, anywhere, has a recovery copy on record. The copy need not
+// lie beside the name that a walk meets, so while this holds, a walk must read through [Load].
+func AnyRecovery() bool {
+	for _, dir := range existingPrivateDirectories() {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if filepath.Ext(entry.Name()) != recordSuffix {
+				continue
+			}
+			if _, found := readRecord(filepath.Join(dir, entry.Name())); found {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // readRecord ignores a record whose copy is gone: deleting the copy is how the user accepts the file.
 func readRecord(path string) (r recovery, found bool) {
 	data, err := os.ReadFile(path)
@@ -61,7 +78,7 @@ func readRecord(path string) (r recovery, found bool) {
 // settle refuses a torn file, and clears the recovery copy of a whole one. The caller has locked f.
 func settle(f *os.File) error {
 	r, found := findRecovery(f)
-	if !found {
+	if !found || !isStillNamed(f) { // the copy may belong to a live write of the file that replaced f
 		return nil
 	}
 	now, err := hashOf(f)

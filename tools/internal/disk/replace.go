@@ -61,22 +61,11 @@ func checkNotReadOnly(path string, mode fs.FileMode) error {
 	return nil
 }
 
-// A commit is one call of Replace.
-type commit struct {
-	old  Snapshot
-	data []byte
-	// fault lets a test fail any step. It is nil otherwise.
-	fault func(step string) error
-}
-
-// do runs one I/O step.
-func (c *commit) do(step string, action func() error) error {
-	if c.fault != nil {
-		if err := c.fault(step); err != nil {
-			return err
-		}
+func checkStillWritable(path string) error {
+	if info, err := os.Lstat(path); err == nil {
+		return checkNotReadOnly(path, info.Mode())
 	}
-	return action()
+	return nil
 }
 
 func (c *commit) run(ctx context.Context) error {
@@ -101,10 +90,8 @@ func (c *commit) run(ctx context.Context) error {
 // hold opens the file and takes the writer's lock on it.
 func (c *commit) hold(ctx context.Context) (*os.File, error) {
 	path := c.old.Path
-	if info, err := os.Lstat(path); err == nil {
-		if err := checkNotReadOnly(path, info.Mode()); err != nil {
-			return nil, err
-		}
+	if err := checkStillWritable(path); err != nil {
+		return nil, err
 	}
 	f, _, err := openRegular(path, os.O_RDWR)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -174,6 +161,9 @@ func (c *commit) recheck(ctx context.Context, f *os.File) error {
 	if err := checkStillNamed(f); err != nil {
 		return err
 	}
+	if err := checkStillWritable(f.Name()); err != nil {
+		return err
+	}
 	return ctx.Err()
 }
 
@@ -193,15 +183,21 @@ func (c *commit) checkContent(f *os.File) error {
 	return nil
 }
 
-func checkStillNamed(f *os.File) error {
+// isStillNamed reports whether the path that f was opened by still leads to it.
+func isStillNamed(f *os.File) bool {
 	opened, err := f.Stat()
 	if err != nil {
-		return unwritable(f.Name(), err)
+		return false
 	}
-	if named, err := os.Lstat(f.Name()); err != nil || !os.SameFile(opened, named) {
+	named, err := os.Lstat(f.Name())
+	return err == nil && os.SameFile(opened, named)
+}
+
+func checkStillNamed(f *os.File) error {
+	if !isStillNamed(f) {
 		return changed(f.Name(), "another program replaced or deleted it")
 	}
-	return checkNotReadOnly(f.Name(), opened.Mode())
+	return nil
 }
 
 // holds reports whether the content of f is want.
@@ -219,68 +215,4 @@ func holds(f *os.File, want []byte) (bool, error) {
 			return offset == len(want), nil
 		}
 	}
-}
-
-// writeFile creates and syncs a working file, or leaves none. If given, finish runs before the sync.
-func (c *commit) writeFile(path string, data []byte, perm fs.FileMode, finish func(*os.File) error) error {
-	var f *os.File
-	err := c.do("create", func() (err error) {
-		f, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, perm)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	err = c.writeAt(f, data, 0)
-	if err == nil && finish != nil {
-		err = finish(f)
-	}
-	if err == nil {
-		err = c.do("sync", f.Sync)
-	}
-	if err == nil {
-		err = c.do("close", f.Close)
-	}
-	if err != nil {
-		f.Close() // Windows does not remove an open file
-		c.remove(path)
-	}
-	return err
-}
-
-// writeAt writes a piece at a time, so that a test's fault can fall inside the content.
-func (c *commit) writeAt(f *os.File, data []byte, offset int) error {
-	const pieceBytes = 1 << 20
-	for len(data) > 0 {
-		piece := data[:min(len(data), pieceBytes)]
-		err := c.do("write", func() error {
-			_, err := f.WriteAt(piece, int64(offset))
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		data, offset = data[len(piece):], offset+len(piece)
-	}
-	return nil
-}
-
-func (c *commit) removeLeftovers() {
-	for _, suffix := range []string{tempSuffix, asideSuffix} {
-		if path := sibling(c.old.Path, suffix); exists(path) {
-			c.remove(path)
-		}
-	}
-}
-
-// remove cannot change the outcome of a write. What it fails to remove, the next write does.
-func (c *commit) remove(path string) {
-	_ = c.do("remove", func() error { return removeFile(path) })
-}
-
-// syncDirectory makes the name at path durable where the file system can. A failure is not
-// reported: the change has happened, and an error would tell the caller that it has not.
-func (c *commit) syncDirectory(path string) {
-	_ = c.do("sync directory", func() error { return syncDirectory(filepath.Dir(path)) })
 }

@@ -74,6 +74,27 @@ func TestWindowsSpelling(t *testing.T) {
 	}
 }
 
+func TestDriveAliases(t *testing.T) {
+	devices := map[string]string{
+		"C:": `\Device\HarddiskVolume3`,
+		"S:": `\??\C:\src`,
+		"T:": `\??\S:\lib`,
+		"U:": `\??\Z:\`,
+		"M:": `\Device\LanmanRedirector\;M:00000000000a1b2c\server\share\team`,
+		"N:": `\Device\LanmanRedirector\;N:00000000000a1b2c\server\shared`,
+		"Y:": `\Device\LanmanRedirector\;Y:00000000000a1b2c\server\share`,
+		"Z:": `\Device\Mup\;LanmanRedirector\;Z:00000000000a1b2c\SERVER\Share`,
+	}
+	for given, want := range map[string]string{
+		`c:\f`: `C:\f`, `s:\f`: `C:\src\f`, `T:\f`: `C:\src\lib\f`, `Q:\f`: `Q:\f`,
+		`y:\f`: `Y:\f`, `Z:\f`: `Y:\f`, `U:\f`: `Y:\f`, `M:\f`: `Y:\TEAM\f`, `N:\f`: `N:\f`,
+	} {
+		if got := unaliasDrive(given, func(drive string) string { return devices[drive] }); got != want {
+			t.Errorf("%s became %s, want %s", given, got, want)
+		}
+	}
+}
+
 func TestWithin(t *testing.T) {
 	for _, c := range []struct {
 		dir, path string

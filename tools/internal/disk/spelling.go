@@ -69,3 +69,45 @@ func isDeviceName(name string) bool {
 	}
 	return slices.Contains([]string{"CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"}, stem)
 }
+
+// unaliasDrive gives a path one drive letter, in capitals, however many lead to it. A drive made by
+// subst gives way to its directory, and one mapped to a share to the drive that maps the most of that
+// share. Given "C:", device returns what the letter stands for.
+func unaliasDrive(path string, device func(drive string) string) string {
+	for range 'Z' - 'A' {
+		if !hasDrive(path) {
+			break
+		}
+		drive, rest := strings.ToUpper(path[:2]), path[2:]
+		target := device(drive)
+		if dir, found := strings.CutPrefix(target, `\??\`); found && hasDrive(dir) {
+			path = strings.TrimSuffix(dir, `\`) + rest
+			continue
+		}
+		if share := shareOf(drive, target); share != "" {
+			return widestMapping(share, device) + rest
+		}
+		return drive + rest
+	}
+	return path
+}
+
+// shareOf finds server\share\ in a device such as \Device\LanmanRedirector\;Z:0000000000012345\server\share.
+func shareOf(drive, device string) string {
+	_, session, _ := strings.Cut(strings.ToUpper(device), `\;`+drive)
+	if _, share, found := strings.Cut(session, `\`); found {
+		return strings.TrimSuffix(share, `\`) + `\`
+	}
+	return ""
+}
+
+func widestMapping(share string, device func(drive string) string) (dir string) {
+	for letter := 'A'; letter <= 'Z'; letter++ {
+		drive := string(letter) + ":"
+		mapped := shareOf(drive, device(drive))
+		if below, found := strings.CutPrefix(share, mapped); found && mapped != "" && len(drive+`\`+below) > len(dir) {
+			dir = drive + `\` + below
+		}
+	}
+	return strings.TrimSuffix(dir, `\`)
+}
