@@ -26,16 +26,6 @@ type ReadArgs struct {
 // wholeFileBytes is the largest file that is read without limit or tail.
 const wholeFileBytes = 256 << 10
 
-// An allowance is what one result still has room for.
-type allowance struct {
-	text int // bytes
-}
-
-func (w *Workspace) newAllowance() *allowance { return &allowance{text: w.resultBytes} }
-
-// errNoRoom means that the allowance is too small to show anything of a file.
-var errNoRoom = errors.New("The result has no room for this file. Read it on its own, or ask the user to raise --max-result-bytes.")
-
 // Read shows a file, and records what it showed of a text file as read.
 func (w *Workspace) Read(ctx context.Context, args ReadArgs) (Result, error) {
 	return w.read(ctx, args, w.newAllowance())
@@ -56,7 +46,10 @@ func (w *Workspace) read(ctx context.Context, args ReadArgs, room *allowance) (R
 	if err != nil {
 		return Result{}, err
 	}
-	if kind := media.Detect(t.Real, snapshot.Bytes); kind == media.None && args.Pages != "" {
+	if kind := media.Detect(t.Real, snapshot.Bytes); kind != media.None {
+		return w.readMedia(ctx, t, kind, snapshot.Bytes, args, room)
+	}
+	if args.Pages != "" {
 		return Result{}, fmt.Errorf("%s is not a PDF, so pages does not apply. Use offset and limit.", t.name)
 	}
 	doc, err := t.open(snapshot)

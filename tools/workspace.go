@@ -20,6 +20,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/ledger"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/media"
 )
 
 const (
@@ -39,6 +40,8 @@ type Options struct {
 	AllowProtected bool     // allow writes to files that can run code
 	MaxResultBytes int
 	MaxTextFileMiB int
+	// ClientTokens is where the client cuts a result that has pictures, if it does.
+	ClientTokens int
 }
 
 // Workspace serves the tools to one caller. It is safe for concurrent use.
@@ -50,7 +53,9 @@ type Workspace struct {
 	allowProtected bool
 	resultBytes    int
 	textBytes      int64
+	clientTokens   int
 	ledger         ledger.Ledger
+	pdfs           *media.Renderer
 }
 
 // New checks the options and returns their workspace.
@@ -60,6 +65,8 @@ func New(options Options) (*Workspace, error) {
 		allowProtected: options.AllowProtected,
 		resultBytes:    cmp.Or(options.MaxResultBytes, defaultResultBytes),
 		textBytes:      int64(cmp.Or(options.MaxTextFileMiB, defaultTextMiB)) << 20,
+		clientTokens:   options.ClientTokens,
+		pdfs:           media.NewRenderer(),
 	}
 	if w.resultBytes < leastResultBytes {
 		return nil, fmt.Errorf("--max-result-bytes is %d; it must be at least %d", w.resultBytes, leastResultBytes)

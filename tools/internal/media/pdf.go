@@ -28,7 +28,8 @@ const (
 
 var (
 	errEncrypted = errors.New("The PDF is encrypted and needs a password. Ask the user for a copy without one.")
-	errTooSlow   = errors.New("it took over a minute")
+	// ErrTooSlow ends a document: no further page of it can be read.
+	ErrTooSlow   = errors.New("it took over a minute")
 )
 
 // Document is an open PDF. It is for one goroutine, and must be closed.
@@ -131,7 +132,7 @@ func (d *Document) damaged(err error) error {
 
 // limitTime ends the sandbox unless the function that it returns is called in time.
 func (d *Document) limitTime() (done func() bool) {
-	return time.AfterFunc(stepTimeout, func() { d.cancel(errTooSlow) }).Stop
+	return time.AfterFunc(stepTimeout, func() { d.cancel(ErrTooSlow) }).Stop
 }
 
 // cause says why the sandbox was ended, or else gives PDFium's error without its code and stack trace.
