@@ -110,6 +110,9 @@ func shortlist(rivals []*rival, data []byte) []option {
 			break
 		}
 		o := option{encoding: r.encoding, cost: r.cost(), damaged: r.codec.FirstInvalid(data) >= 0, text: texts.number(r.codec)}
+		if texts.used.hasControl(r.codec) {
+			o.cost += damageBits
+		}
 		if o.damaged {
 			o.cost += damageBits
 		} else {

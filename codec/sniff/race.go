@@ -16,7 +16,7 @@ const (
 	// maxRunLoss bounds what one word can prove. Files hold pasted names and drawings from other
 	// codepages, which must not outweigh their prose.
 	maxRunLoss = 40
-	// loneBits is the most that a byte costs when it stands alone. It is then more often quoted than
+	// loneBits is the most that a byte costs in a run of one or two. These are more often quoted than
 	// written, so any character will do.
 	loneBits = 13
 )
@@ -46,13 +46,13 @@ func race(rivals []*rival, runs [][]byte) (noise float32) {
 		phrase language.Phrase
 		text   []rune
 		lead   float32
-		lone   float32 // how many lone bytes so far
+		lone   float32 // how many runs of one or two bytes so far
 	)
 	running := slices.Clone(rivals)
 	for _, run := range runs {
 		random, weight := float32(9*min(len(run), maxRunBytes)+6), float32(1)
 		ceiling := random + 12 // not every word is prose
-		if len(run) == 1 || len(run) == 2 && run[1] < 0x80 && !isLetter(run[1]) {
+		if len(run) <= 2 {
 			lone++
 			ceiling = loneBits * float32(len(run))
 			random, weight = ceiling, 1/(lone*lone) // or a table of characters would pass for proof

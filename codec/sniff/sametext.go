@@ -24,6 +24,16 @@ func (s byteSet) union(t byteSet) byteSet { return byteSet{s[0] | t[0], s[1] | t
 
 func (s byteSet) count() int { return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]) }
 
+// hasControl reports whether c reads a byte as a C1 control, as ISO-8859 does with Windows punctuation.
+func (s byteSet) hasControl(c *codec.Codec) bool {
+	for b := byte(0x80); b < 0xA0; b++ {
+		if r, _ := c.DecodeRune([]byte{b}); s.has(b) && r == rune(b) {
+			return true
+		}
+	}
+	return false
+}
+
 // textSorter gives the same number to codecs that decode a file to the same text.
 type textSorter struct {
 	data []byte

@@ -12,19 +12,28 @@ import (
 // minFiles is how many files it takes for an unknown kind to get a broad rule.
 const minFiles = 5
 
-// addBroadRules gives each kind of file the encoding that most of its files have. Where they say
-// little, a kind follows its family, and a family follows the project.
-func (d *draft) addBroadRules() {
+// usualEncodings gives each family the encoding that most of its files have, or else the project's.
+func (d *draft) usualEncodings() map[family]*codec.Codec {
 	project := projectEncoding(d.files)
 	usual := map[family]*codec.Codec{modern: codec.UTF8(), unknown: project}
 	for _, members := range groupBy(d.files, func(f *File) family { return f.kind.family() }) {
-		if family := members[0].kind.family(); family == batch {
-			usual[family] = elect(members, consolePage(project))
-		} else if usual[family] == nil {
-			usual[family] = elect(members, project)
+		family, fallback := members[0].kind.family(), project
+		if family == batch {
+			fallback = translate(project, ansiPage, consolePage)
+		}
+		if !slices.ContainsFunc(members, func(f *File) bool { return f.accepts(fallback) }) {
+			fallback = winner(support(members))
+		}
+		if usual[family] == nil {
+			usual[family] = elect(members, fallback)
 		}
 	}
+	return usual
+}
 
+// addBroadRules gives each kind of file the encoding that most of its files have, or else its family's.
+func (d *draft) addBroadRules() {
+	usual, treeEnding := d.usualEncodings(), usualEnding(d.files)
 	kinds := groupBy(d.files, byKind)
 	slices.SortStableFunc(kinds, func(a, b []*File) int { return cmp.Compare(len(b), len(a)) })
 	var settings []setting
@@ -32,7 +41,7 @@ func (d *draft) addBroadRules() {
 	for _, files := range kinds {
 		k := files[0].kind
 		s := kindSetting(files, usual[k.family()])
-		s.eol = cmp.Or(s.eol, usualEnding(d.files))
+		s.eol = cmp.Or(s.eol, treeEnding)
 		if !worthARule(files, s) {
 			continue
 		}
@@ -49,7 +58,7 @@ func (d *draft) addBroadRules() {
 		for _, isExtension := range []bool{true, false} {
 			alike := slices.DeleteFunc(slices.Clone(covered[s]), func(k kind) bool { return k.isExtension != isExtension })
 			for some := range slices.Chunk(alike, kindsPerLine) {
-				d.add(broadSection, kindsPattern(some), s, d.files)
+				d.add(broadSection, kindsPattern(some, d.files), s, d.files)
 			}
 		}
 	}
@@ -62,7 +71,7 @@ func worthARule(files []*File, s setting) bool {
 		return k.isExtension && s.eol != codec.LF && s.eol != "" && (len(files) >= minFiles || k.family() != unknown && k.family() != modern)
 	}
 	if k.family() != unknown {
-		return true
+		return k.family() != modern || len(files) > 1
 	}
 	return len(files) >= minFiles && (k.isExtension || slices.ContainsFunc(files, func(f *File) bool { return f.evidence != nil }))
 }
@@ -83,22 +92,21 @@ func projectEncoding(files []*File) *codec.Codec {
 	sources := filter(files, func(f *File) bool { return f.kind.family() != modern && f.kind.family() != batch })
 	scores := support(sources)
 	if len(scores) == 0 {
-		scores = support(filter(files, func(f *File) bool { return f.kind.family() == batch }))
+		scripts := filter(files, func(f *File) bool { return f.kind.family() == batch })
+		return translate(winner(support(scripts)), consolePage, ansiPage)
 	}
 	scores[codec.UTF8()] /= 2 // newer and vendored files are UTF-8 in most legacy projects
 	return winner(scores)
 }
 
-// elect picks the encoding for files. In a known family, a stray file does not unseat the usual one.
+// elect picks the encoding for files. In a known family a stray file does not unseat the usual one,
+// and the more ASCII files there are to decide for, the more it takes.
 func elect(files []*File, usual *codec.Codec) *codec.Codec {
 	scores := support(files)
-	if files[0].kind.family() == unknown {
-		scores[usual] += 0.5
-	} else {
-		scores[usual] += 1.5
-	}
-	if len(filter(files, func(f *File) bool { return len(f.wants) > 0 && !f.accepts(usual) })) == len(files) {
-		delete(scores, usual)
+	ascii := len(filter(files, func(f *File) bool { return f.evidence == nil && len(f.wants) == 0 }))
+	scores[usual] += 0.1 + math.Sqrt(float64(ascii))/4
+	if files[0].kind.family() != unknown {
+		scores[usual]++
 	}
 	return winner(scores)
 }
@@ -106,13 +114,10 @@ func elect(files []*File, usual *codec.Codec) *codec.Codec {
 // support scores each encoding by roughly the rule lines it would save: many files in one folder
 // count for less than as many spread over the tree.
 func support(files []*File) map[*codec.Codec]float64 {
-	scores := map[*codec.Codec]float64{}
+	scores, favoured := map[*codec.Codec]float64{}, favourites(files)
 	for _, folder := range groupBy(files, (*File).dir) {
-		counts := map[*codec.Codec]float64{}
+		counts := demand(folder, favoured)
 		for _, f := range folder {
-			for i, c := range f.wants {
-				counts[c] += 1 - 0.05*float64(min(i, 1))
-			}
 			if f.bom == codec.UTF8() {
 				counts[f.bom] += 0.05 // it reads right under any rule
 			} else if f.evidence == nil && f.declared != nil {
@@ -128,6 +133,30 @@ func support(files []*File) map[*codec.Codec]float64 {
 	return scores
 }
 
+// favourites is the encodings that some file wants most.
+func favourites(files []*File) map[*codec.Codec]bool {
+	favoured := map[*codec.Codec]bool{}
+	for _, f := range files {
+		if len(f.wants) > 0 {
+			favoured[f.wants[0]] = true
+		}
+	}
+	return favoured
+}
+
+// demand counts the files that each of the eligible encodings reads right. First choices break ties.
+func demand(files []*File, eligible map[*codec.Codec]bool) map[*codec.Codec]float64 {
+	counts := map[*codec.Codec]float64{}
+	for _, f := range files {
+		for i, c := range f.wants {
+			if eligible[c] {
+				counts[c] += 1 - 0.05*float64(min(i, 1))
+			}
+		}
+	}
+	return counts
+}
+
 // winner returns the encoding with the highest score, or UTF-8 if none has any.
 func winner(scores map[*codec.Codec]float64) *codec.Codec {
 	best := codec.UTF8()
@@ -139,11 +168,18 @@ func winner(scores map[*codec.Codec]float64) *codec.Codec {
 	return best
 }
 
-// consolePage is the codepage in which Windows reads batch files where c is its ANSI page.
-func consolePage(c *codec.Codec) *codec.Codec {
-	label := map[string]string{"windows-1250": "cp852", "windows-1251": "cp866", "windows-1252": "cp850", "windows-1255": "cp862"}[c.Name()]
-	if page, err := codec.Lookup(label); err == nil {
-		return page
+// Windows pairs each ANSI codepage with the one in which its console reads batch files.
+const (
+	ansiPage = iota
+	consolePage
+)
+
+// translate goes from one page of such a pair to the other. It returns any other encoding as it is.
+func translate(c *codec.Codec, from, to int) *codec.Codec {
+	for _, pair := range [][2]string{{"windows-1250", "cp852"}, {"windows-1251", "cp866"}, {"windows-1252", "cp850"}, {"windows-1255", "cp862"}} {
+		if page, err := codec.Lookup(pair[to]); err == nil && pair[from] == c.Name() {
+			return page
+		}
 	}
 	return c
 }

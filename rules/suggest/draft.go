@@ -95,7 +95,7 @@ func (d *draft) add(section int, source string, s setting, files []*File) {
 	}
 	d.sections[section] = append(d.sections[section], s.rule(source))
 	for _, f := range files {
-		if p.Match(f.path, false) {
+		if p.MatchPath(f.folded, false) {
 			f.ruled = s.codec
 		}
 	}
@@ -158,14 +158,15 @@ func anyOf(choices []string) string {
 	return "{" + strings.Join(choices, ",") + "}"
 }
 
-// kindsPattern matches the names of these kinds.
-func kindsPattern(kinds []kind) string {
+// kindsPattern matches the names of these kinds. A whole name is spelled as in files.
+func kindsPattern(kinds []kind, files []*File) string {
 	var extensions, choices []string
 	for _, k := range kinds {
 		if k.isExtension {
 			extensions = append(extensions, literal(k.name[1:]))
 		} else {
-			choices = append(choices, literal(k.name))
+			example := files[slices.IndexFunc(files, func(f *File) bool { return f.kind == k })]
+			choices = append(choices, literal(example.name()))
 		}
 	}
 	if len(extensions) > 0 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
+	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
 )
 
 type reading = sniff.Reading
@@ -15,6 +16,7 @@ type reading = sniff.Reading
 // File is what the survey keeps of one text file.
 type File struct {
 	path     string
+	folded   pattern.Path
 	kind     kind
 	evidence *sniff.Evidence // nil for ASCII
 	bom      *codec.Codec
@@ -33,7 +35,7 @@ type File struct {
 // Examine surveys the file at rel, which has forward slashes. It returns nil for a binary file.
 // It keeps no hold on data, and is safe for concurrent use.
 func (h *Hints) Examine(rel string, data []byte) *File {
-	f := &File{path: rel, kind: kindOf(rel), bom: codec.DetectBOM(data)}
+	f := &File{path: rel, folded: pattern.NewPath(rel), kind: kindOf(rel), bom: codec.DetectBOM(data)}
 	narrow := f.bom == nil && !codec.UTF8().IsBinary(data)
 	if narrow && looksLikeData(data) || f.bom != nil && f.bom.IsBinary(data) {
 		return nil

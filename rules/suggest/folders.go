@@ -43,22 +43,16 @@ type scope struct {
 
 // correct adds the rules for a scope that save lines, the most useful first.
 func (d *draft) correct(in scope) {
-	for tried := map[*codec.Codec]bool{}; ; {
-		scores := map[*codec.Codec]float64{}
-		for _, f := range filter(in.files, (*File).misread) {
-			for i, c := range f.wants {
-				if !tried[c] {
-					scores[c] += 1 - 0.05*float64(min(i, 1))
-				}
-			}
-		}
-		c := winner(scores)
-		if scores[c] == 0 {
+	untried := favourites(filter(in.files, (*File).misread))
+	for {
+		scores := demand(filter(in.files, (*File).misread), untried)
+		if len(scores) == 0 {
 			return
 		}
-		tried[c] = true
+		c := winner(scores)
+		delete(untried, c)
 		if source, covered := in.ruleFor(c); source != "" {
-			d.add(exceptionSection, source, settingFor(c, covered), in.files)
+			d.add(exceptionSection, source, settingFor(c, covered), d.files)
 		}
 	}
 }
@@ -78,9 +72,9 @@ func (in scope) ruleFor(c *codec.Codec) (source string, covered []*File) {
 	case in.deep && all.helps() && all.broken == some.broken && all.modern == some.modern && (len(kinds) > 1 || len(covered) == len(in.files)):
 		return inFolder(in.dir, ""), in.files
 	case in.deep && slices.ContainsFunc(covered, func(f *File) bool { return f.dir() != in.dir }):
-		return inFolder(in.dir, "**/"+kindsPattern(kinds)), covered
+		return inFolder(in.dir, "**/"+kindsPattern(kinds, covered)), covered
 	}
-	return inFolder(in.dir, kindsPattern(kinds)), covered
+	return inFolder(in.dir, kindsPattern(kinds, covered)), covered
 }
 
 // effect is what switching some files to another encoding would do.
