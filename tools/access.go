@@ -155,6 +155,11 @@ func (w *Workspace) checkWrite(t target) error {
 	if g, granted := w.grantFor(t.Real); granted && !g.writable {
 		return fmt.Errorf("%s cannot be written: %s is served read-only (--read-root). Ask the user to make the change, or to grant its directory with --root.", t.name, g.dir)
 	}
+	for _, path := range t.spellings() {
+		if source := w.firstMatch(w.writeDenies, path, t.isDir); source != "" {
+			return fmt.Errorf("%s cannot be written: the user keeps it from being changed (--deny-write %s). Go on without the change, or ask the user.", t.name, source)
+		}
+	}
 	if w.allowProtected {
 		return nil
 	}

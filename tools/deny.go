@@ -12,7 +12,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/disk"
 )
 
-// A deny is one --deny pattern.
+// A deny is one --deny or --deny-write pattern.
 type deny struct {
 	source string
 	// anywhere is set for a pattern that matches at any depth. It sees a path
@@ -23,9 +23,20 @@ type deny struct {
 	anchored []*pattern.Pattern
 }
 
-func (w *Workspace) addDeny(source string) error {
+func (w *Workspace) compileDenies(flag string, sources []string) (denies []deny, err error) {
+	for _, source := range sources {
+		d, err := w.compileDeny(source)
+		if err != nil {
+			return nil, fmt.Errorf("%s %s: %w", flag, clip(source, 200), err)
+		}
+		denies = append(denies, d)
+	}
+	return denies, nil
+}
+
+func (w *Workspace) compileDeny(source string) (deny, error) {
 	if source == "" {
-		return errors.New("the pattern is empty")
+		return deny{}, errors.New("the pattern is empty")
 	}
 	d := deny{source: source}
 	slashed := strings.NewReplacer(`\ `, " ", `\`, "/").Replace(source)
@@ -33,7 +44,7 @@ func (w *Workspace) addDeny(source string) error {
 	if isName || strings.HasPrefix(slashed, "**/") {
 		var err error
 		if d.anywhere, err = pattern.Compile(source); err != nil {
-			return err
+			return deny{}, err
 		}
 	}
 	literal, rest := splitAtWildcard(slashed)
@@ -50,13 +61,12 @@ func (w *Workspace) addDeny(source string) error {
 		for _, base := range slices.Compact([]string{path.Absolute, path.Real}) {
 			compiled, err := pattern.Compile(anchoredPattern(base, rest))
 			if err != nil {
-				return err
+				return deny{}, err
 			}
 			d.anchored = append(d.anchored, compiled)
 		}
 	}
-	w.denies = append(w.denies, d)
-	return nil
+	return d, nil
 }
 
 // splitAtWildcard cuts a pattern before its first segment that is not literal.
@@ -85,7 +95,11 @@ func withoutRoot(absolute string) string { return strings.Trim(filepath.ToSlash(
 
 // deniedBy returns the --deny pattern that hides an absolute path, or "".
 func (w *Workspace) deniedBy(path string, isDir bool) string {
-	if len(w.denies) == 0 {
+	return w.firstMatch(w.denies, path, isDir)
+}
+
+func (w *Workspace) firstMatch(denies []deny, path string, isDir bool) string {
+	if len(denies) == 0 {
 		return ""
 	}
 	absolute := pattern.NewPath(withoutRoot(path))
@@ -97,7 +111,7 @@ func (w *Workspace) deniedBy(path string, isDir bool) string {
 		}
 		relative = pattern.NewPath(rel)
 	}
-	for _, d := range w.denies {
+	for _, d := range denies {
 		if d.anywhere != nil && d.anywhere.MatchPath(relative, isDir) ||
 			slices.ContainsFunc(d.anchored, func(p *pattern.Pattern) bool { return p.MatchPath(absolute, isDir) }) {
 			return d.source

@@ -36,6 +36,7 @@ type Options struct {
 	Roots          []string // served even without a rules file
 	ReadRoots      []string // likewise, but never written to
 	Deny           []string // patterns of paths that no tool may see
+	DenyWrite      []string // patterns of paths that no tool may change
 	Confine        bool     // serve nothing outside the workspace
 	AllowProtected bool     // allow writes to files that can run code
 	MaxResultBytes int
@@ -49,6 +50,7 @@ type Workspace struct {
 	start          string // real path
 	grants         []grant
 	denies         []deny
+	writeDenies    []deny
 	confine        bool
 	allowProtected bool
 	resultBytes    int
@@ -86,10 +88,11 @@ func New(options Options) (*Workspace, error) {
 	if err := w.addGrants(options.ReadRoots, false); err != nil {
 		return nil, err
 	}
-	for _, source := range options.Deny {
-		if err := w.addDeny(source); err != nil {
-			return nil, fmt.Errorf("--deny %s: %w", clip(source, 200), err)
-		}
+	if w.denies, err = w.compileDenies("--deny", options.Deny); err != nil {
+		return nil, err
+	}
+	if w.writeDenies, err = w.compileDenies("--deny-write", options.DenyWrite); err != nil {
+		return nil, err
 	}
 	return w, nil
 }
