@@ -1,0 +1,100 @@
+package setup
+
+import (
+	"fmt"
+	"io"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/client"
+)
+
+// Report prints what the plan changes, or would, and what the user should know.
+func (p *Plan) Report(out io.Writer, dryRun bool) {
+	verb := func(done, planned string) string {
+		if dryRun {
+			return "Would " + planned
+		}
+		return done
+	}
+	if p.copy != nil {
+		fmt.Fprintf(out, "%s this program to %s, where it will stay.\n", verb("Copied", "copy"), p.program)
+	}
+	for _, file := range p.files {
+		if lines := p.summary(file.Name); len(lines) > 0 {
+			fmt.Fprintf(out, "%s %s\n  %s\n", verb("Changed", "change"), file.Name, strings.Join(lines, "\n  "))
+		}
+	}
+	for _, path := range p.obsolete {
+		if slices.Contains(p.stuck, path) {
+			fmt.Fprintf(out, "%s is no longer needed but is in use. Delete it once the client is closed.\n", path)
+		} else {
+			fmt.Fprintf(out, "%s %s\n", verb("Removed", "remove"), path)
+		}
+	}
+	for _, note := range p.notes() {
+		fmt.Fprintln(out, note)
+	}
+}
+
+// summary gives a line for each list or member of a file that changes.
+func (p *Plan) summary(file string) (lines []string) {
+	previous := ""
+	for _, s := range p.steps {
+		if s.File != file {
+			continue
+		}
+		place, content := s.describe()
+		if head := s.sign + " " + place + ": "; head != previous {
+			lines, previous = append(lines, head+content), head
+		} else {
+			lines[len(lines)-1] += " " + strings.Replace(content, client.ToolPrefix, "…", 1)
+		}
+	}
+	return lines
+}
+
+func (p *Plan) notes() (notes []string) {
+	if p.adopted && slices.ContainsFunc(p.steps, func(s step) bool { return s.sign == "-" }) {
+		notes = append(notes, "This was set up on another machine or in another folder, so all that setup normally adds was taken for its own. Put back any line above that was there before.")
+	}
+	switch {
+	case p.undo && len(p.steps) == 0:
+		return append(notes, fmt.Sprintf("Setup has nothing to remove for %s at %s scope. Give the --client, --scope and directory that you set up with.", p.Client, p.Scope))
+	case p.undo:
+		return append(notes, "The rules file stays. Restart the client.")
+	case len(p.steps) == 0:
+		return append(notes, "The client is already set up. Its configuration is unchanged.")
+	case p.Client != client.ClaudeCode:
+		notes = append(notes, fmt.Sprintf("Setup cannot switch off the file tools of %s. Tell the model, in its rules, to use those of %s.", p.Client, client.ServerName))
+	case p.mode == client.Deny:
+		notes = append(notes, denyModeLimits)
+	default:
+		notes = append(notes, guardModeLimits)
+	}
+	if p.Scope == client.Project {
+		notes = append(notes, "Commit these files and .encoding-rules. Teammates need the "+client.ServerName+" binary on their PATH.")
+	}
+	if p.Scope == client.Local && p.Settings != "" && p.gitWouldAdd(p.Settings) {
+		notes = append(notes, "Add .claude/settings.local.json to .gitignore: it names a path on this machine.")
+	}
+	return append(notes, "Restart the client to load the change.")
+}
+
+func (p *Plan) gitWouldAdd(file string) bool {
+	const notIgnored = 1
+	git := exec.Command("git", "-C", p.Dir, "check-ignore", "--quiet", "--", file)
+	return git.Run() != nil && git.ProcessState != nil && git.ProcessState.ExitCode() == notIgnored
+}
+
+const denyModeLimits = `In deny mode the built-in Read, Grep, Edit, Write and NotebookEdit are off. What does not work:
+  - plan mode cannot save its plan, @file mentions attach nothing, and notebooks cannot be edited;
+  - a subagent whose "tools" list names only built-in tools has no file tools;
+  - /rewind does not undo the bridge's edits, which run without asking;
+  - shell commands such as sed -i still bypass the bridge: "codepage-bridge check" finds the damage.
+With --mode guard the built-in tools stay on for UTF-8 files.`
+
+const guardModeLimits = `In guard mode the built-in tools stay on, and a hook turns them away from files that need the bridge.
+/rewind does not undo the bridge's edits, which run without asking. Shell commands such as sed -i
+still bypass it: "codepage-bridge check" finds the damage.`

@@ -1,0 +1,299 @@
+package setup
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/client"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/jsonfile"
+)
+
+// world is a scratch machine with one project and a freshly built program.
+type world struct {
+	*testing.T
+	top     string
+	machine client.Machine
+}
+
+func newWorld(t *testing.T) world {
+	w := world{T: t, top: t.TempDir()}
+	w.machine = client.Machine{
+		Home: w.path("home"), Config: w.path("home/config"), Data: w.path("home/data"),
+		Claude: w.path("home/.claude"), State: w.path("home/.claude.json"), Managed: w.path("managed"),
+	}
+	w.write("go-build/codepage-bridge", "program")
+	w.write("project/.git/HEAD", "")
+	w.write("home/.profile", "")
+	return w
+}
+
+func (w world) path(rel string) string { return filepath.Join(w.top, rel) }
+
+func (w world) must(err error) {
+	w.Helper()
+	if err != nil {
+		w.Fatal(err)
+	}
+}
+
+func (w world) write(rel, content string) {
+	w.must(os.MkdirAll(filepath.Dir(w.path(rel)), 0o755))
+	w.must(os.WriteFile(w.path(rel), []byte(content), 0o644))
+}
+
+func (w world) options(name client.Name, scope client.Scope, mode client.Mode, dir string) Options {
+	target, err := w.machine.Target(name, scope, w.path(dir))
+	w.must(err)
+	return Options{Machine: w.machine, Target: target, Mode: mode, Executable: w.path("go-build/codepage-bridge")}
+}
+
+func (w world) local(dir string) Options {
+	return w.options(client.ClaudeCode, client.Local, client.Deny, dir)
+}
+
+func try(o Options, finish error) error {
+	plan, err := Prepare(o)
+	if err != nil {
+		return err
+	}
+	return plan.Apply(func() error { return finish })
+}
+
+func (w world) run(o Options) { w.Helper(); w.must(try(o, nil)) }
+
+func (w world) undo(o Options) { w.Helper(); o.Undo = true; w.run(o) }
+
+// tree maps every file and directory to its content.
+func (w world) tree() map[string]string {
+	tree := map[string]string{}
+	w.must(filepath.WalkDir(w.top, func(path string, _ fs.DirEntry, err error) error {
+		content, _ := os.ReadFile(path) // a directory has none
+		tree[filepath.ToSlash(path[len(w.top):])] = string(content)
+		return err
+	}))
+	return tree
+}
+
+func (w world) wantTree(when string, want map[string]string) {
+	w.Helper()
+	got := w.tree()
+	all := maps.Clone(got)
+	maps.Copy(all, want)
+	for path := range all {
+		now, has := got[path]
+		if then, had := want[path]; has != had || now != then {
+			w.Errorf("%s, %s is (exists: %v)\n%s\nwant (exists: %v)\n%s", when, path, has, now, had, then)
+		}
+	}
+}
+
+func (w world) args(o Options) string {
+	w.Helper()
+	file, err := jsonfile.Load(o.Target.Registry)
+	w.must(err)
+	var server client.Server
+	w.must(file.Decode(o.Target.Entry, &server))
+	return strings.ReplaceAll(filepath.ToSlash(strings.Join(server.Args, " ")), filepath.ToSlash(w.top), "")
+}
+
+const usersOwn = `{
+	"zeta": 1.50, // kept
+	"permissions": {"deny": ["NotebookEdit", "Read(./.env)"], "allow": []},
+	"hooks": {
+		"PreToolUse": [
+			{"matcher": "Bash", "hooks": [{"type": "command", "command": "a && b"}]},
+		]
+	},
+	"mcpServers": {"codepage-bridge": {"command": "npx", "args": ["-y", "other"]}}
+}`
+
+func TestEveryInstallationIsRepeatableAndUndoneExactly(t *testing.T) {
+	starts := map[string]string{"missing": "", "empty": "", "bare": "{}", "own": usersOwn,
+		"Notepad": "\ufeff" + strings.ReplaceAll(usersOwn, "\n", "\r\n")}
+	for _, name := range client.Names() {
+		for _, scope := range client.Scopes() {
+			if _, err := (client.Machine{}).Target(name, scope, ""); err != nil {
+				continue
+			}
+			for label, content := range starts {
+				t.Run(fmt.Sprint(name, "/", scope, "/", label), func(t *testing.T) {
+					t.Parallel()
+					w := newWorld(t)
+					o := w.options(name, scope, client.Deny, "project")
+					for _, file := range []string{o.Target.Registry, o.Target.Settings} {
+						if file != "" && label != "missing" {
+							w.write(file[len(w.top):], content)
+						}
+					}
+					roundTrip(w, o)
+				})
+			}
+		}
+	}
+}
+
+func roundTrip(w world, o Options) {
+	before := w.tree()
+	w.run(o)
+	found, err := w.machine.Registrations(o.Target.Client, o.Target.Dir)
+	if err != nil || len(found) == 0 || !client.IsBridge(found[0].Command) {
+		w.Fatalf("registered as %+v, %v", found, err)
+	}
+	installed := w.tree()
+	w.run(o)
+	w.wantTree("after a second run", installed)
+	o.Mode = client.Guard
+	w.run(o)
+	w.undo(o)
+	w.wantTree("after the undo", before)
+}
+
+func TestServerArguments(t *testing.T) {
+	for _, c := range []struct {
+		name  client.Name
+		scope client.Scope
+		mode  client.Mode
+		want  string
+	}{
+		{client.ClaudeCode, client.Local, client.Deny, "--claude-folders --deny *.pem --deny .env --deny-write /home/x --deny mine"},
+		{client.ClaudeCode, client.Project, client.Guard, "--claude-denies --deny .env"},
+		{client.ClaudeCode, client.User, client.Deny, "--root . --claude-folders --claude-denies --deny *.pem"},
+		{client.Cursor, client.Project, client.Deny, ""},
+		{client.Cursor, client.User, client.Deny, "--root ."},
+		{client.ClaudeDesktop, client.User, client.Deny, "--root /project"},
+	} {
+		w := newWorld(t)
+		w.write("home/.claude/settings.json", `{"permissions":{"deny":["Read(*.pem)"]}}`)
+		w.write("project/.claude/settings.json", `{"permissions":{"deny":["Read(./.env)","Edit(~/x)"]}}`)
+		w.write("project/.claude/settings.local.json", `{"permissions":{"deny":["Read(mine)"]}}`)
+		o := w.options(c.name, c.scope, c.mode, "project")
+		w.run(o)
+		if got := w.args(o); got != c.want {
+			t.Errorf("%s at %s scope has %q, want %q", c.name, c.scope, got, c.want)
+		}
+	}
+}
+
+func TestAHandMadeEntryKeepsItsArguments(t *testing.T) {
+	w := newWorld(t)
+	w.write("home/.claude.json", `{"mcpServers": {"codepage-bridge": {"command": "/old/codepage-bridge", "args": ["--root", ".", "--confine"]}}}`)
+	before := w.tree()
+	o := w.options(client.ClaudeCode, client.User, client.Guard, "project")
+	w.run(o)
+	if got := w.args(o); got != "--root . --confine --claude-denies" {
+		t.Errorf("got %q", got)
+	}
+	w.undo(o)
+	w.wantTree("after the undo", before)
+}
+
+func TestUndoKeepsWhatWasAddedSince(t *testing.T) {
+	w := newWorld(t)
+	o := w.local("project")
+	w.run(o)
+	file, err := jsonfile.Load(o.Target.Settings)
+	w.must(err)
+	w.must(file.Append(jsonfile.Path{"permissions", "allow"}, jsonfile.Marshal("Bash(make)")))
+	w.must(file.Append(jsonfile.Path{"hooks", "SessionStart", "0", "hooks"}, json.RawMessage(`{"command":"mine"}`)))
+	data, err := file.Bytes()
+	w.must(err)
+	w.must(os.WriteFile(file.Name, data, 0o644))
+	w.undo(o)
+	got := strings.Join(strings.Fields(w.tree()["/project/.claude/settings.local.json"]), "")
+	if want := `{"permissions":{"allow":["Bash(make)"]},"hooks":{"SessionStart":[{"hooks":[{"command":"mine"}]}]}}`; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestSharedThingsGoWithTheirLastOwner(t *testing.T) {
+	w := newWorld(t)
+	w.write("project/a/x", "")
+	w.write("project/b/x", "")
+	before := w.tree()
+	a, b := w.local("project/a"), w.local("project/b") // one repository, so one server entry
+	w.run(b)
+	alone := w.tree()
+	w.run(a)
+	w.undo(a)
+	w.wantTree("after undoing the other", alone)
+	w.run(a)
+	w.undo(b)
+	if w.args(a) == "" {
+		t.Error("the entry went while still in use")
+	}
+	w.undo(a)
+	w.wantTree("after undoing both", before)
+}
+
+func TestATeammateCanUndo(t *testing.T) {
+	w := newWorld(t)
+	w.write("project/.claude/settings.json", `{"permissions": {"deny": ["Bash(rm *)"]}}`)
+	before := w.tree()
+	o := w.options(client.ClaudeCode, client.Project, client.Deny, "project")
+	w.run(o)
+	w.must(errors.Join(os.RemoveAll(w.machine.Data), os.RemoveAll(w.path("home/.local"))))
+	w.undo(o)
+	w.wantTree("after the undo", before)
+}
+
+func TestAFailureLeavesNothingHalfDone(t *testing.T) {
+	for name, c := range map[string]struct {
+		spoil  func(world)
+		finish error
+		want   string
+	}{
+		"broken settings": {spoil: func(w world) { w.write("project/.claude/settings.local.json", "{\n,}") }, want: "line 2"},
+		"broken denies":   {spoil: func(w world) { w.write("home/.claude/settings.json", `{"permissions":{"deny":"x"}}`) }, want: `"permissions.deny"`},
+		"read-only": {spoil: func(w world) {
+			w.write("project/.claude/settings.local.json", "{}")
+			w.must(os.Chmod(w.path("project/.claude/settings.local.json"), 0o444))
+		}, want: "read-only"},
+		"last step": {spoil: func(world) {}, finish: errors.New("no rules"), want: "no rules"},
+	} {
+		w := newWorld(t)
+		c.spoil(w)
+		before := w.tree()
+		if err := try(w.local("project"), c.finish); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", name, err, c.want)
+		}
+		w.wantTree(name, before)
+	}
+}
+
+func TestTheUsersOwnProgramAndLinksStay(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs symbolic links")
+	}
+	w := newWorld(t)
+	w.write("home/.local/bin/codepage-bridge", "another version")
+	w.write("home/dotfiles/claude.json", "{}")
+	w.must(os.Symlink("dotfiles/claude.json", w.machine.State))
+	w.run(w.local("project"))
+	tree := w.tree()
+	if tree["/home/.local/bin/codepage-bridge"] != "another version" || tree["/home/data/codepage-bridge/codepage-bridge"] != "program" {
+		t.Errorf("programs: %q", slices.Sorted(maps.Keys(tree)))
+	}
+	if !strings.Contains(tree["/home/dotfiles/claude.json"], w.path("home/data/codepage-bridge/codepage-bridge")) {
+		t.Errorf("the link's target holds %s", tree["/home/dotfiles/claude.json"])
+	}
+}
+
+func TestTheExampleSettingsAreThoseOfDenyMode(t *testing.T) {
+	file, err := jsonfile.Load("../../../../settings.example.json")
+	var example client.Settings
+	if err == nil {
+		err = file.Decode(nil, &example)
+	}
+	if got := example.Permissions; err != nil || !slices.Equal(got.Allow, client.Allowed()) || !slices.Equal(got.Deny, client.BuiltIns()) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

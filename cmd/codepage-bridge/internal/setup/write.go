@@ -1,0 +1,101 @@
+package setup
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+)
+
+// A write replaces one file's content. Nil stands for no file.
+type write struct {
+	path     string
+	old, new []byte
+	mode     fs.FileMode // if the file is new
+}
+
+func (w write) idle() bool { return (w.old == nil) == (w.new == nil) && bytes.Equal(w.old, w.new) }
+
+func (w write) reverse() write { return write{w.path, w.new, w.old, w.mode} }
+
+func (w write) save() error {
+	// Dotfile managers make links of settings files, and the link must stay.
+	if target, err := filepath.EvalSymlinks(w.path); err == nil {
+		w.path = target
+	} else if _, err := os.Readlink(w.path); err == nil {
+		return fmt.Errorf("%s is a link to a missing file. Repair or remove the link.", w.path)
+	}
+	now, err := os.ReadFile(w.path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if !bytes.Equal(now, w.old) {
+		return fmt.Errorf("%s changed while setup was running. Close the client and run setup again.", w.path)
+	}
+	if info, err := os.Stat(w.path); err == nil {
+		if w.mode = info.Mode().Perm(); w.mode&0o200 == 0 {
+			return fmt.Errorf("%s is read-only. Make it writable, or choose another --scope.", w.path)
+		}
+	}
+	if w.new == nil {
+		return os.Remove(w.path)
+	}
+	if err := w.replace(); err != nil {
+		return fmt.Errorf("%s could not be written: %w", w.path, err)
+	}
+	return nil
+}
+
+func (w write) replace() error {
+	if err := os.MkdirAll(filepath.Dir(w.path), 0o755); err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(filepath.Dir(w.path), filepath.Base(w.path)+".*.tmp")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	_, err = temp.Write(w.new)
+	if err := errors.Join(err, temp.Chmod(w.mode), temp.Sync(), temp.Close()); err != nil {
+		return err
+	}
+	if runtime.GOOS == "windows" && filepath.Ext(w.path) == ".exe" {
+		// A running program cannot be replaced there, but it can be renamed.
+		if os.Rename(w.path, w.path+".old") == nil {
+			defer os.Remove(w.path + ".old")
+		}
+	}
+	return os.Rename(temp.Name(), w.path)
+}
+
+// missingDirs lists the directories that saving a file would create.
+func missingDirs(file string) (dirs []string) {
+	for dir := filepath.Dir(file); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}
+
+func removeIfEmpty(dirs []string) {
+	for _, dir := range slices.Backward(slices.Sorted(slices.Values(dirs))) {
+		if info, err := os.Lstat(dir); err == nil && info.IsDir() {
+			_ = os.Remove(dir) // fails if it is in use
+		}
+	}
+}
+
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}
