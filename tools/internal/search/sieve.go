@@ -19,6 +19,9 @@ type sieve struct {
 	probes [3]int
 	// anchor is the one byte that all needles have at probes[0], or -1.
 	anchor int
+	// nibbles are the probes' lanes by the low and by the high half of a byte:
+	// less exact, but small enough for a vector instruction to look up.
+	nibbles [3][2][16]uint8
 }
 
 // newSieve returns nil if the needles are too common to be worth seeking.
@@ -40,6 +43,12 @@ func newSieve(needles []needle) *sieve {
 		return nil
 	}
 	s.chooseProbes(needles)
+	for p, offset := range s.probes {
+		for b, lanes := range s.lanes[offset] {
+			s.nibbles[p][0][b&0xF] |= lanes
+			s.nibbles[p][1][b>>4] |= lanes
+		}
+	}
 	return s
 }
 
@@ -97,11 +106,7 @@ func (s *sieve) chooseProbes(needles []needle) {
 	}
 }
 
-// find returns the first offset from pos on at which a needle may start, or -1.
-func (s *sieve) find(data []byte, pos int) int {
-	return s.findPortable(data, pos)
-}
-
+// findPortable is find without vector instructions.
 func (s *sieve) findPortable(data []byte, pos int) int {
 	a, b, c := s.probes[0], s.probes[1], s.probes[2]
 	la, lb, lc := &s.lanes[a], &s.lanes[b], &s.lanes[c]

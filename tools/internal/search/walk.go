@@ -24,7 +24,7 @@ type Walker struct {
 	// Select, if set, picks files by their Entry.Rel.
 	Select func(rel string) bool
 	// Hides reports the paths that must not even be mentioned.
-	Hides func(path, real string, isDir bool) bool
+	Hides func(rel string, isDir bool) bool
 	// Follow gives the real path and the rules of a link's target, or the
 	// reason to stay away from it. An empty path hides the link.
 	Follow func(link string) (real string, scope Scope, err error)
@@ -117,7 +117,7 @@ func (w walk) visit(e Entry, mode fs.FileMode, ignores *ignoreStack) (more bool)
 	maybeLink := mode&(fs.ModeSymlink|fs.ModeIrregular) != 0
 	selected := mode.IsDir() || w.Select == nil || w.Select(e.Rel)
 	switch {
-	case !selected && !maybeLink, w.Hides(e.Path, e.Real, mode.IsDir()):
+	case !selected && !maybeLink, w.Hides(e.Rel, mode.IsDir()):
 		return true
 	case ignores.ignore(e.Real, mode.IsDir()):
 		e.Ignored = true

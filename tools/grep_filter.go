@@ -1,0 +1,128 @@
+package tools
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/disk"
+)
+
+// A fileFilter picks files by globs, of which the last to match decides, and by type.
+type fileFilter struct {
+	globs []glob
+	types []*pattern.Pattern
+}
+
+type glob struct {
+	*pattern.Pattern
+	excludes     bool
+	hasDirectory bool
+}
+
+func newFileFilter(globs, types []string) (f fileFilter, err error) {
+	for _, list := range globs {
+		for _, source := range splitGlobs(list) {
+			var g glob
+			source, g.excludes = strings.CutPrefix(source, "!")
+			g.hasDirectory = strings.ContainsAny(strings.Trim(source, `/\`), `/\`)
+			if g.Pattern, err = pattern.Compile(source); err != nil {
+				return f, err
+			}
+			f.globs = append(f.globs, g)
+		}
+	}
+	for _, name := range types {
+		sources, err := typePatterns(name)
+		if err != nil {
+			return f, err
+		}
+		for _, source := range sources {
+			compiled, err := pattern.Compile(source)
+			if err != nil {
+				return f, err
+			}
+			f.types = append(f.types, compiled)
+		}
+	}
+	return f, nil
+}
+
+func (f fileFilter) empty() bool { return len(f.globs)+len(f.types) == 0 }
+
+// splitGlobs takes "*.c, *.h !old/" for a list, but "My Forms/*.pas" for one
+// pattern: in a list, each piece has a wildcard or excludes.
+func splitGlobs(list string) []string {
+	const longestList = 4 << 10
+	depth := 0
+	pieces := strings.FieldsFunc(list, func(r rune) bool {
+		switch r {
+		case '{', '[':
+			depth++
+		case '}', ']':
+			depth--
+		}
+		return depth == 0 && (r == ',' || unicode.IsSpace(r))
+	})
+	isPlain := func(piece string) bool {
+		return piece[0] != '!' && !strings.ContainsAny(piece, "*?") || strings.HasSuffix(piece, `\`)
+	}
+	if len(pieces) == 0 || len(list) > longestList || slices.ContainsFunc(pieces, isPlain) {
+		return []string{list}
+	}
+	return pieces
+}
+
+// selector returns the filter for a walk of dir. A glob that names directories
+// may be written from dir or from the start directory.
+func (w *Workspace) selector(f fileFilter, dir target) func(rel string) bool {
+	if f.empty() {
+		return nil
+	}
+	prefix := ""
+	if rel, err := filepath.Rel(w.start, dir.Absolute); err == nil && rel != "." && disk.Within(w.start, dir.Absolute) {
+		prefix = filepath.ToSlash(rel) + "/"
+	}
+	byDefault := !slices.ContainsFunc(f.globs, func(g glob) bool { return !g.excludes })
+	return func(rel string) bool {
+		isOfType := func(p *pattern.Pattern) bool { return p.Match(path.Base(rel), false) }
+		if len(f.types) > 0 && !slices.ContainsFunc(f.types, isOfType) {
+			return false
+		}
+		for _, g := range slices.Backward(f.globs) {
+			if g.Match(rel, false) || g.hasDirectory && prefix != "" && g.Match(prefix+rel, false) {
+				return !g.excludes
+			}
+		}
+		return byDefault
+	}
+}
+
+// rebase moves the literal start of a glob that is absolute, or leads upwards,
+// into the path. A leading slash anchors as usual if that finds a directory.
+func (w *Workspace) rebase(dir, source string) (newDir, newSource string) {
+	slashed := strings.NewReplacer(`\ `, " ", `\`, "/").Replace(source)
+	literal, rest := splitAtWildcard(slashed)
+	if rest == "" {
+		literal, rest = path.Split(literal)
+	}
+	isDir := func(given string) bool {
+		resolved, err := disk.Resolve(w.start, given)
+		if err != nil {
+			return false
+		}
+		info, err := os.Stat(resolved.Real)
+		return err == nil && info.IsDir()
+	}
+	switch {
+	case strings.HasPrefix(literal, "../"):
+		return filepath.Join(dir, literal), "/" + rest
+	case filepath.IsAbs(literal) && !isDir(filepath.Join(dir, "."+literal)) && isDir(literal):
+		return literal, "/" + rest
+	}
+	return dir, source
+}
