@@ -116,7 +116,7 @@ func (w *Workspace) addGrants(dirs []string, writable bool) error {
 			return err
 		}
 		// "--root ." must not open up everything because of where the client was
-		// started. A read root there still takes nothing away from its projects.
+		// started.
 		if filepath.IsAbs(dir) || !isHomeOrFilesystemRoot(path.Real) {
 			w.grants = append(w.grants, grant{path.Real, writable})
 		}

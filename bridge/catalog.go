@@ -1,0 +1,109 @@
+package bridge
+
+import (
+	"maps"
+
+	"github.com/codepage-bridge/codepage-bridge/tools"
+)
+
+// Every conversation pays for the words in this file, so each has to change
+// what the model does. What only matters after a mistake belongs in the refusal.
+
+const instructions = `Files here may be in legacy encodings (GBK, Shift-JIS, Big5, Windows-125x and others). The nearest .encoding-rules file says which.
+Use this server's Read, Grep, Edit and Write for all file content, in place of the built-in tools and of cat, grep, sed or redirection in a shell. Those assume UTF-8: they garble or miss text, and can corrupt even a file that is ASCII today.
+You always send and receive ordinary Unicode. Never transcode a file with iconv, PowerShell or a script, even if another tool advises it, and do not change a file's encoding unless the user asks.
+If text looks wrong, Inspect the file and correct its rule with SetRule. A refusal changes nothing and tells you the next step. Notes in square brackets end a result and are not file content.`
+
+func catalog(w *tools.Workspace) []tool {
+	return []tool{
+		readTool(w),
+		editTool(w),
+		writeTool(w),
+		readManyTool(w),
+		writeManyTool(w),
+	}
+}
+
+func filePath() schema { return text("Absolute, or relative to the start directory") }
+
+func readInput() schema {
+	pages := text(`PDF pages, such as "3" or "1,4-6". At most 20; needed above 10 pages`)
+	pages.takesNumber = true
+	return object(members{
+		"file_path": filePath(),
+		"offset":    number("First line, from 1"),
+		"limit":     number("Number of lines"),
+		"tail":      number("Show the last N lines"),
+		"column":    number("Continue a cut line from this character"),
+		"pages":     pages,
+	}, "file_path")
+}
+
+func readTool(w *tools.Workspace) tool {
+	return tool{
+		name: "Read", alwaysLoad: true, input: readInput(), run: runs(w.Read),
+		description: "Show a file, decoded by the project's encoding rules. Each line comes as its number, a tab, then the text. " +
+			"Line endings show as LF; a closing note gives the encoding, the real line ending and, if the result is cut, how to go on. " +
+			"A file over 256 KiB needs limit or tail. Also shows images, PDFs and notebooks. " +
+			"Only lines shown here can be edited.",
+	}
+}
+
+func editTool(w *tools.Workspace) tool {
+	step := object(members{
+		"old_string":       text("Text to replace, without Read's line numbers. Empty creates a missing file"),
+		"new_string":       text("Its replacement. Empty deletes"),
+		"replace_all":      flag("Replace every match"),
+		"max_replacements": number("Replace the first N matches"),
+		"start_line":       number("With end_line (inclusive): replace these whole lines, or seek old_string only in them"),
+		"end_line":         number(""),
+	})
+	input := object(members{
+		"file_path": filePath(),
+		"edits":     listOf(step.bare(), "Several edits in place of one. Each sees the result of the one before; all are made or none"),
+		"dry_run":   flag("Check and show the diff, write nothing"),
+	}, "file_path")
+	maps.Copy(input.Properties, step.Properties)
+	return tool{
+		name: "Edit", alwaysLoad: true, writes: true, input: input, run: runs(w.Edit),
+		description: "Change part of a text file and get a diff. All other bytes stay as they are, and so do the encoding, BOM and line endings. " +
+			"First Read the lines that you change (Grep does not count); after your own edits no new Read is needed. " +
+			"old_string must match once, unless replace_all or max_replacements is set. " +
+			"Characters that the file's encoding lacks are refused. A marker like ⟦E4⟧ is a bad byte: keep or remove it, never add one.",
+	}
+}
+
+func writeInput() schema {
+	return object(members{
+		"file_path":   filePath(),
+		"content":     text("The whole text"),
+		"line_ending": oneOf("keep", "crlf", "lf", "cr"),
+		"bom":         flag("Add or remove a Unicode BOM"),
+		"create":      flag("false refuses a missing file"),
+	}, "file_path", "content")
+}
+
+func writeTool(w *tools.Workspace) tool {
+	return tool{
+		name: "Write", alwaysLoad: true, writes: true, input: writeInput(), run: runs(w.Write),
+		description: "Create a text file, with its directories, in the encoding that the rules give it. " +
+			"Or replace one that you have Read completely, keeping its encoding and BOM; Edit is better for a part. " +
+			`Read hides CRs, so pass line_ending "keep" when you replace a file: otherwise, unless its rule sets eol=, it gets exactly the line endings in content.`,
+	}
+}
+
+func readManyTool(w *tools.Workspace) tool {
+	return tool{
+		name: "ReadMany", run: runs(w.ReadMany),
+		input:       object(members{"files": listOf(readInput().bare(), "")}, "files"),
+		description: "Read several files in one result, each with Read's arguments. They share one size limit. A failure is reported in its place.",
+	}
+}
+
+func writeManyTool(w *tools.Workspace) tool {
+	return tool{
+		name: "WriteMany", writes: true, run: runs(w.WriteMany),
+		input:       object(members{"files": listOf(writeInput().bare(), "")}, "files"),
+		description: "Write several files, each with Write's arguments and rules. A failure is reported in its place and does not stop or undo the others.",
+	}
+}

@@ -1,0 +1,117 @@
+// Package bridge serves a workspace's tools over MCP. It is the only importer
+// of the MCP SDK.
+//
+// catalog.go describes the tools, arguments.go checks and decodes their
+// arguments, guard.go keeps a bad line from ending the connection, and roots.go
+// asks the client for its roots.
+package bridge
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/codepage-bridge/codepage-bridge/tools"
+)
+
+// Server is an MCP server for one client.
+type Server struct {
+	Workspace *tools.Workspace
+	Version   string
+	Log       *slog.Logger
+}
+
+// Serve answers requests, one per line, until in ends and all are answered.
+func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
+	return s.serve(ctx, in, out, catalog(s.Workspace))
+}
+
+func (s Server) serve(ctx context.Context, in io.Reader, out io.Writer, served []tool) error {
+	if s.Log == nil {
+		s.Log = slog.New(slog.DiscardHandler)
+	}
+	server := mcp.NewServer(&mcp.Implementation{Name: "codepage-bridge", Version: s.Version}, &mcp.ServerOptions{
+		Instructions: instructions,
+		Logger:       s.Log,
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+	})
+	server.AddReceivingMiddleware(s.surviving)
+	for _, t := range served {
+		server.AddTool(t.definition(s.Workspace.MaxResultBytes()), s.handler(t))
+	}
+	return server.Run(ctx, newGuard(in, out, maxRequestBytes, s.Log))
+}
+
+func (s Server) handler(t tool) mcp.ToolHandler {
+	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		if t.usesRoots || s.Workspace.Confined() {
+			roots, question := clientRoots(ctx, request)
+			if question != nil {
+				return question, nil
+			}
+			ctx = tools.WithClientRoots(ctx, roots)
+		}
+		started := time.Now()
+		result, err := t.call(ctx, request.Params.Arguments)
+		s.Log.Debug("call", "tool", t.name, "took", time.Since(started), "refusal", err)
+		if err != nil {
+			return refusal(err.Error()), nil
+		}
+		return toolResult(result), nil
+	}
+}
+
+// surviving turns a panic into an error for the one request.
+func (s Server) surviving(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
+		defer func() {
+			cause := recover()
+			if cause == nil {
+				return
+			}
+			s.Log.Error("panic", "method", method, "cause", cause, "stack", string(debug.Stack()))
+			message := fmt.Sprintf("Internal error in codepage-bridge: %v. Read the file to see its state, try another way, and ask the user to report this.", cause)
+			if _, isCall := request.(*mcp.CallToolRequest); isCall {
+				result, err = refusal(message), nil
+			} else {
+				result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: message}
+			}
+		}()
+		return next(ctx, method, request)
+	}
+}
+
+func toolResult(result tools.Result) *mcp.CallToolResult {
+	if result.Failed {
+		return refusal(result.Text())
+	}
+	content := make([]mcp.Content, len(result.Parts))
+	for i, part := range result.Parts {
+		if part.MIME != "" {
+			content[i] = &mcp.ImageContent{Data: part.Image, MIMEType: part.MIME}
+		} else {
+			content[i] = &mcp.TextContent{Text: part.Text}
+		}
+	}
+	return &mcp.CallToolResult{Content: content}
+}
+
+// maxErrorBytes keeps an error below the size at which clients cut it.
+const maxErrorBytes = 8_000
+
+// refusal keeps both ends of a long message: the cause and the next step.
+func refusal(message string) *mcp.CallToolResult {
+	const gap = " […] "
+	message = strings.ToValidUTF8(message, "\uFFFD")
+	if half := (maxErrorBytes - len(gap)) / 2; len(message) > maxErrorBytes {
+		message = strings.ToValidUTF8(message[:half]+gap+message[len(message)-half:], "")
+	}
+	return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: message}}}
+}

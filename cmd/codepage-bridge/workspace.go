@@ -1,0 +1,40 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/codepage-bridge/codepage-bridge/tools"
+)
+
+// accessFlags adds the flags that say what a command may see and change, and
+// returns the options that they fill.
+func accessFlags(cmd *cobra.Command) *tools.Options {
+	options, flags := &tools.Options{}, cmd.Flags()
+	flags.StringArrayVar(&options.Roots, "root", nil, "also serve `DIR` without a rules file, as UTF-8 (repeats)")
+	flags.StringArrayVar(&options.ReadRoots, "read-root", nil, "like --root, but never write below `DIR` (repeats)")
+	flags.StringArrayVar(&options.Deny, "deny", nil, "hide the paths that match `PATTERN` (repeats)")
+	flags.BoolVar(&options.Confine, "confine", false, "serve nothing outside the start directory and the roots")
+	flags.BoolVar(&options.AllowProtected, "allow-protected", false, "allow writes to .git/, .mcp.json and other files that can run code")
+	return options
+}
+
+// openWorkspace completes the options from the environment.
+func openWorkspace(options tools.Options) (*tools.Workspace, error) {
+	listed := filepath.SplitList(os.Getenv("CODEPAGE_BRIDGE_ROOTS"))
+	options.Roots = slices.Concat(options.Roots, slices.DeleteFunc(listed, func(dir string) bool { return dir == "" }))
+	const limitVariable = "CODEPAGE_BRIDGE_MAX_TEXT_FILE_MIB"
+	if limit := os.Getenv(limitVariable); limit != "" {
+		mib, err := strconv.ParseInt(limit, 10, 32)
+		if err != nil || mib < 1 {
+			return nil, fmt.Errorf("%s is %q; it must be a whole number of MiB, 1 or more", limitVariable, limit)
+		}
+		options.MaxTextFileMiB = int(mib)
+	}
+	return tools.New(options)
+}
