@@ -206,7 +206,10 @@ func (w *Workspace) display(path string) string {
 			path = rel
 		}
 	}
-	path = filepath.ToSlash(path)
+	return onOneLine(filepath.ToSlash(path))
+}
+
+func onOneLine(path string) string {
 	if strings.ContainsFunc(path, func(r rune) bool { return unicode.IsControl(r) || r == unicode.ReplacementChar }) {
 		return strconv.Quote(path)
 	}
