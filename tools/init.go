@@ -154,15 +154,10 @@ func (w *Workspace) surveyTree(ctx context.Context, dir target, progress func(in
 
 // listTree returns the files that the new rules will govern, and their relative paths.
 func (w *Workspace) listTree(ctx context.Context, dir target, found *treeSurvey) (entries []search.Entry, paths []string) {
-	walker := search.Walker{
-		Select: func(rel string) bool { return rel != rules.FileName },
-		Hides:  func(path, _ string, isDir bool) bool { return w.deniedBy(path, isDir) != "" },
-		// Rules go by real paths, so a link needs none.
-		Follow: func(string) (string, search.Scope, error) { return "", search.Scope{}, nil },
-	}
-	for e := range walker.Walk(ctx, dir.Real, dir.Real, search.Scope{Root: dir.Real}) {
+	for e := range w.walk(ctx, dir, walkOptions{selects: func(rel string) bool { return rel != rules.FileName }}) {
 		switch {
-		case e.Scope.Root != dir.Real:
+		case e.Real != filepath.Join(dir.Real, e.Rel): // a link, and rules go by real paths
+		case e.Scope.Root != dir.Real && disk.Within(dir.Real, e.Scope.Root):
 			if project := w.display(e.Scope.Root); !slices.Contains(found.projects, project) {
 				found.projects = append(found.projects, project)
 			}
