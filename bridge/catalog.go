@@ -27,7 +27,7 @@ func catalog(w *tools.Workspace) []tool {
 func filePath() schema { return text("Absolute, or relative to the start directory") }
 
 func readInput() schema {
-	pages := text(`PDF pages, such as "3" or "1,4-6". At most 20; needed above 10 pages`)
+	pages := text(`PDF pages or notebook cells, such as "3" or "1,4-6". A PDF over 10 pages needs it, 20 at most`)
 	pages.takesNumber = true
 	return object(members{
 		"file_path": filePath(),

@@ -136,3 +136,19 @@ func TestReadManySharesTheRoomForPictures(t *testing.T) {
 		}
 	}
 }
+
+func TestLongOutputKeepsBothEndsAndComesWholeWithItsCellAlone(t *testing.T) {
+	log := "first" + strings.Repeat("步", 2000) + "middle" + strings.Repeat("步", 2000) + "last"
+	w := mediaWorkspace(t, Options{}, map[string][]byte{
+		"a.ipynb": []byte(`{"cells": [{"cell_type": "code", "outputs": [{"output_type": "stream", "text": "` + log + `"}]}]}`),
+	})
+	for pages, want := range map[string]string{
+		"":  `first步+\n\(… \d+ bytes cut …\)\n步+last\n.*\n\[Long outputs are cut in 1 cell.*pages="1"`,
+		"1": `first步+middle步+last\n[^\n]*$`,
+	} {
+		result, err := w.Read(t.Context(), ReadArgs{FilePath: "a.ipynb", Pages: pages})
+		if err != nil || !regexp.MustCompile(want).MatchString(result.Text()) {
+			t.Errorf("pages %q: %v\n%s", pages, err, result.Text())
+		}
+	}
+}

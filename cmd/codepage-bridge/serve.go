@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"strconv"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -24,6 +25,7 @@ func serveCommand() *cobra.Command {
 		if level.UnmarshalText([]byte(*logLevel)) != nil {
 			return fmt.Errorf("log level %q is not valid; use debug, info, warn or error", *logLevel)
 		}
+		options.ClientTokens = clientTokens()
 		workspace, err := openWorkspace(*options)
 		if err != nil {
 			return err
@@ -39,4 +41,16 @@ func serveCommand() *cobra.Command {
 		return err
 	}
 	return cmd
+}
+
+// clientTokens is where Claude Code, known by the variable that it gives its servers, cuts a result
+// that has pictures. It would drop the last pages, and with them the note on how to go on.
+func clientTokens() int {
+	if os.Getenv("CLAUDE_PROJECT_DIR") == "" {
+		return 0
+	}
+	if tokens, err := strconv.Atoi(os.Getenv("MAX_MCP_OUTPUT_TOKENS")); err == nil && tokens > 0 {
+		return tokens
+	}
+	return 25_000
 }
