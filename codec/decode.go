@@ -2,6 +2,7 @@ package codec
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
@@ -9,18 +10,45 @@ import (
 // FirstInvalid returns the offset of the first bytes in b that the encoding
 // does not define, or -1.
 func (c *Codec) FirstInvalid(b []byte) int {
-	if c.Legacy() {
+	switch {
+	case c.Legacy():
 		return c.firstInvalidLegacy(b)
-	}
-	if c.unit == 0 && utf8.Valid(b) {
-		return -1
+	case c.unit == 0:
+		return firstInvalidUTF8(b)
 	}
 	for i := 0; i < len(b); {
-		r, size := c.DecodeRune(b[i:])
+		r, size := c.decodeWide(b[i:])
 		if r == Invalid {
 			return i
 		}
 		i += size
+	}
+	return -1
+}
+
+// firstInvalidUTF8 is faster than utf8.Valid on source code, where short runs
+// of other characters lie between long ones of ASCII.
+func firstInvalidUTF8(b []byte) int {
+	for i := skipASCII(b, 0); i < len(b); i = skipASCII(b, i) {
+		for i < len(b) && b[i] >= utf8.RuneSelf {
+			if i+4 <= len(b) {
+				// After these lead bytes, any continuation bytes will do.
+				lead, word := b[i], binary.LittleEndian.Uint32(b[i:i+4])
+				if word&0xC0C0F0 == 0x8080E0 && lead != 0xE0 && lead != 0xED {
+					i += 3
+					continue
+				}
+				if word&0xC0E0 == 0x80C0 && lead >= 0xC2 {
+					i += 2
+					continue
+				}
+			}
+			_, size := utf8.DecodeRune(b[i:])
+			if size == 1 {
+				return i
+			}
+			i += size
+		}
 	}
 	return -1
 }
@@ -31,12 +59,13 @@ func (c *Codec) firstInvalidLegacy(b []byte) int {
 		return -1
 	}
 	t := c.table()
+	if t.complete {
+		return -1
+	}
 	for ; i < len(b); i = skipASCII(b, i) {
-		for i < len(b) && b[i] >= utf8.RuneSelf {
+		for i = t.skipPairs(b, i); i < len(b) && b[i] >= utf8.RuneSelf; i = t.skipPairs(b, i) {
 			if t.single[b[i]] > 0 {
 				i++
-			} else if i+1 < len(b) && t.pair(b[i], b[i+1]) > 0 {
-				i += 2
 			} else if r, size := t.decode(b[i:]); r != Invalid {
 				i += size
 			} else {
@@ -47,19 +76,30 @@ func (c *Codec) firstInvalidLegacy(b []byte) int {
 	return -1
 }
 
+// skipPairs returns the offset after the two-byte codes that start at i.
+func (t *table) skipPairs(b []byte, i int) int {
+	for pairs := t.double; pairs != nil && i+1 < len(b); i += 2 {
+		if c := uint(b[i])<<8 | uint(b[i+1]); c < 0x8000 || pairs[c&0x7FFF] == 0 {
+			break
+		}
+	}
+	return i
+}
+
 // skipASCII returns the offset of the first byte at or after i that is not
 // ASCII, or len(b).
 func skipASCII(b []byte, i int) int {
 	const highBits = 0x8080808080808080
-	word := binary.LittleEndian.Uint64
+	// gather packs the high bits of a word's bytes into one byte.
+	gather := func(word uint64) uint64 { return (word & highBits) * 0x0002040810204081 >> 56 }
+	le := binary.LittleEndian
 	for ; i+32 <= len(b); i += 32 {
-		block := b[i : i+32]
-		if (word(block)|word(block[8:])|word(block[16:])|word(block[24:]))&highBits != 0 {
-			break
+		block := (*[32]byte)(b[i : i+32])
+		w0, w1, w2, w3 := le.Uint64(block[:]), le.Uint64(block[8:]), le.Uint64(block[16:]), le.Uint64(block[24:])
+		if (w0|w1|w2|w3)&highBits != 0 {
+			// No loop here: the processor would guess its length wrong.
+			return i + bits.TrailingZeros64(gather(w0)|gather(w1)<<8|gather(w2)<<16|gather(w3)<<24)
 		}
-	}
-	for i+8 <= len(b) && word(b[i:])&highBits == 0 {
-		i += 8
 	}
 	for i < len(b) && b[i] < utf8.RuneSelf {
 		i++

@@ -3,6 +3,7 @@ package codec
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -36,6 +37,7 @@ type table struct {
 	triple     map[code]rune // EUC-JP's JIS X 0212
 	quad       func() []rune // GB18030's four-byte codes below U+10000
 	composites map[code]string
+	complete   bool // every byte is a character
 
 	// isLead reports the bytes that can start a longer code.
 	isLead func(byte) bool
@@ -55,6 +57,7 @@ type reverseTable struct {
 func lazily(build func() *table) func() *table {
 	return sync.OnceValue(func() *table {
 		t := build()
+		t.complete = !slices.Contains(t.single[utf8.RuneSelf:], 0)
 		t.reverse = sync.OnceValue(t.invert)
 		return t
 	})

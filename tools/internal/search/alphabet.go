@@ -10,7 +10,7 @@ import (
 type class uint16
 
 const (
-	classUnread class = iota // of a byte that is not a character by itself
+	classUnread class = iota // of bytes that are no whole character; it has no transitions
 	classEnd                 // the end of the text
 	firstCharClass
 )

@@ -3,6 +3,7 @@ package search
 import (
 	"encoding/binary"
 	"slices"
+	"unicode/utf8"
 )
 
 // maxCacheBytes bounds the states that one Matcher keeps.
@@ -55,17 +56,17 @@ func (d *dfa) startAt(pos int) state {
 
 // run reads t from offset i to the end of a line. It returns the state there,
 // or matched or abandoned with the offset at which that happened.
-func (d *dfa) run(t Text, classOf *[256]class, s state, i, end int) (state, int) {
-	alphabet := d.nfa.alphabet
-	for {
-		if s, i = glide(d.table, classOf, t.data[:end], s, i); i == end {
-			break
-		}
+func (d *dfa) run(t Text, p *plan, s state, i, end int) (state, int) {
+	data, alphabet := t.data[:end], d.nfa.alphabet
+	for s, i = glide(d.table, p, data, s, i); i < end; {
 		r, size := t.char(i)
 		if s = d.next(s, alphabet.classOf(r)); s < 0 {
 			return s, i
 		}
-		i += size
+		// A long code is usually followed by another.
+		if i += size; size < 3 || i == end || data[i] < utf8.RuneSelf {
+			s, i = glide(d.table, p, data, s, i)
+		}
 	}
 	if end == len(t.data) {
 		if last := d.next(s, classEnd); last < 0 {
@@ -75,17 +76,25 @@ func (d *dfa) run(t Text, classOf *[256]class, s state, i, end int) (state, int)
 	return s, end
 }
 
-// glide is the hot loop: it follows known transitions on one-byte characters.
+// glide is the hot loop: it follows known transitions on characters of one or
+// two bytes. Inlined, it would lose its registers.
 //
 //go:noinline
-func glide(table []state, classOf *[256]class, data []byte, s state, i int) (state, int) {
+func glide(table []state, p *plan, data []byte, s state, i int) (state, int) {
 	row := uint(s)
-	for ; uint(i) < uint(len(data)); i++ {
-		next := table[row+uint(classOf[data[i]])]
+	for uint(i) < uint(len(data)) {
+		c, size := p.single[data[i]], 1
+		if c == classUnread {
+			if i+1 >= len(data) {
+				break
+			}
+			c, size = p.double[uint(data[i])<<8|uint(data[i+1])], 2
+		}
+		next := table[row+uint(c)]
 		if next <= unknown {
 			break
 		}
-		row = uint(uint32(next))
+		row, i = uint(uint32(next)), i+size
 	}
 	return state(row), i
 }

@@ -22,8 +22,8 @@
 //
 // 2. The DFA (alphabet.go, dfa.go). A line break is never part of another
 // character, so the start of a candidate's line is a character boundary. From
-// there a lazily built DFA reads characters, not bytes: a table gives the
-// class of a one-byte character and the codec decodes any other. One automaton
+// there a lazily built DFA reads characters, not bytes: tables give the
+// class of a one- or two-byte code and the codec decodes any other. One automaton
 // therefore serves every encoding, and knows whether the previous character
 // was a letter, which is all that a Unicode \b needs. It tells whether a line
 // matches, not where. Its cache of states is bounded.

@@ -153,7 +153,7 @@ func (m *Matcher) runDFA(s state, lines span) (state, int) {
 	if m.nfaTurn > 0 {
 		return abandoned, lines.start
 	}
-	s, at := m.dfa.run(m.text, &m.plan.classOf, s, lines.start, lines.end)
+	s, at := m.dfa.run(m.text, m.plan, s, lines.start, lines.end)
 	m.dfaRead += at - lines.start
 	if s == abandoned {
 		if m.dfaRead < thrashBytes {

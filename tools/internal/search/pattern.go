@@ -38,8 +38,11 @@ type Pattern struct {
 
 // A plan is what a pattern needs to run on the bytes of one codec.
 type plan struct {
-	sieve   *sieve // nil if the pattern has no useful phrase
-	classOf [256]class
+	sieve *sieve // nil if the pattern has no useful phrase
+	// The classes of the characters that are one byte long, and two. Other
+	// entries are classUnread.
+	single [1 << 8]class
+	double [1 << 16]class
 }
 
 // Compile parses an RE2 pattern. Its errors are fit to show to the caller.
@@ -153,16 +156,25 @@ func (p *Pattern) planFor(c *codec.Codec) *plan {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.plans[c] == nil {
-		s := newSpeller(c)
-		pl := &plan{sieve: newSieve(s.needles(p.required))}
-		for b, r := range s.single {
-			if r >= 0 && r != '\r' {
-				pl.classOf[b] = p.alphabet.classOf(r)
-			}
-		}
-		p.plans[c] = pl
+		p.plans[c] = p.newPlan(newSpeller(c))
 	}
 	return p.plans[c]
+}
+
+func (p *Pattern) newPlan(s *speller) *plan {
+	pl := &plan{sieve: newSieve(s.needles(p.required))}
+	for b, r := range s.single {
+		if r >= 0 && r != '\r' {
+			pl.single[b] = p.alphabet.classOf(r)
+		}
+	}
+	pl.double['\r'<<8|'\n'] = p.alphabet.classOf('\n')
+	for code := 0x8000; s.multibyte && code < len(pl.double); code++ {
+		if r, size := s.codec.DecodeRune([]byte{byte(code >> 8), byte(code)}); r >= 0 && size == 2 {
+			pl.double[code] = p.alphabet.classOf(r)
+		}
+	}
+	return pl
 }
 
 // A runeSet is a sorted list of inclusive ranges: low, high, low, high.

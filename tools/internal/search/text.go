@@ -74,7 +74,7 @@ func (t Text) char(i int) (r rune, size int) {
 		return '\n', 2
 	case rest[0] < utf8.RuneSelf:
 		return rune(rest[0]), 1
-	case t.codec != nil:
+	case t.codec != nil && t.codec.Legacy():
 		return t.codec.DecodeRune(rest)
 	case rest[0] == 0xED && rest[1] >= 0xB0:
 		return badByte + rune(rest[1]<<6|rest[2]&0x3F), 3
