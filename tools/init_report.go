@@ -30,7 +30,7 @@ func surveyReport(findings []suggest.Finding, binary int) string {
 		fmt.Fprintf(&out, "\nDamaged, so given invalid=keep:\n  %s\n", strings.Join(damaged, "\n  "))
 	}
 	if len(doubtful) > 0 {
-		const most = 10
+		const most = 5
 		fmt.Fprintf(&out, "\nUnsure of %s (`codepage-bridge inspect FILE` shows the choices):\n  %s\n",
 			counted(len(doubtful), "file"), strings.Join(doubtful[:min(most, len(doubtful))], "\n  "))
 		if len(doubtful) > most {

@@ -37,14 +37,16 @@ type Reading struct {
 // Votes tells how many of a file's neighbours are in each encoding.
 type Votes map[*codec.Codec]float64
 
-// Add counts a neighbour's readings. Each speaks for every encoding that gives its text.
+// Add counts a neighbour's readings. Each speaks for its likeliest encoding, and a little for the
+// others that give its text.
 func (v Votes) Add(readings []Reading, weight float64) {
 	for _, reading := range readings {
 		if reading.Confidence < 0.05 {
 			break
 		}
-		for _, c := range reading.Codecs {
-			v[c] += weight * reading.Confidence
+		v[reading.Codec] += weight * reading.Confidence
+		for _, c := range reading.Codecs[1:] {
+			v[c] += weight * reading.Confidence / 32
 		}
 	}
 }

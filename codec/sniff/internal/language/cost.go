@@ -2,6 +2,7 @@ package language
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -27,40 +28,72 @@ type Phrase struct {
 	fixed  float32 // bits that are the same in every language
 }
 
+// A character is a rune with the properties that pricing asks about.
+type character struct {
+	rune
+	token        rune
+	upper, lower bool
+}
+
+func describe(r rune) character {
+	token := Token(r)
+	cased := token != Gap && r < 0x2000
+	return character{r, token, cased && unicode.IsUpper(r), cased && unicode.IsLower(r)}
+}
+
+// described saves the Unicode look-ups for all that single-byte codepages hold.
+var described = sync.OnceValue(func() []character {
+	table := make([]character, 0x2600)
+	for r := range table {
+		table[r] = describe(rune(r))
+	}
+	return table
+})
+
 // Set prepares text, which stands between gaps. A negative rune is a byte that did not decode.
 func (p *Phrase) Set(text []rune) {
 	p.tokens, p.fixed = p.tokens[:0], 0
 	if len(text) == 1 && isOtherAlphabet(text[0]) {
 		p.fixed = loneLetterBits
 	}
-	before, last, lastToken := Gap, Gap, Gap
+	table := described()
+	before, last := table[Gap], table[Gap]
 	for _, r := range text {
-		if r == last && r == before && r >= 0 {
+		if r == last.rune && r == before.rune && r >= 0 {
 			continue // a ruled line says no more than its first two characters
 		}
-		token := Token(r)
-		switch {
-		case token == Gap:
-			p.fixed += symbolBits(last, r)
-			if lastToken != Gap && !isWide(lastToken) {
-				p.fixed += touchBits(r, endsWords)
-			}
-		case lastToken == Gap:
-			p.fixed += caseBits(before, last, r) + touchBits(last, startsWords)
-		case r >= 0x80 || last >= 0x80:
-			p.fixed += caseBits(before, last, r)
-			if min(last, r) < 0x80 && isOtherAlphabet(max(last, r)) {
-				p.fixed += touchingBits
-			}
+		var c character
+		if 0 <= r && int(r) < len(table) {
+			c = table[r]
+		} else {
+			c = describe(r)
 		}
-		if token != Gap || lastToken != Gap {
-			p.tokens = append(p.tokens, token)
+		p.fixed += fixedBits(before, last, c)
+		if c.token != Gap || last.token != Gap {
+			p.tokens = append(p.tokens, c.token)
 		}
-		before, last, lastToken = last, r, token
+		before, last = last, c
 	}
-	if lastToken != Gap {
+	if last.token != Gap {
 		p.tokens = append(p.tokens, Gap)
 	}
+}
+
+// fixedBits is the part of c's price that no language changes.
+func fixedBits(before, last, c character) float32 {
+	switch {
+	case c.token == Gap && last.token != Gap && !isWide(last.rune):
+		return symbolBits(last.rune, c.rune) + touchBits(c.rune, endsWords)
+	case c.token == Gap:
+		return symbolBits(last.rune, c.rune)
+	case last.token == Gap:
+		return caseBits(before, last, c) + touchBits(last.rune, startsWords)
+	case last.rune < 0x80 && c.rune < 0x80:
+		return 0
+	case min(last.rune, c.rune) < 0x80 && isOtherAlphabet(max(last.rune, c.rune)):
+		return caseBits(before, last, c) + touchingBits
+	}
+	return caseBits(before, last, c)
 }
 
 // Cost is the number of bits that the phrase takes in this language.
@@ -79,15 +112,15 @@ func (m *Model) Cost(p *Phrase) float32 {
 
 // caseBits prices a change of case. Words are lower case, Capitalised or UPPER CASE; a wrong
 // codepage mixes them freely.
-func caseBits(before, last, r rune) float32 {
+func caseBits(before, last, c character) float32 {
 	switch {
-	case unicode.IsUpper(r) && unicode.IsLower(last):
+	case c.upper && last.lower:
 		return 8
-	case unicode.IsUpper(r) && !unicode.IsUpper(last):
+	case c.upper && !last.upper:
 		return 1.5
-	case unicode.IsUpper(r) && !unicode.IsUpper(before):
+	case c.upper && !before.upper:
 		return 2
-	case unicode.IsLower(r) && unicode.IsUpper(last) && unicode.IsUpper(before):
+	case c.lower && last.upper && before.upper:
 		return 6
 	}
 	return 0

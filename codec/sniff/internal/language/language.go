@@ -34,9 +34,9 @@ func Token(r rune) rune {
 			return lower
 		}
 		return Gap
-	case 0x4E00 <= r && r <= 0x9FFF, 0x3001 <= r && r <= 0x301F:
+	case 0x4E00 <= r && r <= 0x9FFF, 0xAC00 <= r && r <= 0xD7A3, 0x3001 <= r && r <= 0x301F:
 		return r
-	case strings.ContainsRune("・！（），．：；？", r):
+	case r > 0x3000 && strings.ContainsRune("・！（），．：；？", r):
 		return r
 	case 0xFF21 <= r && r <= 0xFF5A, r == 'µ', r == 'ª', r == 'º', r == 'ƒ', 0x2B0 <= r && r <= 0x2FF:
 		return Gap // letters by Unicode's word, symbols in use
