@@ -60,6 +60,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		serveCommand(),
 		catCommand(),
+		initCommand(),
 	)
 	return root
 }

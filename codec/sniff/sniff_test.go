@@ -74,9 +74,10 @@ func TestRankNamesTheEncodingOfOneComment(t *testing.T) {
 
 func TestRankOfUnicodeASCIIAndBinary(t *testing.T) {
 	for data, want := range map[string]string{
-		"":                   "",
-		"plain\r\n":          "",
-		"padded\x00\x00\x00": "",
+		"":                         "",
+		"\x00\x01\x02\xff\x00\x01": "",
+		"plain\r\n":                "",
+		"padded\x00\x00\x00":       "",
 		"\x7fELF\x02\x01\x01\x00\x00\x00\xe9\x01": "",
 		"\xef\xbb\xbfa":                    "utf-8",
 		"\xff\xfea\x00":                    "utf-16le",

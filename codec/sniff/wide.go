@@ -33,19 +33,20 @@ func wideCodec(data []byte) (best *codec.Codec) {
 }
 
 // wideText decodes the start of data, or returns nil if that is not text. Text has no control
-// characters, and has spaces or line breaks unless it is very short.
+// characters, and has spaces or line breaks unless it is all ASCII.
 func wideText(c *codec.Codec, data []byte) (text []rune) {
-	spaced := len(data) <= 64
+	spaced, ascii := false, true
 	for at := 0; at < min(len(data), wideSampleBytes/4); {
 		r, size := c.DecodeRune(data[at:])
 		if r < 0 || unicode.IsControl(r) && !unicode.IsSpace(r) && r != 0x1A && r != 0x1B {
 			return nil
 		}
 		spaced = spaced || r == ' ' || r == '\n' || r == '\r' || r == '\t'
+		ascii = ascii && r < 0x80
 		text = append(text, r)
 		at += size
 	}
-	if !spaced {
+	if !spaced && !ascii {
 		return nil
 	}
 	return text
