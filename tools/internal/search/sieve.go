@@ -7,8 +7,8 @@ import (
 
 const (
 	sieveLanes = 8 // needles sought at once: one bit of a byte each
-	// uselessOdds is the chance of a hit per byte at which nearly every line has one.
-	uselessOdds = 0.08
+	// uselessOdds is the chance of a hit per byte above which the sieve is not even tried.
+	uselessOdds = 0.25
 )
 
 // A sieve finds the places where any of a few needles occurs.
