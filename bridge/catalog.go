@@ -17,8 +17,10 @@ If text looks wrong, Inspect the file and correct its rule with SetRule. A refus
 func catalog(w *tools.Workspace) []tool {
 	return []tool{
 		readTool(w),
+		grepTool(w),
 		editTool(w),
 		writeTool(w),
+		globTool(w),
 		readManyTool(w),
 		writeManyTool(w),
 	}

@@ -61,6 +61,7 @@ func rootCommand() *cobra.Command {
 		serveCommand(),
 		catCommand(),
 		initCommand(),
+		grepCommand(),
 	)
 	return root
 }
