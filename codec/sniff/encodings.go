@@ -76,7 +76,9 @@ type encoding struct {
 
 // usage is a language written in an encoding.
 type usage struct {
-	model  *language.Model
+	model interface {
+		Cost(*language.Phrase) float32
+	}
 	rarity float32
 }
 
@@ -91,11 +93,12 @@ var encodings = sync.OnceValue(func() (list []*encoding) {
 	return list
 })
 
-// usages parses a list of languages. An empty one means all of them.
+// usages parses a list of languages. An empty one means any at all.
 func usages(list string) (parsed []usage) {
 	models, names := language.Models(), strings.Fields(list)
 	if list == "" {
 		names = slices.Sorted(maps.Keys(models))
+		parsed = append(parsed, usage{language.Unknown{}, 3})
 	}
 	for _, name := range names {
 		name, digits, _ := strings.Cut(name, "+")

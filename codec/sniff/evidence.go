@@ -143,7 +143,11 @@ func (e *Evidence) Readings(neighbours Votes) []Reading {
 	for i, o := range e.options {
 		// Rarity also tempers the votes, which breaks the tie between encodings that always agree.
 		share := math.Exp2(-float64(o.rarity))
-		options[i] = weighted{o, (share + 16*neighbours[o.codec]*math.Pow(share, 0.25)) * math.Exp2(float64(lead-o.cost))}
+		votes := neighbours[o.codec]
+		if o.damaged && !o.codec.Legacy() {
+			votes = 0 // among UTF-8 files, one that is not is more often older than damaged
+		}
+		options[i] = weighted{o, (share + 16*votes*math.Pow(share, 0.25)) * math.Exp2(float64(lead-o.cost))}
 		total += options[i].weight
 	}
 	slices.SortStableFunc(options, func(a, b weighted) int { return cmp.Compare(b.weight, a.weight) })

@@ -19,6 +19,8 @@ const (
 	// loneBits is the most that a byte costs in a run of one or two. These are more often quoted than
 	// written, so any character will do.
 	loneBits = 13
+	// loneBadBits is added if such a byte does not decode: a © from elsewhere is likelier than damage.
+	loneBadBits = 8
 )
 
 // rival is an encoding in the running, with the cost of the text so far in each of its languages.
@@ -38,6 +40,12 @@ func newRival(e *encoding) *rival {
 }
 
 func (r *rival) cost() float32 { return slices.Min(r.costs) }
+
+func (r *rival) charge(bits float32) {
+	for i := range r.costs {
+		r.costs[i] += bits
+	}
+}
 
 // race prices the runs under every rival, and returns what they would cost as random bytes.
 // A rival that drops out keeps its distance from the leader.
@@ -62,6 +70,9 @@ func race(rivals []*rival, runs [][]byte) (noise float32) {
 			text = appendRunes(text[:0], r.codec, run)
 			phrase.Set(text)
 			cheapest = min(cheapest, r.price(&phrase))
+			if len(run) == 1 && text[0] == codec.Invalid {
+				r.charge(weight * loneBadBits)
+			}
 		}
 		limit := min(ceiling-cheapest, maxRunLoss)
 		noise += weight * min(random-cheapest, limit)

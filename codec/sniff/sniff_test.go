@@ -130,7 +130,7 @@ func TestNoiseGetsNoConfidence(t *testing.T) {
 
 func TestReadsBetterAsUTF8(t *testing.T) {
 	for _, label := range strings.Fields("gbk shift_jis big5 euc-kr euc-jp windows-1251 windows-1252 windows-1250 cp437 cp866 iso-8859-16 ascii") {
-		for text := range strings.SplitSeq("中文|你好|日本語|привет|café|Müller|© 2020|25°C|5 µs|a — b|it’s|→|🙂|안녕|3×4|±1", "|") {
+		for text := range strings.SplitSeq("中文|你好|日本語|привет|café|Müller|© 2020|25°C|5 µs|a — b|it’s|→|🙂|안녕|3×4|ދިވެހި|Għawdex|Հայերեն|±1", "|") {
 			if !sniff.ReadsBetterAsUTF8([]byte("// "+text+"\n"), lookup(t, label)) {
 				t.Errorf("UTF-8 %q passes for %s", text, label)
 			}

@@ -21,7 +21,7 @@ func (d *draft) usualEncodings() map[family]*codec.Codec {
 		if family == batch {
 			fallback = translate(project, ansiPage, consolePage)
 		}
-		if !slices.ContainsFunc(members, func(f *File) bool { return f.accepts(fallback) }) {
+		if fallback.Legacy() && !slices.ContainsFunc(members, func(f *File) bool { return f.accepts(fallback) }) {
 			fallback = winner(support(members))
 		}
 		if usual[family] == nil {
@@ -99,13 +99,13 @@ func projectEncoding(files []*File) *codec.Codec {
 	return winner(scores)
 }
 
-// elect picks the encoding for files. In a known family a stray file does not unseat the usual one,
+// elect picks the encoding for files. One stray file does not unseat UTF-8, nor a known family's codepage,
 // and the more ASCII files there are to decide for, the more it takes.
 func elect(files []*File, usual *codec.Codec) *codec.Codec {
 	scores := support(files)
 	ascii := len(filter(files, func(f *File) bool { return f.evidence == nil && len(f.wants) == 0 }))
 	scores[usual] += 0.1 + math.Sqrt(float64(ascii))/4
-	if files[0].kind.family() != unknown {
+	if files[0].kind.family() != unknown || !usual.Legacy() {
 		scores[usual]++
 	}
 	return winner(scores)

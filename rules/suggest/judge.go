@@ -30,7 +30,7 @@ func judge(files []*File) {
 	for _, f := range files {
 		// Files that are unsure alone must not talk each other into a guess.
 		f.readings, f.weight = f.evidence.Readings(nil), 0.05
-		if f.readings[0].Confidence > 0.98 {
+		if f.readings[0].Confidence > 0.98 && f.bom == nil {
 			f.weight = 1
 		}
 	}
@@ -42,7 +42,7 @@ func judge(files []*File) {
 				if votes[c] == nil {
 					votes[c] = sniff.Votes{}
 				}
-				votes[c].Add(f.vote(), f.weight)
+				votes[c].Add(f.readings, f.weight)
 			}
 		}
 		for _, f := range files {
@@ -54,14 +54,6 @@ func judge(files []*File) {
 	}
 }
 
-// vote is what the file tells its neighbours. UTF-8 stands beside every codepage, and says nothing about which.
-func (f *File) vote() []reading {
-	if !f.readings[0].Codec.Legacy() {
-		return nil
-	}
-	return f.readings
-}
-
 func (f *File) reread(votes map[circle]sniff.Votes) {
 	if len(f.readings) == 1 && len(f.readings[0].Codecs) == 1 {
 		return
@@ -71,14 +63,13 @@ func (f *File) reread(votes map[circle]sniff.Votes) {
 		for encoding, n := range votes[c] {
 			others[encoding] += weight * n
 		}
-		others.Add(f.vote(), -weight*f.weight)
+		others.Add(f.readings, -weight*f.weight)
 	}
-	// A thousand neighbours do not make a stray UTF-8 file any less likely than ten do.
 	most := 0.0
 	for encoding, n := range others {
 		others[encoding], most = max(n, 0), max(most, n)
 	}
-	others[codec.UTF8()] = most / 16
+	others[codec.UTF8()] += most / 16 // stray UTF-8 files turn up in any tree
 	if f.hint != nil && f.hintFits {
 		others[f.hint.codec] += hintVotes + most
 	}

@@ -101,6 +101,7 @@ func TestRules(t *testing.T) {
 		{"UTF-16 without a BOM", tree{"a.txt": bare16, "b.txt": asciiLF}, "*.txt utf-8 eol=crlf; /a.txt utf-16le bom=no eol=crlf"},
 		{"GBK that is valid UTF-8", tree{"a.c": gbk, "b.c": gbkLikeUTF8}, "*.{c,h} gbk eol=crlf"},
 		{"neighbours settle a short word", tree{"a.bas|b.bas": polish, "c.bas": polishShort, "d.bas": eOrC}, "*.bas windows-1250 eol=crlf"},
+		{"a vendored © is no damage", tree{"a.c|b.c|c.c|d.c|e.c|f.c|g.c|h.c": gbk, "x.c": "// \xa9 1999\r\n"}, "*.{c,h} gbk eol=crlf; /x.c windows-1252 eol=crlf"},
 		{"damage", tree{"a.c": gbk, "b.c": gbkCut}, "*.{c,h} gbk eol=crlf; /b.c gbk eol=crlf invalid=keep"},
 		{"binary files are left out", tree{"a.obj": "\x00\x01\xff\x00\x02", "b.dat": "\x01\x02\x03\x04\x05\xe9"}, ""},
 

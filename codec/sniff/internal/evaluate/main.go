@@ -19,7 +19,7 @@ import (
 
 const pairs = `zh_CN:gbk zh_TW:big5 ja:shift_jis ja:euc-jp ko:euc-kr th:windows-874 ru:windows-1251 ru:cp866 ru:koi8-r
 	ru:iso-8859-5 uk:windows-1251 uk:koi8-u bg:windows-1251 pl:windows-1250 pl:iso-8859-2 cs:windows-1250 cs:cp852
-	hu:windows-1250 de:windows-1252 de:cp850 fr:windows-1252 es:windows-1252 pt_BR:windows-1252 sv:cp437
+	hu:windows-1250 de:windows-1252 de:cp850 fr:windows-1252 es:windows-1252 pt_BR:windows-1252 it:windows-1252 sv:cp437
 	el:windows-1253 el:iso-8859-7 tr:windows-1254 he:windows-1255 ar:windows-1256 lt:windows-1257 vi:windows-1258`
 
 var (

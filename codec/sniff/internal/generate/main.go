@@ -57,7 +57,7 @@ func main() {
 	}
 }
 
-// count takes each word at most a few times, so that the sources' pet words do not dominate.
+// count takes each word a limited number of times, so that the sources' pet words do not dominate.
 func count(lines []string) (letters, pairs map[string]int) {
 	const maxRepeats = 40
 	letters, pairs = map[string]int{}, map[string]int{}
