@@ -1,0 +1,146 @@
+package codec
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// The properties are seeded, so that a failure repeats. -rapid.seed overrides it.
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "3000")
+	os.Exit(m.Run())
+}
+
+func TestApply(t *testing.T) {
+	for _, test := range []struct{ name, label, data, old, replacement, want string }{
+		{"duplicate between two changes", "sjis", "a\xed\x40b", "a纊b", "x纊y", "x\xed\x40y"},
+		{"odd ending between two changes", "gbk", "a\r\nb\nc\r\n", "a\nb\nc", "x\ny\nz", "x\r\ny\nz\r\n"},
+		{"added break is dominant", "gbk", "a\r\nb\nc\r\n", "b\nc", "b\nnew\nc", "a\r\nb\nnew\r\nc\r\n"},
+		{"CR file", "gbk", "a\rb\r", "a", "a\nx", "a\rx\rb\r"},
+		{"UTF-16 with BOM", "utf-16be", "\xfe\xff\x00a\x00\r\x00\n", "a", "中\n", "\xfe\xff\x4e\x2d\x00\r\x00\n\x00\r\x00\n"},
+		{"marker kept", "gbk", "abc \xd6 d", "abc ⟦D6⟧ d", "⟦D6⟧ abc d", "\xd6 abc d"},
+		{"marker removed", "gbk", "a\xd6\n", "a⟦D6⟧", "a中", "a\xd6\xd0\n"},
+		{"two-code-point character", "big5-hkscs", "\x88\x62\xa2\xcc", "Ê\u0304十", "Ê十", "\x88\x66\xa2\xcc"},
+		{"marker added", "gbk", "a", "a", "⟦D6⟧", "error: adds or moves the marker ⟦D6⟧"},
+		{"marker changed", "gbk", "\xd6", "⟦D6⟧", "⟦D7⟧", "error: adds or moves the marker ⟦D7⟧"},
+		{"lead byte would swallow new text", "gbk", "\n\xd6 x", " x", "x", "error: line 2 would join a bad byte"},
+		{"half a bad pair", "utf-16le", "\x00\xd8", "⟦00⟧⟦D8⟧", "⟦00⟧", "error: split a bad sequence"},
+		{"lone CR would become a break", "gbk", "a\rb\n", "\n", "", "error: carriage return"},
+		{"unmappable, by line in the result", "gbk", "1\n2\n3\n", "2", "2\n한", "error: (U+D55C, line 3)"},
+	} {
+		text := openKeeping(t, test.label, test.data)
+		at := strings.Index(text.View(), test.old)
+		result, _, err := text.Apply([]Change{{Span{at, at + len(test.old)}, test.replacement}}, "")
+		if message, isError := strings.CutPrefix(test.want, "error: "); isError {
+			if !strings.Contains(fmt.Sprint(err), message) {
+				t.Errorf("%s: error %v, want %s", test.name, err, message)
+			}
+		} else if err != nil {
+			t.Errorf("%s: %v", test.name, err)
+		} else if string(result.Bytes()) != test.want {
+			t.Errorf("%s: got %q, want %q", test.name, result.Bytes(), test.want)
+		}
+	}
+}
+
+func TestRewrite(t *testing.T) {
+	const mixed = "a\r\n\xed\x40\nc\r\n"
+	for _, test := range []struct {
+		label, data, content string
+		style                Style
+		want                 string
+	}{
+		{"sjis", mixed, "x\n纊\nc\nd\n", Style{KeepEndings: true}, "x\r\n\xed\x40\nc\r\nd\r\n"},
+		{"sjis", mixed, "a\n纊\r\nc", Style{}, "a\n\xed\x40\r\nc"},
+		{"sjis", mixed, "a\r纊\r", Style{}, "a\r\xed\x40\r"},
+		{"sjis", mixed, "a\n纊\nc\n", Style{Ending: CRLF}, "a\r\n\xed\x40\r\nc\r\n"},
+		{"sjis", "a", "a\nb\n", Style{KeepEndings: true, Ending: CRLF}, "a\r\nb\r\n"},
+		{"sjis", "a\rb\r", "a\nb\rc\n", Style{}, "a\nb\rc\n"},
+		{"utf-8", "\xef\xbb\xbfa", "a", Style{}, "a"},
+		{"utf-16le", "a\x00\r\x00\n\x00", "a\n", Style{BOM: true}, "\xff\xfea\x00\n\x00"},
+	} {
+		result, err := openKeeping(t, test.label, test.data).Rewrite(test.content, test.style)
+		if err != nil {
+			t.Errorf("%q to %q: %v", test.data, test.content, err)
+		} else if string(result.Bytes()) != test.want {
+			t.Errorf("%q to %q with %+v: got %q, want %q", test.data, test.content, test.style, result.Bytes(), test.want)
+		}
+	}
+}
+
+func TestRewriteKeepsLinesAmongManyChanges(t *testing.T) {
+	var data, content, want strings.Builder
+	for n := range 3000 {
+		fmt.Fprintf(&data, "\xed\x40%d\r\nold %d\r\n}\r\n", n, n)
+		inserted := strings.Repeat("inserted\n", n%1000/999*500)
+		fmt.Fprintf(&content, "纊%d\n%snew\n}\n", n, inserted)
+		fmt.Fprintf(&want, "\xed\x40%d\n%snew\n}\n", n, inserted)
+	}
+	result, err := openKeeping(t, "sjis", data.String()).Rewrite(content.String(), Style{})
+	if err != nil || string(result.Bytes()) != want.String() {
+		t.Errorf("an unchanged line lost its bytes (error: %v)", err)
+	}
+}
+
+// A piece is one character of a generated file: its bytes, and how it shows.
+type piece struct{ bytes, view string }
+
+func drawPieces(t *rapid.T, c *Codec, most int, label string) []piece {
+	var alphabet []piece
+	for _, r := range "ab\\@0 é€Жאก中表纊∵十═～한😀" {
+		for _, form := range c.Forms(r) {
+			alphabet = append(alphabet, piece{string(form), string(r)})
+		}
+	}
+	alphabet = append(alphabet, piece{string(c.appendEnding(nil, LF)), "\n"}, piece{string(c.appendEnding(nil, CRLF)), "\n"})
+	if bad := []byte{0xD8, ' '}; c.UnitSize() == 1 && c.FirstInvalid(bad) == 0 && label == "file" {
+		alphabet = append(alphabet, piece{string(bad), "⟦D8⟧ "})
+	}
+	return rapid.SliceOfN(rapid.SampledFrom(alphabet), 0, most).Draw(t, label)
+}
+
+func join(pieces []piece) (joined piece) {
+	for _, p := range pieces {
+		joined = piece{joined.bytes + p.bytes, joined.view + p.view}
+	}
+	return joined
+}
+
+// For any codec, text and edit: the bytes outside the change are identical,
+// context inside it included, and the result decodes to the intended text.
+func TestPropertyEditsKeepOtherBytes(t *testing.T) {
+	multiByte := codecs[:13]
+	rapid.Check(t, func(t *rapid.T) {
+		c := rapid.OneOf(rapid.SampledFrom(multiByte), rapid.SampledFrom(codecs)).Draw(t, "codec")
+		padding := join([]piece{{strings.Repeat(string(c.appendUnicode(nil, '.')), 500), strings.Repeat(".", 500)}})
+		head, tail := join(append([]piece{padding}, drawPieces(t, c, 20, "file")...)), join(drawPieces(t, c, 20, "file"))
+		old, added := join(drawPieces(t, c, 12, "file")), join(drawPieces(t, c, 12, "added"))
+		// "<" and ">" occur nowhere else, so what follows the first can only be context.
+		open, closing := piece{string(c.appendUnicode(nil, '<')), "<"}, piece{string(c.appendUnicode(nil, '>')), ">"}
+		kept := join(append(append([]piece{open}, drawPieces(t, c, 1, "added")...), closing))
+		head.bytes = string(c.BOM()) + head.bytes
+
+		text, err := Open([]byte(head.bytes+old.bytes+kept.bytes+tail.bytes), Format{Codec: c, BOM: true, KeepInvalid: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		change := Change{Span{len(head.view), len(head.view + old.view + kept.view)}, added.view + kept.view}
+		result, _, err := text.Apply([]Change{change}, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := string(result.Bytes()); !strings.HasPrefix(got, head.bytes) || !strings.HasSuffix(got, kept.bytes+tail.bytes) {
+			t.Fatalf("bytes outside the change differ: %q", got)
+		}
+		decoded := strings.ReplaceAll(string(c.AppendDecoded(nil, result.Bytes()[len(c.BOM()):])), "\r\n", "\n")
+		if want := head.view + change.Text + tail.view; decoded != want {
+			t.Fatalf("got %q, want %q", decoded, want)
+		}
+	})
+}
