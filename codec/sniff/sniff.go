@@ -48,7 +48,7 @@ func ReadsBetterAsUTF8(data []byte, ruled *codec.Codec) bool {
 }
 
 // lookAlikeMargin is by how many bits UTF-8 must beat the encoding that a rule names.
-const lookAlikeMargin = 2
+const lookAlikeMargin = 5
 
 // beyondChance reports whether valid UTF-8 has more different characters than legacy text forms by
 // accident. That settles scripts and symbols which no model knows.

@@ -134,8 +134,8 @@ func touchBits(r rune, usual string) float32 {
 	return touchingBits
 }
 
-// isOtherAlphabet covers Greek, Cyrillic, Hebrew, Arabic and Thai.
-func isOtherAlphabet(r rune) bool { return 0x370 <= r && r < alphabetsEnd }
+// isOtherAlphabet covers Greek, Cyrillic, Hebrew, Arabic and Thai, less the letters that engineers use as units.
+func isOtherAlphabet(r rune) bool { return 0x370 <= r && r < alphabetsEnd && r != 'Ω' && r != 'μ' }
 
 func isWide(r rune) bool { return r >= 0x3000 && r < 0xFF61 }
 
@@ -163,6 +163,8 @@ func symbolBits(last, r rune) float32 {
 		return 12
 	case 0xFF01 <= r && r <= 0xFF65:
 		return 12
+	case 0x2B0 <= r && r < 0x2000, 0x2900 <= r && r < 0x2B00:
+		return foreignLetterBits // modifiers, other scripts' signs, higher mathematics
 	case unicode.IsGraphic(r) || unicode.Is(unicode.Cf, r):
 		return 15
 	}

@@ -15,14 +15,19 @@ func (Unknown) Cost(p *Phrase) float32 {
 			cost += 4.5
 		case last != Gap && isLatin(last) && isLatin(token):
 			cost += 10
+		case isRare(token):
+			cost += notTextBits
 		case last>>7 == token>>7 && !isWide(token):
 			cost += 6
 		default:
-			cost += 15
+			cost += 17
 		}
 		last = token
 	}
 	return cost
 }
 
-func isLatin(r rune) bool { return r < 0x250 || 0x1E00 <= r && r < 0x1F00 }
+func isLatin(r rune) bool { return r < 0x180 || 0x1E00 <= r && r < 0x1F00 }
+
+// isRare covers phonetic letters, accents on their own and seldom-used Han.
+func isRare(r rune) bool { return 0x180 <= r && r < 0x370 || 0x3400 <= r && r < 0x4E00 }
