@@ -19,7 +19,7 @@ const (
 // Symbols that may touch a letter.
 const (
 	startsWords = "’‘“„«–—´°µ¿¡│║\u00a0\u200c"
-	endsWords   = "’”“»…–—´°ºª®™²│║\u00a0\u200c"
+	endsWords   = "’”“»…–—´°Ωºª®™²│║\u00a0\u200c"
 )
 
 // Phrase is text made ready for pricing in many languages.
@@ -134,8 +134,8 @@ func touchBits(r rune, usual string) float32 {
 	return touchingBits
 }
 
-// isOtherAlphabet covers Greek, Cyrillic, Hebrew, Arabic and Thai, less the letters that engineers use as units.
-func isOtherAlphabet(r rune) bool { return 0x370 <= r && r < alphabetsEnd && r != 'Ω' && r != 'μ' }
+// isOtherAlphabet covers Greek, Cyrillic, Hebrew, Arabic and Thai, less the μ of units.
+func isOtherAlphabet(r rune) bool { return 0x370 <= r && r < alphabetsEnd && r != 'μ' }
 
 func isWide(r rune) bool { return r >= 0x3000 && r < 0xFF61 }
 
@@ -157,7 +157,7 @@ func symbolBits(last, r rune) float32 {
 		return 9
 	case strings.ContainsRune("’“”–©°\u00a0\u3000", r):
 		return 8
-	case strings.ContainsRune("‘„«»…—•·€£§®™±×µº´¿№─│═║█→※■●～", r):
+	case strings.ContainsRune("‘„«»…—•·€£§®™±×µΩº´¿№─│═║█→※■●～", r):
 		return 10
 	case strings.ContainsRune("ª²³¡¢¥÷½¬¶―←↑↓□○◆◇★☆▲△▼℃┌┐└┘├┤╔╗╚╝░▒▓▄▀\u200c\ufeff\ufffd", r):
 		return 12

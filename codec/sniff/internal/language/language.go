@@ -38,7 +38,7 @@ func Token(r rune) rune {
 		return r
 	case r > 0x3000 && strings.ContainsRune("・！（），．：；？", r):
 		return r
-	case 0xFF21 <= r && r <= 0xFF5A, r == 'µ', r == 'ª', r == 'º', r == 'ƒ', 0x2B0 <= r && r <= 0x2FF:
+	case 0xFF21 <= r && r <= 0xFF5A, r == 'µ', r == 'Ω', r == 'ª', r == 'º', r == 'ƒ', 0x2B0 <= r && r <= 0x2FF:
 		return Gap // letters by Unicode's word, symbols in use
 	case r == 'İ':
 		return r // its lower case is plain ASCII
