@@ -1,0 +1,187 @@
+package search
+
+import (
+	"bytes"
+	"context"
+	"math"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+)
+
+func compile(t testing.TB, source string, opts Options) *Pattern {
+	t.Helper()
+	p, err := Compile(source, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func TestDialect(t *testing.T) {
+	for _, c := range []struct{ pattern, text, want string }{
+		{`[\w-.]+`, "é-中.x y", "é-中.x y"},
+		{`[\s-a]+`, "b\u3000-ab", "\u3000-a"},
+		{`[^\W\d]+`, "a٣é_", "a é_"},
+		{`[]\w]+`, "a]中 [", "a]中"},
+		{`[[:digit:]\s]+`, "٣1\u00a02", "1\u00a02"},
+		{`\\w`, `\w w`, `\w`},
+		{`\Q\w[\E\w`, `\w[中`, `\w[中`},
+		{`[\u4e00-\u9fa5]+\u{1F600}`, "a中文😀", "中文😀"},
+		{`(?i)ΣK`, "ς\u212a", "ς\u212a"},
+		{`⟦E4⟧`, "⟦E4⟧ \xe4", "⟦E4⟧ ⟦E4⟧"},
+	} {
+		m := compile(t, c.pattern, Options{}).NewMatcher(t.Context())
+		parts := m.Print(NewText([]byte(c.text), codec.UTF8()), "", Layout{OnlyMatching: true}, math.MaxInt).Lines
+		if got := strings.ReplaceAll(string(parts), "\n", " "); got != c.want+" " {
+			t.Errorf("%s in %q: got %q, want %q", c.pattern, c.text, got, c.want)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for pattern, want := range map[string]string{
+		`\w(`:                             "`\\w(`",
+		`(a)\1`:                           "no backreferences",
+		`(?<=a)b`:                         "no look-ahead or look-behind",
+		`a{1001}`:                         "at most 1000",
+		"\xd6\xd0":                        "not valid UTF-8",
+		strings.Repeat("a", 4097):         "4 KiB",
+		strings.Repeat("(ab){1000}", 100): "smaller counts",
+	} {
+		if _, err := Compile(pattern, Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.20q: got %v, want %q", pattern, err, want)
+		}
+	}
+}
+
+func TestLayout(t *testing.T) {
+	text := NewText([]byte("a\nx\nb\nx\nc\nd\ne\nx"), codec.UTF8())
+	for _, c := range []struct {
+		layout   Layout
+		maxLines int
+		want     string
+	}{
+		{Layout{Numbers: true}, 9, "f:2:x f:4:x f:8:x"},
+		{Layout{Before: 1, After: 1}, 9, "f-a f:x f-b f:x f-c -- f-e f:x"},
+		{Layout{Numbers: true, Before: 2, After: 1}, 9, "f-1-a f:2:x f-3-b f:4:x f-5-c f-6-d f-7-e f:8:x"},
+		{Layout{Before: 1}, 3, "f-a f:x f-b"},
+	} {
+		out := compile(t, "x", Options{}).NewMatcher(t.Context()).Print(text, "f", c.layout, c.maxLines)
+		if got := strings.Join(strings.Fields(string(out.Lines)), " "); got != c.want || out.Matching != 3 {
+			t.Errorf("%+v: got %q of %d, want %q of 3", c.layout, got, out.Matching, c.want)
+		}
+	}
+}
+
+func TestLongLinesAreCutAroundTheMatch(t *testing.T) {
+	for _, c := range []struct{ before, after, wantBefore, wantAfter int }{
+		{499, 0, 499, 0}, {500, 0, 499, 0}, {0, 500, 0, 499}, {100, 900, 100, 399}, {900, 900, 150, 349}, {900, 10, 489, 10},
+	} {
+		line := strings.Repeat("\x95\x5c", c.before) + `\` + strings.Repeat("\x95\x5c", c.after)
+		want := strings.Repeat("表", c.wantBefore) + `\` + strings.Repeat("表", c.wantAfter)
+		if c.wantBefore < c.before {
+			want = "…" + want
+		}
+		if c.wantAfter < c.after {
+			want += "…"
+		}
+		out := compile(t, `\\`, Options{}).NewMatcher(t.Context()).Print(NewText([]byte(line), lookup(t, "shift_jis")), "", Layout{}, 1)
+		if string(out.Lines) != want+"\n" || out.Cut != strings.Contains(want, "…") {
+			t.Errorf("%+v: got %q, cut %v", c, out.Lines, out.Cut)
+		}
+	}
+}
+
+func randomText(size int, letters string) []byte {
+	random, data := rand.New(rand.NewPCG(1, 2)), make([]byte, size)
+	for i := range data {
+		data[i] = letters[random.IntN(len(letters))]
+	}
+	return data
+}
+
+// The property test's texts are too short for the sieve to step aside and come
+// back, or for the cache to fill at its real size.
+func TestLongTexts(t *testing.T) {
+	data := randomText(400_000, strings.Repeat("ab", 40)+"c\n")
+	for _, source := range []string{`ab.{3}c$`, `cab`, `a[ab]{20}c`} {
+		want, re := 0, regexp.MustCompile("(?m)"+source)
+		for line := range bytes.Lines(data) {
+			if re.Match(line) {
+				want++
+			}
+		}
+		m := compile(t, source, Options{}).NewMatcher(t.Context())
+		if got := m.Count(NewText(data, codec.UTF8())); got != want || want == 0 {
+			t.Errorf("%s: %d lines, want %d", source, got, want)
+		}
+		if m.dfa.size > maxCacheBytes+1000 {
+			t.Errorf("%s: the cache holds %d bytes", source, m.dfa.size)
+		}
+	}
+}
+
+func TestCancellationStopsWithinALine(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	text := NewText(append(randomText(100_000, "ab"), 'c'), codec.UTF8())
+	m := compile(t, `[ab]c`, Options{}).NewMatcher(ctx)
+	if _, _, found := m.nfa.find(text, atLineStart(0)); found || m.Matches(text) {
+		t.Error("the search ran to the end")
+	}
+}
+
+func TestSieveEqualsItsPortableTwin(t *testing.T) {
+	data := randomText(3000, "abcABC_0\xd6\xd0\x81")
+	for _, source := range []string{`abc`, `(?i)a_0`, `ab|_0|CA`, `[A-C]{3}_\d`, `中`, `aaaaaaab`} {
+		s := compile(t, source, Options{}).planFor(lookup(t, "gbk")).sieve
+		for pos := range data {
+			window := data[:min(pos+pos%200, len(data))]
+			if got, want := s.find(window, pos), s.findPortable(window, pos); got != want {
+				t.Fatalf("%s from %d to %d: got %d, want %d", source, pos, len(window), got, want)
+			}
+		}
+	}
+}
+
+// A sieve that fires everywhere would pass every other test.
+func TestSieveSkipsWhatCannotMatch(t *testing.T) {
+	const skipped = "static int count = read(buffer, 10);\n"
+	for _, c := range []struct{ label, pattern, line string }{
+		{"gbk", `\w+_Init\(`, "a_Init("},
+		{"gbk", `(?i)timeout|连接`, "\xc1\xac\xbd\xd3"},
+		{"gbk", `\p{Han}{2}`, "\xc1\xac\xbd\xd3"},
+		{"utf-8", `(?i)session`, "\u017fession"},
+		{"windows-1251", `[A-Z]{3,}_\d+`, "ABC_1"},
+	} {
+		s := compile(t, c.pattern, Options{}).planFor(lookup(t, c.label)).sieve
+		if s == nil || s.find([]byte(skipped+c.line), 0) < len(skipped) {
+			t.Errorf("%s in %s: the sieve does not lead to the second line", c.pattern, c.label)
+		}
+	}
+}
+
+func FuzzPattern(f *testing.F) {
+	f.Add(`(?i)\b[^\W\d]+|⟦E4⟧$`, []byte("a\r\n\xe4\n\xd6\xd0"), false)
+	f.Add(`\s*\z|^.`, []byte("\r\r"), true)
+	f.Fuzz(func(t *testing.T, source string, data []byte, multiline bool) {
+		p, err := Compile(source, Options{Multiline: multiline})
+		if err != nil {
+			return
+		}
+		// The same text gives the same lines in its own bytes and in the neutral form.
+		gbk, m := lookup(t, "gbk"), p.NewMatcher(t.Context())
+		raw, layout := NewText(data, gbk), Layout{Numbers: true, OnlyMatching: true, Before: 1}
+		neutral := raw
+		if raw.codec != nil {
+			neutral = Text{data: neutralForm(raw.data, gbk)}
+		}
+		if got, want := m.Print(raw, "", layout, 99), m.Print(neutral, "", layout, 99); !bytes.Equal(got.Lines, want.Lines) || m.Matches(raw) != (want.Matching > 0) {
+			t.Errorf("got %q, want %q", got.Lines, want.Lines)
+		}
+	})
+}
