@@ -23,6 +23,8 @@ func catalog(w *tools.Workspace) []tool {
 		globTool(w),
 		readManyTool(w),
 		writeManyTool(w),
+		inspectTool(w),
+		setRuleTool(w),
 	}
 }
 

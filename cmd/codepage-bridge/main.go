@@ -62,6 +62,9 @@ func rootCommand() *cobra.Command {
 		catCommand(),
 		initCommand(),
 		grepCommand(),
+		inspectCommand(),
+		checkCommand(),
+		convertCommand(),
 	)
 	return root
 }

@@ -22,7 +22,7 @@ func newProgress(verb string) *progress {
 
 func (p *progress) show(files int) {
 	if p.terminal && time.Now().After(p.next) {
-		p.width, _ = fmt.Fprintf(os.Stderr, "\r%s %d files", p.verb, files)
+		p.width, _ = fmt.Fprintf(os.Stderr, "\r%-*s", p.width-1, fmt.Sprintf("%s %d files", p.verb, files))
 		p.next = time.Now().Add(100 * time.Millisecond)
 	}
 }

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/codepage-bridge/codepage-bridge/tools"
+)
+
+func checkCommand() *cobra.Command {
+	var args tools.CheckArgs
+	cmd := &cobra.Command{Use: "check [PATH...]", Short: "List the files that do not fit their rules; for CI and pre-commit"}
+	options := accessFlags(cmd)
+	cmd.Flags().StringVar(&args.Since, "since", "", "also list changes of encoding, BOM or line ending, and lost characters, since the git revision `REV`")
+	asJSON := cmd.Flags().Bool("json", false, "print the report as a JSON object")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		// An unset variable in a CI script must not switch the comparison off.
+		if cmd.Flags().Changed("since") && args.Since == "" {
+			return errors.New("--since is empty. Give a git revision, such as HEAD or origin/main.")
+		}
+		workspace, err := openWorkspace(*options)
+		if err != nil {
+			return err
+		}
+		meter := newProgress("Checked")
+		args.Paths, args.Progress = paths, meter.show
+		report, err := workspace.Check(cmd.Context(), args)
+		if meter.clear(); err != nil {
+			return err
+		}
+		if *asJSON {
+			err = printJSON(cmd.OutOrStdout(), report)
+		} else {
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), report)
+		}
+		if err == nil && len(report.Findings) > 0 {
+			return exitFindings
+		}
+		return err
+	}
+	return cmd
+}
