@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
@@ -37,8 +38,13 @@ type File struct {
 func (h *Hints) Examine(rel string, data []byte) *File {
 	f := &File{path: rel, folded: pattern.NewPath(rel), kind: kindOf(rel), bom: codec.DetectBOM(data)}
 	narrow := f.bom == nil && !codec.UTF8().IsBinary(data)
-	if narrow && looksLikeData(data) || f.bom != nil && f.bom.IsBinary(data) {
+	if f.bom != nil && f.bom.IsBinary(data) {
 		return nil
+	}
+	if narrow && !utf8.Valid(data) && looksLikeData(data) {
+		// Having no NUL it is text to the tools, so it needs a rule, but it is evidence of nothing.
+		f.damaged = true
+		return f
 	}
 	f.evidence = sniff.Weigh(data)
 	head := data[:min(len(data), 16<<10)]
@@ -65,7 +71,7 @@ func looksLikeData(data []byte) bool {
 			controls++
 		}
 	}
-	return controls > 2+len(head)/32 || bytes.HasPrefix(head, []byte("%PDF-"))
+	return controls > 2+len(head)/32
 }
 
 func dominantEnding(text []byte) codec.Ending {

@@ -64,7 +64,7 @@ func Rules(files []*File, hints *Hints) (Proposal, error) {
 
 func (f *File) finding(ruled *codec.Codec) Finding {
 	found := Finding{Path: f.path}
-	if f.evidence == nil {
+	if f.evidence == nil && !f.damaged {
 		return found
 	}
 	found.Codec, found.BOM, found.Damaged = cmp.Or(f.bom, ruled), f.bom != nil, f.damaged
@@ -77,7 +77,7 @@ func (f *File) finding(ruled *codec.Codec) Finding {
 	switch {
 	case !f.accepts(ruled):
 		found.Doubt = fmt.Sprintf("is %s, but another name differs from it only in letter case, which rules ignore", f.wants[0].Name())
-	case f.obeysHint() || chosen >= 0 && f.readings[chosen].Confidence >= sure:
+	case f.evidence == nil || f.obeysHint() || chosen >= 0 && f.readings[chosen].Confidence >= sure:
 	case rival >= 0 && f.readings[rival].Sample == found.Sample:
 		found.Doubt = "may be " + f.readings[rival].Codec.Name()
 	case rival >= 0:

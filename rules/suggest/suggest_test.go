@@ -17,8 +17,8 @@ import (
 const (
 	ascii       = "x\r\n"
 	asciiLF     = "x\n"
-	utf8        = "// 初始化串口\r\n"
-	utf8BOM     = "\xef\xbb\xbf" + utf8
+	inUTF8      = "// 初始化串口\r\n"
+	utf8BOM     = "\xef\xbb\xbf" + inUTF8
 	utf16       = "\xff\xfex\x00\r\x00\n\x00"
 	bare16      = "i\x00n\x00t\x00 \x00x\x00\r\x00\n\x00"
 	gbk         = "// \xb3\xf5\xca\xbc\xbb\xaf\xb4\xae\xbf\xda\r\n"                    // 初始化串口
@@ -88,12 +88,12 @@ func TestRules(t *testing.T) {
 		{"only a batch file has text", tree{"a.pas": ascii, "make.bat": russianDOS},
 			"*.pas windows-1251 eol=crlf; *.bat cp866 eol=crlf"},
 		{"a folder of UTF-8",
-			tree{"a.c|b.c|src/c.c": big5, "third party/z/a.c|third party/z/b.h": utf8},
+			tree{"a.c|b.c|src/c.c": big5, "third party/z/a.c|third party/z/b.h": inUTF8},
 			`*.{c,h} big5 eol=crlf; "third party/z/" utf-8 eol=crlf`},
 		{"a stray file gets an exact rule", tree{"a.c|b.c": korean, "lib/x.c": french, "lib/y.c": ascii},
 			"*.{c,h} euc-kr eol=crlf; lib/x.c windows-1252 eol=crlf"},
 		{"one name all over the tree",
-			tree{"a/x.h|b/x.h|c/y.h": sjis, "a/gen.h|b/gen.h": utf8},
+			tree{"a/x.h|b/x.h|c/y.h": sjis, "a/gen.h|b/gen.h": inUTF8},
 			"*.h shift_jis eol=crlf; gen.h utf-8 eol=crlf"},
 		{"BOMs need no exception, but shape new files",
 			tree{"a.cpp|b.cpp": gbk, "c.cpp|a.sql|b.sql": utf8BOM, "a.rc": utf16},
@@ -103,7 +103,8 @@ func TestRules(t *testing.T) {
 		{"neighbours settle a short word", tree{"a.bas|b.bas": polish, "c.bas": polishShort, "d.bas": eOrC}, "*.bas windows-1250 eol=crlf"},
 		{"a vendored © is no damage", tree{"a.c|b.c|c.c|d.c|e.c|f.c|g.c|h.c": gbk, "x.c": "// \xa9 1999\r\n"}, "*.{c,h} gbk eol=crlf; /x.c windows-1252 eol=crlf"},
 		{"damage", tree{"a.c": gbk, "b.c": gbkCut}, "*.{c,h} gbk eol=crlf; /b.c gbk eol=crlf invalid=keep"},
-		{"binary files are left out", tree{"a.obj": "\x00\x01\xff\x00\x02", "b.dat": "\x01\x02\x03\x04\x05\xe9"}, ""},
+		{"binary files are left out", tree{"a.obj": "\x00\x01\xff\x00\x02"}, ""},
+		{"data without a NUL", tree{"b.dat": "\x01\x02\x03\x04\x05\xe9"}, "/b.dat utf-8 invalid=keep"},
 
 		{"editorconfig, itself in a codepage", tree{".editorconfig": "# \x90\xdd\x92\xe8\n[*.{c,h}]\ncharset = cp932\n", "a.c": ascii},
 			"*.{c,h} shift_jis eol=crlf; /.editorconfig shift_jis eol=lf"},
@@ -138,7 +139,7 @@ func TestNotesOnHints(t *testing.T) {
 }
 
 func TestNamesThatDifferOnlyInCaseAreReported(t *testing.T) {
-	findings := tree{"A.c": gbk, "a.c": utf8}.propose(t).Findings
+	findings := tree{"A.c": gbk, "a.c": inUTF8}.propose(t).Findings
 	if !slices.ContainsFunc(findings, func(f suggest.Finding) bool { return strings.Contains(f.Doubt, "letter case") }) {
 		t.Errorf("no doubt in %+v", findings)
 	}
@@ -148,7 +149,7 @@ func TestScatteredExceptionsStayWithinFortyLines(t *testing.T) {
 	files := tree{}
 	for i := range 100 {
 		files[fmt.Sprintf("m%d/a.c|m%[1]d/b.c", i)] = gbk
-		files[fmt.Sprintf("m%d/new%[1]d.c", i)] = utf8
+		files[fmt.Sprintf("m%d/new%[1]d.c", i)] = inUTF8
 	}
 	if p := files.propose(t); p.Rules > 40 {
 		t.Errorf("%d rules:\n%s", p.Rules, p.Text)
@@ -157,7 +158,7 @@ func TestScatteredExceptionsStayWithinFortyLines(t *testing.T) {
 
 // Whatever the layout and however odd the names, every file with plain evidence gets its encoding.
 func TestEveryFileIsDecidedRight(t *testing.T) {
-	encodings := map[string]string{ascii: "", utf8: "utf-8", gbk: "gbk", gbkCut: "gbk", russian: "windows-1251", bare16: "utf-16le"}
+	encodings := map[string]string{ascii: "", inUTF8: "utf-8", gbk: "gbk", gbkCut: "gbk", russian: "windows-1251", bare16: "utf-16le"}
 	folder := rapid.SampledFrom([]string{"", "a/", "a/b/", "My Forms/", "!x/", "#y/", "[1]/", "{a,b}/", "源码/", "old.c/", `q"/`, "'z/", " s/", "！/"})
 	name := rapid.SampledFrom([]string{"a.c", "b.C", "c.c", "d.h", "e,f.h", "README", "!g", "*.c", "h.{x}", "i.md", ".j", "k.", "#l.c", "m n.c ", "new\nline.c"})
 	rapid.Check(t, func(t *rapid.T) {
