@@ -145,6 +145,9 @@ func (c *Codec) indexControl(b []byte, ch byte) int {
 		return bytes.IndexByte(b, ch)
 	}
 	for i := 0; i+c.unit <= len(b); i += c.unit {
+		if ch == 0 {
+			i = c.skipWideASCII(b[:len(b)-c.unit], i)
+		}
 		if c.unitAt(b[i:]) == rune(ch) {
 			return i
 		}

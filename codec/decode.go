@@ -16,12 +16,12 @@ func (c *Codec) FirstInvalid(b []byte) int {
 	case c.unit == 0:
 		return firstInvalidUTF8(b)
 	}
-	for i := 0; i < len(b); {
+	for i := c.skipWideASCII(b, 0); i < len(b); {
 		r, size := c.decodeWide(b[i:])
 		if r == Invalid {
 			return i
 		}
-		i += size
+		i = c.skipWideASCII(b, i+size)
 	}
 	return -1
 }
@@ -107,6 +107,38 @@ func skipASCII(b []byte, i int) int {
 	return i
 }
 
+// skipWideASCII is skipASCII for UTF-16 and UTF-32, but stops at NUL too, and
+// may stop up to seven bytes early.
+func (c *Codec) skipWideASCII(b []byte, i int) int {
+	ones := uint64(0x0001000100010001) // the lowest bit of each unit
+	if c.unit == 4 {
+		ones = 0x0000000100000001
+	}
+	for ; i+8 <= len(b); i += 8 {
+		word := binary.LittleEndian.Uint64(b[i : i+8])
+		if c.bigEndian {
+			word = bits.ReverseBytes64(word)
+		}
+		// Taking one from a NUL sets its high bits.
+		if (word|(word-ones))&^(ones*0x7F) != 0 {
+			break
+		}
+	}
+	return i
+}
+
+// appendNarrowed appends the bytes that a run of ASCII in UTF-16 or UTF-32 stands for.
+func (c *Codec) appendNarrowed(dst, run []byte) []byte {
+	first := 0
+	if c.bigEndian {
+		first = c.unit - 1
+	}
+	for i, unit := first, c.unit; i < len(run); i += unit {
+		dst = append(dst, run[i])
+	}
+	return dst
+}
+
 // AppendDecoded appends the text of src to dst as UTF-8, with each bad byte as
 // a marker such as ⟦E4⟧. Line endings and byte order marks pass through.
 func (c *Codec) AppendDecoded(dst, src []byte) []byte {
@@ -130,6 +162,12 @@ func (c *Codec) appendDecodedUpTo(dst, src []byte, limit int) ([]byte, int) {
 			end := skipASCII(src[:limit], i)
 			dst, i = append(dst, src[i:end]...), end
 			continue
+		}
+		if c.unit != 0 {
+			if end := c.skipWideASCII(src[:limit], i); end > i {
+				dst, i = c.appendNarrowed(dst, src[i:end]), end
+				continue
+			}
 		}
 		var r rune
 		var size int

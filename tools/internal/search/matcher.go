@@ -39,7 +39,7 @@ type Matcher struct {
 
 // NewMatcher returns a Matcher that stops early once ctx is cancelled.
 func (p *Pattern) NewMatcher(ctx context.Context) *Matcher {
-	n := &nfa{Pattern: p, ctx: ctx, visited: make([]uint64, len(p.prog.Inst))}
+	n := newNFA(ctx, p)
 	return &Matcher{nfa: n, dfa: newDFA(n)}
 }
 

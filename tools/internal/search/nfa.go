@@ -43,6 +43,11 @@ type nfa struct {
 	round        uint64
 	stack        []uint32
 	threads, out []thread
+	opens        []bool // by class: whether a match may start before such a character
+}
+
+func newNFA(ctx context.Context, p *Pattern) *nfa {
+	return &nfa{Pattern: p, ctx: ctx, visited: make([]uint64, len(p.prog.Inst))}
 }
 
 func (n *nfa) sideOf(r rune) side {
@@ -137,12 +142,36 @@ func (n *nfa) follow(t thread, holds syntax.EmptyOp, r rune) (matched bool) {
 	return false
 }
 
+// skipIdle moves a cursor over the characters of its line that start no match.
+func (n *nfa) skipIdle(t Text, at cursor) cursor {
+	for c := len(n.opens); c < len(n.alphabet.samples); c++ {
+		const anyAssertion = ^syntax.EmptyOp(0)
+		n.round++
+		n.out = n.out[:0]
+		empty := n.follow(thread{pc: uint32(n.prog.Start)}, anyAssertion, n.alphabet.samples[c])
+		n.opens = append(n.opens, empty || len(n.out) > 0)
+	}
+	for pos, previous := at.pos, endOfText; ; {
+		r, size := t.char(pos)
+		if r == '\n' || r == endOfText || n.opens[n.alphabet.classOf(r)] {
+			if pos == at.pos {
+				return at
+			}
+			return cursor{pos, n.sideOf(previous)}
+		}
+		pos, previous = pos+size, r
+	}
+}
+
 // find returns the first match from a cursor on, and the cursor at its end.
 // It gives up at the first start of a line where no match is in progress, and
 // returns the cursor there.
 func (n *nfa) find(t Text, at cursor) (match span, next cursor, found bool) {
 	n.threads = n.threads[:0]
 	for {
+		if len(n.threads) == 0 {
+			at = n.skipIdle(t, at)
+		}
 		r, size := t.char(at.pos)
 		if !found {
 			n.spawn(at, r)
