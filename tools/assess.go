@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/rules/suggest"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/media"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/search"
 )
@@ -55,6 +57,31 @@ func (a assessment) malformed() *codec.MalformedError {
 	return a.text.Malformed()
 }
 
+// looksLikeData reports a file that is binary but for the lack of a NUL. init
+// gives such a file no rule, and converting it would ruin it.
+func (a assessment) looksLikeData() bool {
+	return a.text != nil && !a.rule.Exact && a.format.Codec.UnitSize() == 1 && suggest.LooksLikeData(a.data)
+}
+
+func (a assessment) passedOverAsData() string {
+	return a.name + " was passed over: it is full of control characters, like a binary file. An exact rule makes it text."
+}
+
+// leftOut is the note on what a command did not look at, if there is any.
+func leftOut(binary, ignored int) []string {
+	var parts []string
+	if binary > 0 {
+		parts = append(parts, counted(binary, "binary file"))
+	}
+	if ignored > 0 {
+		parts = append(parts, counted(ignored, "path")+" that git ignores")
+	}
+	if parts == nil {
+		return nil
+	}
+	return []string{"Left out: " + strings.Join(parts, ", and ") + "."}
+}
+
 // betterEncoding returns an encoding in which the file clearly reads better
 // than in its own. A BOM or an exact rule leaves no such doubt.
 func (a assessment) betterEncoding() (sniff.Candidate, bool) {
@@ -70,8 +97,8 @@ func (a assessment) betterEncoding() (sniff.Candidate, bool) {
 		if likeUTF8 && slices.Contains(reading.Codecs, codec.UTF8()) {
 			return reading.Candidate, true
 		}
-		clear := i == 0 && !likeUTF8 && !reading.Damaged && reading.Confidence >= leastConfidence
-		if clear && !bytes.Equal(reading.Codec.AppendDecoded(nil, a.data), ruled.AppendDecoded(nil, a.data)) {
+		sure := i == 0 && !likeUTF8 && !reading.Damaged && reading.Confidence >= leastConfidence
+		if sure && !bytes.Equal(reading.Codec.AppendDecoded(nil, a.data), ruled.AppendDecoded(nil, a.data)) {
 			return reading.Candidate, true
 		}
 	}

@@ -27,7 +27,7 @@ type CheckReport struct {
 	Checked  int       `json:"checked"` // text files
 	Binary   int       `json:"binary"`
 	Ignored  int       `json:"ignored"` // paths that git ignores
-	Skipped  []string  `json:"skipped"` // links and special files, each with the reason
+	Skipped  []string  `json:"skipped"` // links, pipes and the like, each with the reason
 }
 
 // A Finding is one fault of one file.
@@ -132,6 +132,10 @@ func (w *Workspace) checkEntry(loader *search.Loader, e search.Entry, past *hist
 		v.Findings = []Finding{{Path: t.name, Kind: "unreadable", Message: err.Error()}}
 		return v
 	}
+	if a.looksLikeData() {
+		v.Skipped = []string{a.passedOverAsData()}
+		return v
+	}
 	if a.text == nil {
 		v.Binary++
 	} else {
@@ -170,9 +174,5 @@ func (r CheckReport) String() string {
 		body.WriteString(finding.Message + "\n")
 	}
 	fmt.Fprintf(&body, "Checked %s: %s.", counted(r.Checked, "text file"), counted(len(r.Findings), "finding"))
-	notes := slices.Clone(r.Skipped)
-	if r.Binary+r.Ignored > 0 {
-		notes = append(notes, fmt.Sprintf("Not checked: %s, and %s that git ignores.", counted(r.Binary, "binary file"), counted(r.Ignored, "path")))
-	}
-	return withNotes(body.String(), notes)
+	return withNotes(body.String(), slices.Concat(r.Skipped, leftOut(r.Binary, r.Ignored)))
 }

@@ -146,31 +146,47 @@ func (c comparison) endingChange() string {
 	return fmt.Sprintf("changed line ending from %s to %s", was, is)
 }
 
-// replacements finds text that a lossy conversion has turned into U+FFFD or ?.
-// U+FFFD is sought as UTF-8 in a legacy file too, where it reads as 锟斤拷 or ï¿½.
+// replacements counts the U+FFFD that a lossy conversion has left. In a legacy
+// file it is sought as UTF-8 too, where it reads as 锟斤拷 or ï¿½.
 func (c comparison) replacements(added, removed []numberedLine) (line int, what string) {
-	const replacement = string(utf8.RuneError)
-	gained, questionMarks := 0, map[string]int{}
+	count := func(a assessment, l numberedLine) int {
+		const replacement = string(utf8.RuneError)
+		return max(strings.Count(l.text, replacement), strings.Count(a.decodeLine(l.text), replacement))
+	}
+	gained := 0
 	for _, l := range removed {
-		text := c.then.decodeLine(l.text)
-		gained -= max(strings.Count(l.text, replacement), strings.Count(text, replacement))
-		if !onlyASCII([]byte(text)) {
-			questionMarks[asciiOutline(text)] = strings.Count(text, "?")
-		}
+		gained -= count(c.then, l)
 	}
 	for _, l := range added {
-		text := c.now.decodeLine(l.text)
-		if before, ok := questionMarks[asciiOutline(text)]; ok && strings.Count(text, "?") > before && !strings.Contains(text, replacement) {
-			return l.number, fmt.Sprintf("has had non-ASCII text on line %d replaced by ?", l.number)
-		}
-		if n := max(strings.Count(l.text, replacement), strings.Count(text, replacement)); n > 0 {
+		if n := count(c.now, l); n > 0 {
 			gained, line = gained+n, cmp.Or(line, l.number)
 		}
 	}
 	if gained <= 0 {
-		return 0, ""
+		return c.questionMarks(added, removed)
 	}
 	return line, fmt.Sprintf("gained %s (U+FFFD), the first on line %d,", counted(gained, "replacement character"), line)
+}
+
+// questionMarks finds a line that is an old one with a ? in the place of some
+// non-ASCII characters, or of every non-ASCII byte.
+func (c comparison) questionMarks(added, removed []numberedLine) (line int, what string) {
+	marksBefore, ruined := map[string]int{}, map[string]bool{}
+	for _, l := range removed {
+		text := c.then.decodeLine(l.text)
+		masked := maskCharacters(text)
+		marksBefore[masked] = max(marksBefore[masked], strings.Count(text, "?"))
+		if masked != text {
+			ruined[maskBytes(text)], ruined[maskBytes(l.text)] = true, true
+		}
+	}
+	for _, l := range added {
+		text := c.now.decodeLine(l.text)
+		if before, ok := marksBefore[maskCharacters(text)]; ruined[text] || ok && strings.Count(text, "?") > before {
+			return l.number, fmt.Sprintf("has had non-ASCII text on line %d replaced by ?", l.number)
+		}
+	}
+	return 0, ""
 }
 
 func (a assessment) decodeLine(line string) string {
@@ -180,16 +196,21 @@ func (a assessment) decodeLine(line string) string {
 	return string(a.format.Codec.AppendDecoded(nil, []byte(line)))
 }
 
-// asciiOutline is a line with each run of ? and non-ASCII text as one ?.
-func asciiOutline(line string) string {
-	var outline []byte
-	for _, b := range []byte(line) {
-		if b >= utf8.RuneSelf {
-			b = '?'
+func maskCharacters(line string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= utf8.RuneSelf {
+			return '?'
 		}
-		if b != '?' || !bytes.HasSuffix(outline, []byte("?")) {
-			outline = append(outline, b)
+		return r
+	}, line)
+}
+
+func maskBytes(line string) string {
+	masked := []byte(line)
+	for i, b := range masked {
+		if b >= utf8.RuneSelf {
+			masked[i] = '?'
 		}
 	}
-	return string(outline)
+	return string(masked)
 }

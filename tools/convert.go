@@ -7,9 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
@@ -119,10 +118,16 @@ func (w *Workspace) planFile(c *conversion, loader *search.Loader, t target, e s
 		return fmt.Errorf("%s is a rules file, which stays UTF-8 or what its BOM says.", t.name)
 	case t.isRulesFile():
 		return nil
-	case a.text == nil && named:
+	case named && (a.text == nil || a.looksLikeData()):
 		return fmt.Errorf("%s is a binary file, picture, PDF or notebook. If it is text after all, %s.", t.name, addRule(t.rule, t.rule.Codec))
 	case a.text == nil:
 		c.binary++
+		return nil
+	case a.looksLikeData():
+		c.skipped = append(c.skipped, a.passedOverAsData())
+		return nil
+	case !named && c.to.Codec != codec.UTF8() && slices.Contains([]string{".gitignore", ".gitattributes", ".gitmodules"}, filepath.Base(t.Real)):
+		c.skipped = append(c.skipped, t.name+" was passed over: git reads it as UTF-8.")
 		return nil
 	}
 	// A file that is in the encoding already keeps its BOM, or its lack of one.
@@ -183,47 +188,4 @@ func (c *conversion) rewrites() (all []rewrite) {
 		all = append(all, rewrite{plan.snapshot, plan.next.Bytes()})
 	}
 	return slices.DeleteFunc(all, func(r rewrite) bool { return bytes.Equal(r.old.Bytes, r.data) })
-}
-
-func (c *conversion) report(dryRun bool) Result {
-	// Such as <meta charset=gbk>, <?xml encoding="gbk"?> and #pragma code_page(936).
-	declaration := regexp.MustCompile(`(?i)(charset|coding|code_?page)\s*[=:(]\s*["']?([\w-]+)`)
-	var lines, stale []string
-	converted := 0
-	for _, file := range c.files {
-		if !bytes.Equal(file.old.Bytes, file.data) {
-			converted++
-			lines = append(lines, fmt.Sprintf("%s: %s -> %s", file.name, formatName(file.from), formatName(c.to)))
-		}
-		head := file.from.Codec.AppendDecoded(nil, file.old.Bytes[:min(len(file.old.Bytes), 4<<10)])
-		if match := declaration.FindSubmatch(head); match != nil {
-			if declared, err := codec.Lookup(string(match[2])); err == nil && declared != c.to.Codec {
-				stale = append(stale, fmt.Sprintf("%s still names %s in its text. Update that if it declares the file's encoding.", file.name, match[2]))
-			}
-		}
-	}
-	for _, plan := range c.rules {
-		for _, change := range plan.changes {
-			lines = append(lines, plan.rulesFile.name+": "+change)
-		}
-	}
-	verb := "Converted"
-	if dryRun {
-		verb = "Dry run, nothing written. Would convert"
-	}
-	lines = append(lines, fmt.Sprintf("%s %s to %s.", verb, counted(converted, "file"), formatName(c.to)))
-	return textResult(strings.Join(lines, "\n"), slices.Concat(c.notes(len(c.files)-converted), c.skipped, stale)...)
-}
-
-func (c *conversion) notes(sameBytes int) (notes []string) {
-	if sameBytes > 0 {
-		notes = append(notes, fmt.Sprintf("Only the rule changes for %s whose bytes are the same in both encodings.", counted(sameBytes, "file")))
-	}
-	if c.already > 0 {
-		notes = append(notes, fmt.Sprintf("Already %s, and left as it is, BOM or none: %s.", c.to.Codec.Name(), counted(c.already, "file")))
-	}
-	if c.binary+c.ignored > 0 {
-		notes = append(notes, fmt.Sprintf("Not converted: %s, and %s that git ignores.", counted(c.binary, "binary file"), counted(c.ignored, "path")))
-	}
-	return notes
 }

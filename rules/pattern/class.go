@@ -112,6 +112,10 @@ func (c *class) merge() {
 // fold adds the folded form of each member, since names arrive folded.
 func (c *class) fold() {
 	for _, s := range c.spans {
+		if s.lo == s.hi {
+			c.spans = append(c.spans, span{foldRune(s.lo), foldRune(s.lo)})
+			continue
+		}
 		for _, cased := range unicode.CaseRanges {
 			if rune(cased.Lo) > s.hi {
 				break

@@ -39,8 +39,9 @@ func NewPath(rel string) Path {
 	return path
 }
 
-// fold gives one spelling to names that differ only in letter case or normal
-// form. The result is composed, so that ? matches é on every file system.
+// fold gives one spelling to names that differ only in letter case, normal
+// form or kind of space. The result is composed, so that ? matches é on every
+// file system.
 func fold(s string) string {
 	if isASCII(s) {
 		return strings.ToLower(s)
@@ -48,8 +49,14 @@ func fold(s string) string {
 	return norm.NFC.String(strings.Map(foldRune, norm.NFD.String(s)))
 }
 
-// foldRune goes through upper case to unite letters such as σ and ς.
-func foldRune(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }
+// foldRune goes through upper case to unite letters such as σ and ς. Spaces are
+// united because nobody can see which kind an editor or input method put.
+func foldRune(r rune) rune {
+	if r >= utf8.RuneSelf && unicode.Is(unicode.Zs, r) {
+		return ' '
+	}
+	return unicode.ToLower(unicode.ToUpper(r))
+}
 
 func isASCII(s string) bool {
 	for i := range len(s) {

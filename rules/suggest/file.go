@@ -41,7 +41,7 @@ func (h *Hints) Examine(rel string, data []byte) *File {
 	if f.bom != nil && f.bom.IsBinary(data) {
 		return nil
 	}
-	if narrow && !utf8.Valid(data) && looksLikeData(data) {
+	if narrow && !utf8.Valid(data) && LooksLikeData(data) {
 		// Having no NUL it is text to the tools, so it needs a rule, but it is evidence of nothing.
 		f.damaged = true
 		return f
@@ -62,8 +62,8 @@ func (h *Hints) Examine(rel string, data []byte) *File {
 	return f
 }
 
-// looksLikeData recognises the binary files that have no NUL.
-func looksLikeData(data []byte) bool {
+// LooksLikeData recognises the binary files that have no NUL.
+func LooksLikeData(data []byte) bool {
 	head := data[:min(len(data), 1024)]
 	controls := 0
 	for _, b := range head {
