@@ -18,7 +18,9 @@
 // sets, a needle, that covers every duplicate code and case variant. The sieve
 // looks for needles in the raw bytes. It may cry wolf, on a trail byte that
 // looks like ASCII for instance, but it never misses. Where it fires on most
-// lines it steps aside for a while.
+// lines it steps aside for a while. If matches can span lines, it seeks a phrase
+// from their first line, once a second sieve has found the rarest one anywhere
+// in the file.
 //
 // 2. The DFA (alphabet.go, dfa.go). A line break is never part of another
 // character, so the start of a candidate's line is a character boundary. From

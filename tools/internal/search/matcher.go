@@ -72,7 +72,7 @@ func (m *Matcher) begin(t Text) int {
 		m.plan, m.codec = m.nfa.planFor(t.codec), t.codec
 	}
 	m.text, m.credit, m.sieveFrom = t, sieveCredit, 0
-	if m.nfa.multiline && m.plan.sieve != nil && m.plan.sieve.find(t.data, 0) < 0 {
+	if m.plan.gate != nil && m.plan.gate.find(t.data, 0) < 0 {
 		return len(t.data)
 	}
 	return 0
@@ -111,10 +111,12 @@ func (m *Matcher) spans(line span) iter.Seq[span] {
 	}
 }
 
+func (m *Matcher) sieving(pos int) bool { return m.plan.sieve != nil && pos >= m.sieveFrom }
+
 // candidate returns the next whole lines, from pos on, that may match.
 func (m *Matcher) candidate(pos int) span {
 	t := m.text
-	if m.plan.sieve == nil || pos < m.sieveFrom {
+	if !m.sieving(pos) {
 		return span{pos, t.nextLine(min(pos+stretchBytes, len(t.data)))}
 	}
 	hit := m.plan.sieve.find(t.data, pos)
@@ -168,13 +170,17 @@ func (m *Matcher) runDFA(s state, lines span) (state, int) {
 // seekAcrossLines runs the DFA until it has a verdict: matched, abandoned, or
 // unknown at the end of the text. No match starts before the line at from.
 func (m *Matcher) seekAcrossLines(pos int) (from int, verdict state) {
-	s := m.dfa.startAt(pos)
-	for from = pos; pos < len(m.text.data) && m.nfa.ctx.Err() == nil; {
+	for s := m.dfa.lineStart; pos < len(m.text.data) && m.nfa.ctx.Err() == nil; {
+		if s == m.dfa.lineStart {
+			if m.sieving(pos) {
+				if pos = m.candidate(pos).start; pos == len(m.text.data) {
+					break
+				}
+			}
+			from, s = pos, m.dfa.startAt(pos)
+		}
 		if s, pos = m.runDFA(s, span{pos, m.text.nextLine(pos)}); s < 0 {
 			return from, s
-		}
-		if s == m.dfa.lineStart {
-			from = pos
 		}
 	}
 	return from, unknown

@@ -26,11 +26,11 @@ type Options struct {
 
 // Pattern is a compiled regular expression, safe for concurrent use.
 type Pattern struct {
-	prog      *syntax.Prog
-	alphabet  *alphabet
-	required  phrases
-	multiline bool
-	wantsCR   bool
+	prog                  *syntax.Prog
+	alphabet              *alphabet
+	onFirstLine, anywhere phrases
+	multiline             bool
+	wantsCR               bool
 
 	mu    sync.Mutex
 	plans map[*codec.Codec]*plan
@@ -38,7 +38,9 @@ type Pattern struct {
 
 // A plan is what a pattern needs to run on the bytes of one codec.
 type plan struct {
-	sieve *sieve // nil if the pattern has no useful phrase
+	// sieve finds the lines where a match may start, and gate the texts that may
+	// hold one that spans lines. Either is nil if it has no useful phrase.
+	sieve, gate *sieve
 	// The classes of the characters that are one byte long, and two. Other
 	// entries are classUnread.
 	single [1 << 8]class
@@ -67,7 +69,7 @@ func Compile(source string, opts Options) (*Pattern, error) {
 		return nil, fmt.Errorf("The pattern cannot be compiled: %w.", err)
 	}
 	p.alphabet = newAlphabet(p.prog)
-	p.required = requiredPhrases(re, p.multiline)
+	p.onFirstLine, p.anywhere = requiredPhrases(re, p.multiline)
 	return p, nil
 }
 
@@ -162,7 +164,7 @@ func (p *Pattern) planFor(c *codec.Codec) *plan {
 }
 
 func (p *Pattern) newPlan(s *speller) *plan {
-	pl := &plan{sieve: newSieve(s.needles(p.required))}
+	pl := &plan{sieve: newSieve(s.needles(p.onFirstLine)), gate: newSieve(s.needles(p.anywhere))}
 	for b, r := range s.single {
 		if r >= 0 && r != '\r' {
 			pl.single[b] = p.alphabet.classOf(r)

@@ -35,9 +35,22 @@ type outline struct {
 func exactly(p phrases) outline { return outline{p, p, p, true} }
 func opaque() outline           { return outline{anything(), anything(), anything(), false} }
 
-// requiredPhrases returns the rarest phrases of which every match holds one.
-func requiredPhrases(re *syntax.Regexp, multiline bool) phrases {
-	return outliner{multiline, map[*syntax.Regexp]outline{}}.of(re).inner
+// requiredPhrases returns the rarest phrases of which every match has one on
+// its first line, and those of which it has one anywhere.
+func requiredPhrases(re *syntax.Regexp, multiline bool) (onFirstLine, anywhere phrases) {
+	o := outliner{multiline, map[*syntax.Regexp]outline{}}
+	all := o.of(re)
+	if !multiline {
+		return all.inner, anything()
+	}
+	head := exactly(anything())
+	for _, sub := range re.Sub {
+		if re.Op != syntax.OpConcat || contains(sub, seesBeyondLine) {
+			break
+		}
+		head = head.then(o.of(sub))
+	}
+	return rarer(all.prefix, head.inner), all.inner
 }
 
 type outliner struct {

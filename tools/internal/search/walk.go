@@ -103,7 +103,7 @@ func (w walk) directory(dir Entry, ignores *ignoreStack) (more bool) {
 		if _, _, ours := disk.Leftover(item.Name()); ours || slices.Contains(versionControl, item.Name()) {
 			continue
 		}
-		entry := dir.child(item.Name())
+		entry := child(dir, item.Name())
 		entry.Interrupted = marks.interrupted
 		if !w.visit(entry, item.Type(), ignores) {
 			return false
@@ -156,7 +156,7 @@ func (w walk) link(e Entry, selected bool) (more bool) {
 	return !selected || w.yield(e)
 }
 
-func (dir Entry) child(name string) Entry {
+func child(dir Entry, name string) Entry {
 	const separator = string(filepath.Separator)
 	e := Entry{Path: strings.TrimSuffix(dir.Path, separator) + separator + name, Rel: name, Scope: dir.Scope}
 	if e.Real = e.Path; dir.Real != dir.Path {
