@@ -11,7 +11,6 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 	"github.com/codepage-bridge/codepage-bridge/rules"
-	"github.com/codepage-bridge/codepage-bridge/rules/suggest"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/media"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/search"
 )
@@ -55,16 +54,6 @@ func (a assessment) malformed() *codec.MalformedError {
 		return nil
 	}
 	return a.text.Malformed()
-}
-
-// looksLikeData reports a file that is binary but for the lack of a NUL. init
-// gives such a file no rule, and converting it would ruin it.
-func (a assessment) looksLikeData() bool {
-	return a.text != nil && !a.rule.Exact && a.format.Codec.UnitSize() == 1 && suggest.LooksLikeData(a.data)
-}
-
-func (a assessment) passedOverAsData() string {
-	return a.name + " was passed over: it is full of control characters, like a binary file. An exact rule makes it text."
 }
 
 // leftOut is the note on what a command did not look at, if there is any.

@@ -27,7 +27,7 @@ type CheckReport struct {
 	Checked  int       `json:"checked"` // text files
 	Binary   int       `json:"binary"`
 	Ignored  int       `json:"ignored"` // paths that git ignores
-	Skipped  []string  `json:"skipped"` // links, pipes and the like, each with the reason
+	Skipped  []string  `json:"skipped"` // links and special files, each with the reason
 }
 
 // A Finding is one fault of one file.
@@ -130,10 +130,6 @@ func (w *Workspace) checkEntry(loader *search.Loader, e search.Entry, past *hist
 	}
 	if err != nil {
 		v.Findings = []Finding{{Path: t.name, Kind: "unreadable", Message: err.Error()}}
-		return v
-	}
-	if a.looksLikeData() {
-		v.Skipped = []string{a.passedOverAsData()}
 		return v
 	}
 	if a.text == nil {

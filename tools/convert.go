@@ -12,6 +12,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
+	"github.com/codepage-bridge/codepage-bridge/rules/suggest"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/search"
 )
@@ -124,7 +125,7 @@ func (w *Workspace) planFile(c *conversion, loader *search.Loader, t target, e s
 		c.binary++
 		return nil
 	case a.looksLikeData():
-		c.skipped = append(c.skipped, a.passedOverAsData())
+		c.skipped = append(c.skipped, t.name+" was passed over: it is full of control characters, like a binary file. If it is text, give it an exact rule without invalid=keep.")
 		return nil
 	case !named && c.to.Codec != codec.UTF8() && slices.Contains([]string{".gitignore", ".gitattributes", ".gitmodules"}, filepath.Base(t.Real)):
 		c.skipped = append(c.skipped, t.name+" was passed over: git reads it as UTF-8.")
@@ -153,6 +154,13 @@ func (w *Workspace) planFile(c *conversion, loader *search.Loader, t target, e s
 	return cmp.Or(w.checkWrite(t), disk.Writable(snapshot))
 }
 
+// looksLikeData reports a file that is binary but for the lack of a NUL, and
+// that converting would ruin.
+func (a assessment) looksLikeData() bool {
+	declaredText := a.rule.Exact && !a.rule.KeepInvalid || a.format.BOM || a.format.Codec.UnitSize() > 1
+	return !declaredText && suggest.LooksLikeData(a.data)
+}
+
 // recode converts a file's bytes, if it is beyond doubt what they say.
 func recode(a assessment, to codec.Format) (*recoding, error) {
 	if misfits := a.misfits(); len(misfits) > 0 {
@@ -162,7 +170,7 @@ func recode(a assessment, to codec.Format) (*recoding, error) {
 		return nil, fmt.Errorf("%s changed while it was being checked. Run the command again.", a.name)
 	}
 	if bad := a.malformed(); bad != nil {
-		return nil, fmt.Errorf("%s has bytes that stand for no character and so cannot be converted: %v. Replace their markers with Edit first.", a.name, bad)
+		return nil, fmt.Errorf("%s has bytes that stand for no character and so cannot be converted: %w. Replace their markers with Edit first.", a.name, bad)
 	}
 	text := a.format.Codec.AppendDecoded(nil, a.data[a.text.Whole().Start:])
 	data, err := to.Codec.Encode(string(text))
