@@ -9,6 +9,7 @@ package codec
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -157,6 +158,9 @@ func (c *Codec) indexControl(b []byte, ch byte) int {
 
 // countControls counts a sequence of ASCII control characters in b.
 func (c *Codec) countControls(b []byte, sequence Ending) int {
+	if c.unit == 0 && sequence == CRLF {
+		return countCRLF(b)
+	}
 	if c.unit == 0 {
 		return bytes.Count(b, []byte(sequence))
 	}
@@ -167,6 +171,16 @@ func (c *Codec) countControls(b []byte, sequence Ending) int {
 		}
 	}
 	return count
+}
+
+// countCRLF tests eight offsets at a time. bytes.Count would stop at every line.
+func countCRLF(b []byte) (count int) {
+	const ones, low7 = 0x0101010101010101, 0x7F7F7F7F7F7F7F7F
+	for ; len(b) > 8; b = b[8:] {
+		differs := (binary.LittleEndian.Uint64(b) ^ '\r'*ones) | (binary.LittleEndian.Uint64(b[1:]) ^ '\n'*ones)
+		count += bits.OnesCount64(^(differs&low7 + low7 | differs | low7)) // one bit for each zero byte
+	}
+	return count + bytes.Count(b, []byte(CRLF))
 }
 
 // IsBinary reports whether the text in b holds NUL other than as padding at

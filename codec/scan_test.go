@@ -57,3 +57,16 @@ func TestWideScansStopAtEveryPosition(t *testing.T) {
 		}
 	}
 }
+
+func TestCountCRLF(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for size := range 300 {
+		data := make([]byte, size)
+		for i := range data {
+			data[i] = "\r\r\n\n\x0c\x8d\x8a"[random.IntN(7)]
+		}
+		if got, want := countCRLF(data), bytes.Count(data, []byte("\r\n")); got != want {
+			t.Errorf("%q: got %d, want %d", data, got, want)
+		}
+	}
+}

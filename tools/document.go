@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -24,6 +25,8 @@ type document struct {
 	likeUTF8 bool
 }
 
+const largeFileBytes = 4 << 20
+
 // load reads a target's bytes, within the size limit for its kind of file.
 func (w *Workspace) load(t target) (disk.Snapshot, error) {
 	kind := media.None
@@ -33,6 +36,11 @@ func (w *Workspace) load(t target) (disk.Snapshot, error) {
 		}
 		return w.textBytes
 	})
+	if len(snapshot.Bytes) > largeFileBytes {
+		// Left to itself, the collector would keep the last call's copies of a
+		// large file beside this call's, which doubles the peak.
+		runtime.GC()
+	}
 	tooLarge, ok := errors.AsType[*disk.TooLargeError](err)
 	switch {
 	case ok && kind == media.None:
