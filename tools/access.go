@@ -152,6 +152,9 @@ func (w *Workspace) checkConfinement(ctx context.Context, t target) error {
 }
 
 func (w *Workspace) checkWrite(t target) error {
+	if of, _, ok := disk.Leftover(filepath.Base(t.Real)); ok {
+		return fmt.Errorf("%s cannot be written: that name is kept for the working files of a write to %s. Use another name.", t.name, of)
+	}
 	if g, granted := w.grantFor(t.Real); granted && !g.writable {
 		return fmt.Errorf("%s cannot be written: %s is served read-only (--read-root). Ask the user to make the change, or to grant its directory with --root.", t.name, g.dir)
 	}
@@ -179,6 +182,10 @@ func (t target) spellings() []string {
 		if rest, err := filepath.Rel(link.Target, t.Real); err == nil && disk.Within(link.Target, t.Real) {
 			paths = append(paths, filepath.Join(link.At, rest))
 		}
+	}
+	// What a killed write left behind holds a file's content under another name.
+	if of, _, ok := disk.Leftover(filepath.Base(t.Real)); ok {
+		paths = append(paths, filepath.Join(filepath.Dir(t.Real), of))
 	}
 	return paths
 }

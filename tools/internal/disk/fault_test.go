@@ -158,8 +158,8 @@ func TestTornFileIsRefusedUnderEveryName(t *testing.T) {
 				wantError(t, Replace(t.Context(), Snapshot{Path: name, Exists: true, Bytes: []byte("new text")}, nil), recoveryCopy)
 			}
 			wantContent(t, recoveryCopy, "old text")
-			if !AnyRecovery() {
-				t.Error("a walk would not learn of the copy")
+			if unsettled := Unsettled(); !unsettled(other) || unsettled(put(t, tempDir(t), "f", "")) {
+				t.Error("a walk would misjudge which file has a copy")
 			}
 
 			want, err := repair(path, recoveryCopy)

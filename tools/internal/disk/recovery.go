@@ -48,9 +48,24 @@ func findRecovery(f *os.File) (r recovery, found bool) {
 	return recovery{}, false
 }
 
-// AnyRecovery reports whether some file, anywhere, has a recovery copy on record. The copy need not
-// lie beside the name that a walk meets, so while this holds, a walk must read through [Load].
-func AnyRecovery() bool {
+// Unsettled returns a test for the files that a walk must leave to [Load], because they have a
+// recovery copy somewhere. While no file has one, which is nearly always, the test costs nothing.
+func Unsettled() func(real string) bool {
+	if !anyRecord() {
+		return func(string) bool { return false }
+	}
+	return func(real string) bool {
+		f, _, err := openRegular(real, os.O_RDONLY)
+		if err != nil {
+			return false
+		}
+		defer f.Close()
+		_, found := findRecovery(f)
+		return found
+	}
+}
+
+func anyRecord() bool {
 	for _, dir := range existingPrivateDirectories() {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {

@@ -45,7 +45,7 @@ type Entry struct {
 
 	Ignored bool  // by git
 	Err     error // why a file or directory cannot be read
-	// Interrupted is set if a recovery copy lies beside the file, which
+	// Interrupted is set if the file may have a recovery copy, which
 	// only disk.Load can judge.
 	Interrupted bool
 	Scope       Scope
@@ -71,7 +71,7 @@ func (w Walker) Walk(ctx context.Context, path, real string, scope Scope) iter.S
 		if !w.NoIgnore {
 			above = ignoresAbove(real, scope.Root)
 		}
-		walk{w, ctx, yield}.directory(Entry{Path: path, Real: real, Scope: scope}, above)
+		walk{w, ctx, yield, disk.Unsettled()}.directory(Entry{Path: path, Real: real, Scope: scope}, above)
 	}
 }
 
@@ -79,6 +79,8 @@ type walk struct {
 	Walker
 	ctx   context.Context
 	yield func(Entry) bool
+	// unsettled finds the recovery copy that lies beside another of a file's hard links.
+	unsettled func(real string) bool
 }
 
 func (w walk) directory(dir Entry, ignores *ignoreStack) (more bool) {
@@ -104,7 +106,7 @@ func (w walk) directory(dir Entry, ignores *ignoreStack) (more bool) {
 			continue
 		}
 		entry := child(dir, item.Name())
-		entry.Interrupted = marks.interrupted
+		entry.Interrupted = marks.interrupted || w.unsettled(entry.Real)
 		if !w.visit(entry, item.Type(), ignores) {
 			return false
 		}
