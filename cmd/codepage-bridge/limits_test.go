@@ -1,18 +1,23 @@
 package main
 
 import (
+	"debug/buildinfo"
 	"encoding/hex"
 	"io"
 	"os"
 	"os/exec"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 )
 
-// cappedServer has less memory than any oversized file here would take. Only Linux enforces such a cap.
+// cappedServer has less memory than any oversized file here would take. Only Linux
+// enforces such a cap, and the race detector cannot live under one.
 func cappedServer() *exec.Cmd {
-	if runtime.GOOS != "linux" {
+	built, err := buildinfo.ReadFile(binary)
+	if runtime.GOOS != "linux" || err == nil && slices.Contains(built.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		return exec.Command(binary)
 	}
 	return exec.Command("sh", "-c", `ulimit -d 250000 && GOMAXPROCS=2 exec "$0"`, binary)
