@@ -161,7 +161,7 @@ func (w *Workspace) rootForRules(ctx context.Context, dir string) (root string, 
 func (w *Workspace) listAffected(ctx context.Context, p *project, r ruleRequest) *ruleEffect {
 	effect := &ruleEffect{root: p.root}
 	if r.file != nil {
-		effect.files = []search.Entry{{Path: r.file.Real, Real: r.file.Real, Rel: rules.Default(p.root, r.file.Real).Path, Interrupted: true}}
+		effect.files = []search.Entry{{Path: r.file.Real, Real: r.file.Real, Rel: rules.Default(p.root, r.file.Real).Path, MaybeTorn: true}}
 		_, err := os.Lstat(r.file.Real)
 		effect.missing = err != nil
 		return effect

@@ -23,7 +23,7 @@ type walkOptions struct {
 // The walk ends early if ctx is cancelled, so check that afterwards.
 func (w *Workspace) walk(ctx context.Context, t target, options walkOptions) iter.Seq[search.Entry] {
 	if !t.isDir {
-		file := search.Entry{Path: t.Absolute, Real: t.Real, Rel: filepath.Base(t.Absolute), Interrupted: true, Scope: w.scopeOf(filepath.Dir(t.Real))}
+		file := search.Entry{Path: t.Absolute, Real: t.Real, Rel: filepath.Base(t.Absolute), MaybeTorn: true, Scope: w.scopeOf(filepath.Dir(t.Real))}
 		return slices.Values([]search.Entry{file})
 	}
 	spellings := slices.Compact(t.spellings())

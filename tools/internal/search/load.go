@@ -25,7 +25,7 @@ type Loader struct {
 // with ErrBinary if isBinary says so of them or of their start, with a
 // *disk.TooLargeError, or with a clause that says why the file is unreadable.
 func (l *Loader) Load(e Entry, isBinary func([]byte) bool) (data []byte, err error) {
-	if e.Interrupted {
+	if e.MaybeTorn {
 		data, err = l.loadCarefully(e.Real)
 	} else {
 		data, err = l.load(e.Real, isBinary)

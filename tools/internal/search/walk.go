@@ -45,10 +45,10 @@ type Entry struct {
 
 	Ignored bool  // by git
 	Err     error // why a file or directory cannot be read
-	// Interrupted is set if the file may have a recovery copy, which
+	// MaybeTorn is set if the file may have a recovery copy, which
 	// only disk.Load can judge.
-	Interrupted bool
-	Scope       Scope
+	MaybeTorn bool
+	Scope     Scope
 }
 
 // Decide says how the file is encoded. It fails below a broken rules file.
@@ -106,7 +106,7 @@ func (w walk) directory(dir Entry, ignores *ignoreStack) (more bool) {
 			continue
 		}
 		entry := child(dir, item.Name())
-		entry.Interrupted = marks.interrupted || w.unsettled(entry.Real)
+		entry.MaybeTorn = marks.interrupted || w.unsettled(entry.Real)
 		if !w.visit(entry, item.Type(), ignores) {
 			return false
 		}
@@ -145,7 +145,7 @@ func (w walk) link(e Entry, selected bool) (more bool) {
 	if real == "" {
 		return true
 	}
-	e.Real, e.Scope, e.Interrupted = real, scope, true
+	e.Real, e.Scope, e.MaybeTorn = real, scope, true
 	info, err := os.Lstat(real)
 	switch {
 	case err != nil:

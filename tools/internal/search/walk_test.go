@@ -103,7 +103,7 @@ func TestWalkEqualsGit(t *testing.T) {
 func TestWalkHidesLeftoversAndFlagsTheirDirectory(t *testing.T) {
 	root := writeTree(t, "a/.x.codepage-bridge-recovery", "a/x", "b/.x.codepage-bridge-tmp", "b/x")
 	got := entries(t.Context(), root, "")
-	if len(got) != 2 || !got[0].Interrupted || got[1].Interrupted {
+	if len(got) != 2 || !got[0].MaybeTorn || got[1].MaybeTorn {
 		t.Errorf("got %+v", got)
 	}
 }
