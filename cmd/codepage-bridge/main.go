@@ -65,6 +65,9 @@ func rootCommand() *cobra.Command {
 		inspectCommand(),
 		checkCommand(),
 		convertCommand(),
+		setupCommand(),
+		doctorCommand(),
+		hookCommand(),
 	)
 	return root
 }

@@ -17,7 +17,7 @@ import (
 
 func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "serve", Short: "Run the MCP server on stdio (the default)", Args: cobra.NoArgs}
-	options := accessFlags(cmd)
+	options, claude := accessFlags(cmd), claudeFlags(cmd)
 	cmd.Flags().IntVar(&options.MaxResultBytes, "max-result-bytes", 48_000, "most `BYTES` of text in one result")
 	logLevel := cmd.Flags().String("log-level", cmp.Or(os.Getenv("CODEPAGE_BRIDGE_LOG_LEVEL"), "warn"), "`LEVEL` of the log on stderr: debug, info, warn or error")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -26,6 +26,10 @@ func serveCommand() *cobra.Command {
 			return fmt.Errorf("log level %q is not valid; use debug, info, warn or error", *logLevel)
 		}
 		options.ClientTokens = clientTokens()
+		log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+		if err := claude.addTo(options, log); err != nil {
+			return err
+		}
 		workspace, err := openWorkspace(*options)
 		if err != nil {
 			return err
@@ -33,7 +37,6 @@ func serveCommand() *cobra.Command {
 		if term.IsTerminal(int(os.Stdin.Fd())) {
 			cmd.PrintErrln("This is an MCP server, waiting for a client on stdin. Press Ctrl+C, then see `codepage-bridge --help`.")
 		}
-		log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
 		err = bridge.Server{Workspace: workspace, Version: buildVersion(), Log: log}.Serve(cmd.Context(), os.Stdin, os.Stdout)
 		if errors.Is(err, context.Canceled) {
 			return nil

@@ -19,6 +19,7 @@ func accessFlags(cmd *cobra.Command) *tools.Options {
 	flags.StringArrayVar(&options.Roots, "root", nil, "also serve `DIR` without a rules file, as UTF-8 (repeats)")
 	flags.StringArrayVar(&options.ReadRoots, "read-root", nil, "like --root, but never write below `DIR` (repeats)")
 	flags.StringArrayVar(&options.Deny, "deny", nil, "hide the paths that match `PATTERN` (repeats)")
+	flags.StringArrayVar(&options.DenyWrite, "deny-write", nil, "never change the paths that match `PATTERN` (repeats)")
 	flags.BoolVar(&options.Confine, "confine", false, "serve nothing outside the start directory and the roots")
 	flags.BoolVar(&options.AllowProtected, "allow-protected", false, "allow writes to .git/, .mcp.json and other files that can run code")
 	return options

@@ -64,6 +64,16 @@ func slug(dir string) string {
 	return string(name[:maxLength]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
 }
 
+// RealDir names a directory as a client started there would: absolute, and
+// with links followed, though a mapped drive keeps its letter.
+func RealDir(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if real, failure := filepath.EvalSymlinks(dir); failure == nil && !strings.HasPrefix(real, `\\`) {
+		dir = real
+	}
+	return dir, err
+}
+
 // Repository returns the directory under which Claude Code files what it
 // knows of dir: the main checkout of its git repository, or else dir itself.
 func Repository(dir string) string {

@@ -51,6 +51,9 @@ type step struct {
 // Prepare works out a plan, and changes nothing.
 func Prepare(o Options) (*Plan, error) {
 	p := &Plan{installation: installation{Target: o.Target, mode: o.Mode}, machine: o.Machine, undo: o.Undo}
+	if servesAny := p.Scope == client.User && p.startsInProject(); !o.Undo && !servesAny && !p.inProject() {
+		return nil, fmt.Errorf("%s is a home directory or a filesystem root. Name the top directory of a project.", p.Dir)
+	}
 	if err := p.load(); err != nil {
 		return nil, err
 	}
@@ -67,6 +70,16 @@ func Prepare(o Options) (*Plan, error) {
 	}
 	p.releasePrograms()
 	return p, p.reconcile(wanted)
+}
+
+// Program returns the file that the client will run.
+func (p *Plan) Program() string { return p.program }
+
+// WantsRules reports whether the plan's directory should have a rules file.
+func (p *Plan) WantsRules() bool { return !p.undo && p.inProject() }
+
+func (p *Plan) inProject() bool {
+	return filepath.Dir(p.Dir) != p.Dir && !sameFile(p.Dir, p.machine.Home)
 }
 
 func (p *Plan) load() (err error) {

@@ -51,9 +51,14 @@ func unexpanded(text string) string {
 	return strings.ReplaceAll(text, "${", "${CODEPAGE_BRIDGE_UNSET:-$}{")
 }
 
+// startsInProject reports whether the entry counts on the client to start the
+// server in the project. Otherwise it names the project's directory.
+func (in installation) startsInProject() bool {
+	return in.Client == client.ClaudeCode || in.Client == client.Cursor && in.Scope != client.Local
+}
+
 func (in installation) flags() (flags [][]string) {
-	startsInProject := in.Client == client.ClaudeCode || in.Client == client.Cursor && in.Scope != client.Local
-	if !startsInProject {
+	if !in.startsInProject() {
 		flags = append(flags, []string{"--root", in.Dir})
 	} else if in.Scope == client.User {
 		flags = append(flags, []string{"--root", "."})

@@ -1,0 +1,186 @@
+// Package doctor checks an installation.
+//
+// It reads the client's configuration as the client would, looks at the
+// project's rules, and ends with a trial: the registered command is started
+// and made to read, search and edit a scratch file. Every problem comes with
+// its fix.
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/client"
+	"github.com/codepage-bridge/codepage-bridge/rules"
+)
+
+// Options say what to examine.
+type Options struct {
+	Machine    client.Machine
+	Dir        string      // the project's real path
+	Client     client.Name // "" for every client that has the bridge
+	Executable string      // this program, where it will stay
+}
+
+type exam struct {
+	Options
+	out      io.Writer
+	problems int
+	mode     client.Mode // of Claude Code's hooks; "" without any
+}
+
+// Run prints a line for each check, and returns the number of problems.
+func Run(ctx context.Context, o Options, out io.Writer) int {
+	e := &exam{Options: o, out: out}
+	inForce := e.registrations()
+	for _, r := range inForce {
+		if r.Client == client.ClaudeCode {
+			e.claudeCode(r)
+		}
+	}
+	e.rules(inForce)
+	for _, r := range inForce {
+		e.trial(ctx, e.runnable(r))
+	}
+	if len(inForce) == 0 {
+		e.trial(ctx, client.Server{Command: o.Executable})
+	}
+	return e.problems
+}
+
+func (e *exam) ok(format string, args ...any) {
+	fmt.Fprintln(e.out, "ok      ", fmt.Sprintf(format, args...))
+}
+
+func (e *exam) note(format string, args ...any) {
+	fmt.Fprintln(e.out, "note    ", fmt.Sprintf(format, args...))
+}
+
+func (e *exam) problem(fix, format string, args ...any) {
+	e.problems++
+	text := fmt.Sprintf(format, args...) + "\nFix: " + fix
+	fmt.Fprintln(e.out, "PROBLEM ", strings.ReplaceAll(text, "\n", "\n         "))
+}
+
+func (e *exam) brokenFiles(err error) {
+	if err != nil {
+		e.problem("Repair the file, then run doctor again.", "%v", err)
+	}
+}
+
+// rerun is the advice to run setup for an installation.
+func rerun(t client.Target, mode client.Mode) string {
+	command := client.ServerName + " setup"
+	if t.Client != client.ClaudeCode {
+		command += " --client " + string(t.Client)
+	} else if mode == client.Guard {
+		command += " --mode guard"
+	}
+	if t.Scope != client.Local {
+		command += " --scope " + string(t.Scope)
+	}
+	return fmt.Sprintf("Run `%s` in %s.", command, t.Dir)
+}
+
+// registrations returns the entry in force for each client under examination.
+func (e *exam) registrations() (inForce []client.Registration) {
+	names := client.Names()
+	if e.Client != "" {
+		names = []client.Name{e.Client}
+	}
+	for _, name := range names {
+		found, err := e.Machine.Registrations(name, e.Dir)
+		if name == names[0] || len(found) > 0 {
+			e.brokenFiles(err)
+		}
+		if len(found) == 0 {
+			continue
+		}
+		inForce = append(inForce, found[0])
+		e.ok("Registered with %s in %s.", name, found[0].Registry)
+		for _, hidden := range found[1:] {
+			e.note("That entry takes precedence over the %s-scope one in %s.", hidden.Scope, hidden.Registry)
+		}
+	}
+	if len(inForce) == 0 {
+		e.problem(rerun(client.Target{Client: names[0], Scope: client.Local, Dir: e.Dir}, ""), "The bridge is not registered with %s for %s.", names[0], e.Dir)
+	}
+	return inForce
+}
+
+// runnable returns the server to try. A project's files may come from anyone,
+// so a program that they name by path is not run: this one stands in for it.
+func (e *exam) runnable(r client.Registration) client.Server {
+	path, found := e.findProgram(r.Command, rerun(r.Target, e.mode))
+	inProject := r.Scope == client.Project || r.Client == client.Cursor && r.Scope == client.Local
+	if found && inProject && r.Command != client.ServerName && path != e.Executable {
+		e.note("The project names the program %s. The trial runs this one with its arguments.", path)
+		found = false
+	}
+	server := client.Server{Command: path, Env: r.Env}
+	if !found {
+		server.Command = e.Executable
+	}
+	if inProject {
+		server.Args = []string{"serve"} // and no other command
+	}
+	for _, arg := range r.Args {
+		if !inProject || arg != "serve" {
+			server.Args = append(server.Args, expand(arg))
+		}
+	}
+	return server
+}
+
+func (e *exam) findProgram(command, fix string) (path string, found bool) {
+	path, err := exec.LookPath(expand(command))
+	if err == nil {
+		return path, true
+	}
+	if command == client.ServerName {
+		e.problem(fmt.Sprintf("Add %s to PATH, and restart the terminal.", filepath.Dir(e.Executable)), "%s is not on PATH, so the client cannot start it.", command)
+	} else {
+		e.problem(fix, "The client is to run %s, which is not a program on this machine.", command)
+	}
+	return "", false
+}
+
+// expand fills in ${NAME} and ${NAME:-default}, as Claude Code does.
+func expand(text string) string {
+	return regexp.MustCompile(`\$\{[^}]+\}`).ReplaceAllStringFunc(text, func(reference string) string {
+		name, fallback, hasFallback := strings.Cut(reference[2:len(reference)-1], ":-")
+		if value, ok := os.LookupEnv(name); ok {
+			return value
+		} else if hasFallback {
+			return fallback
+		}
+		return reference
+	})
+}
+
+func (e *exam) rules(inForce []client.Registration) {
+	path, err := rules.Find(e.Dir)
+	if err == nil && path != "" {
+		_, err = rules.Load(path)
+	}
+	served := slices.ContainsFunc(inForce, func(r client.Registration) bool {
+		return slices.Contains(r.Values("--root"), ".") || slices.Contains(r.Values("--root"), e.Dir)
+	})
+	switch {
+	case err != nil:
+		e.problem("Repair the rules file. Until then the bridge refuses the files below it.", "%v", err)
+	case path != "":
+		e.ok("The rules in %s are valid.", path)
+	case served:
+		e.note("%s has no %s. Projects without one are served as strict UTF-8.", e.Dir, rules.FileName)
+	default:
+		e.problem(fmt.Sprintf("Run `%s init` there.", client.ServerName), "%s has no %s, so the bridge refuses its files.", e.Dir, rules.FileName)
+	}
+}

@@ -1,0 +1,119 @@
+// Package realclient tests the bridge under Claude Code itself, so that a
+// change in the client shows up here. It runs only if CODEPAGE_BRIDGE_TEST_CLAUDE
+// names the client's program.
+//
+// The client gets a scratch home and a fixed environment. Its model is a
+// scripted mock on loopback, so no account is needed.
+package realclient
+
+import (
+	"context"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+const ours = "mcp__codepage-bridge__"
+
+// stage is a scratch machine with a project on it.
+type stage struct {
+	*testing.T
+	claude, bridge, home, project string
+	env                           []string
+}
+
+// build returns a freshly built bridge, or skips the test.
+func build(t *testing.T) string {
+	if os.Getenv("CODEPAGE_BRIDGE_TEST_CLAUDE") == "" {
+		t.Skip("set CODEPAGE_BRIDGE_TEST_CLAUDE to the path of Claude Code")
+	}
+	bridge := filepath.Join(t.TempDir(), "codepage-bridge")
+	if runtime.GOOS == "windows" {
+		bridge += ".exe"
+	}
+	if out, err := exec.Command("go", "build", "-o", bridge, "../..").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return bridge
+}
+
+func newStage(t *testing.T, bridge string) *stage {
+	top, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &stage{T: t, claude: os.Getenv("CODEPAGE_BRIDGE_TEST_CLAUDE"), bridge: bridge,
+		home: filepath.Join(top, "O'Hara ${HOME} $x"), project: filepath.Join(top, "旧 project")}
+	s.env = []string{
+		"PATH=" + filepath.Join(s.home, ".local", "bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"SystemRoot=" + os.Getenv("SystemRoot"), "HOME=" + s.home, "USERPROFILE=" + s.home,
+		"CLAUDE_CONFIG_DIR=" + filepath.Join(s.home, ".claude"),
+		"ANTHROPIC_API_KEY=unused", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1",
+	}
+	for name := range strings.FieldsSeq("APPDATA LOCALAPPDATA XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME XDG_STATE_HOME XDG_RUNTIME_DIR TMPDIR TEMP TMP CLAUDE_CODE_TMPDIR") {
+		s.env = append(s.env, name+"="+filepath.Join(top, "var"))
+	}
+	s.write(filepath.Join(top, "var", "keep"), "")
+	s.write(filepath.Join(s.home, "keep"), "")
+	return s
+}
+
+func (s *stage) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(s.project, name)
+}
+
+func (s *stage) write(name, content string) {
+	s.Helper()
+	if err := os.MkdirAll(filepath.Dir(s.path(name)), 0o755); err != nil {
+		s.Fatal(err)
+	}
+	if err := os.WriteFile(s.path(name), []byte(content), 0o644); err != nil {
+		s.Fatal(err)
+	}
+}
+
+func (s *stage) wantFile(name, want string) {
+	s.Helper()
+	if got, err := os.ReadFile(s.path(name)); string(got) != want {
+		s.Errorf("%s holds %q (%v), want %q", name, got, err, want)
+	}
+}
+
+func (s *stage) run(env []string, program string, args ...string) {
+	s.Helper()
+	ctx, cancel := context.WithTimeout(s.Context(), 3*time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir, cmd.Env = s.project, slices.Concat(s.env, env)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		s.Fatalf("%s: %v\n%s", cmd, err, out)
+	}
+}
+
+// play has the client converse with the script "main", and checks every result.
+func (s *stage) play(scripts map[string][]call, args ...string) *model {
+	s.Helper()
+	m := &model{scripts: scripts, opening: map[string]request{}, results: map[string]block{}}
+	server := httptest.NewServer(m)
+	defer server.Close()
+	s.run([]string{"ANTHROPIC_BASE_URL=" + server.URL}, s.claude, append([]string{"--print", prompt("main"), "--permission-mode", "default"}, args...)...)
+	for name, calls := range scripts {
+		for turn, c := range calls {
+			result, answered := m.results[callID(name, turn)]
+			image := slices.ContainsFunc(result.Content, func(b block) bool { return b.Type == "image" })
+			if !answered || result.IsError != c.refused || image != c.image || !strings.Contains(result.Content.String(), c.shows) {
+				s.Errorf("want %+v\ngot answered=%v refused=%v image=%v\n%s", c, answered, result.IsError, image, result.Content)
+			}
+		}
+	}
+	return m
+}

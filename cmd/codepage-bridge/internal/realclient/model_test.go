@@ -1,0 +1,132 @@
+package realclient
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+)
+
+// A call is one use of a tool, and what the model should then be shown.
+type call struct {
+	tool  string
+	input map[string]any
+
+	refused bool
+	shows   string
+	image   bool
+}
+
+// model stands in for the Messages API. The first message of a conversation
+// names a script, and each turn makes that script's next call.
+type model struct {
+	scripts map[string][]call
+
+	mu      sync.Mutex
+	heard   strings.Builder    // every request
+	opening map[string]request // each script's first
+	results map[string]block   // by the id of the call
+}
+
+type request struct {
+	body     string
+	Model    string
+	Tools    []struct{ Name string }
+	Messages []struct {
+		Role    string
+		Content content
+	}
+}
+
+type block struct {
+	Type, Text string
+	ID         string `json:"tool_use_id"`
+	IsError    bool   `json:"is_error"`
+	Content    content
+}
+
+// content is a list of blocks, for which the API also takes a bare string.
+type content []block
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		*c = content{{Type: "text"}}
+		return json.Unmarshal(data, &(*c)[0].Text)
+	}
+	return json.Unmarshal(data, (*[]block)(c))
+}
+
+func (c content) String() string {
+	var text strings.Builder
+	for _, b := range c {
+		text.WriteString(b.Text + "\n")
+	}
+	return text.String()
+}
+
+func callID(script string, turn int) string { return fmt.Sprintf("toolu_%s_%d", script, turn) }
+
+func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body) // a short body fails to parse
+	req := request{body: string(body)}
+	if r.URL.Path != "/v1/messages" || json.Unmarshal(body, &req) != nil {
+		http.NotFound(w, r)
+		return
+	}
+	script, turn := m.listen(req)
+	w.Header().Set("Content-Type", "text/event-stream")
+	send := func(kind, members string, args ...any) {
+		fmt.Fprintf(w, "event: %s\ndata: {\"type\":%q%s}\n\n", kind, kind, fmt.Sprintf(members, args...))
+	}
+	send("message_start", `,"message":{"id":"msg_%s_%d","type":"message","role":"assistant","model":%q,"content":[],"usage":{"input_tokens":1,"output_tokens":1}}`, script, turn, req.Model)
+	reason := "end_turn"
+	if calls := m.scripts[script]; turn < len(calls) {
+		reason = "tool_use"
+		send("content_block_start", `,"index":0,"content_block":{"type":"tool_use","id":%q,"name":%q,"input":{}}`, callID(script, turn), calls[turn].tool)
+		send("content_block_delta", `,"index":0,"delta":{"type":"input_json_delta","partial_json":%s}`, marshal(marshal(calls[turn].input)))
+	} else {
+		send("content_block_start", `,"index":0,"content_block":{"type":"text","text":""}`)
+		send("content_block_delta", `,"index":0,"delta":{"type":"text_delta","text":"Finished."}`)
+	}
+	send("content_block_stop", `,"index":0`)
+	send("message_delta", `,"delta":{"stop_reason":%q},"usage":{"output_tokens":1}`, reason)
+	send("message_stop", "")
+}
+
+// listen notes what a request shows the model, and finds its place in a script.
+func (m *model) listen(req request) (script string, turn int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.heard.WriteString(req.body)
+	for _, message := range req.Messages {
+		for name := range m.scripts {
+			if turn == 0 && len(req.Tools) > 0 && strings.Contains(message.Content.String(), prompt(name)) {
+				script = name
+			}
+		}
+		for _, b := range message.Content {
+			if b.Type == "tool_result" {
+				turn++
+				if _, seen := m.results[b.ID]; !seen {
+					m.results[b.ID] = b
+				}
+			}
+		}
+	}
+	if turn == 0 {
+		m.opening[script] = req
+	}
+	return script, turn
+}
+
+func prompt(script string) string { return "Play the script " + script + "." }
+
+func marshal(value any) string {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return string(data)
+}

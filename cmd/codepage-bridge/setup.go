@@ -1,0 +1,130 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/client"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/doctor"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/setup"
+	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/tools"
+)
+
+func setupCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "setup [DIR]", Short: "Adopt a project: write its rules, register the server, configure the client", Args: cobra.MaximumNArgs(1)}
+	scope := choiceFlag(cmd, "scope", client.Local, client.Scopes(), "who gets it: you in this project, everyone in it, or you everywhere")
+	mode := choiceFlag(cmd, "mode", client.Deny, client.Modes(), "switch Claude Code's own file tools off, or only keep them from legacy files")
+	name := choiceFlag(cmd, "client", client.ClaudeCode, client.Names(), "the program to set up")
+	dryRun := cmd.Flags().Bool("dry-run", false, "list the changes and make none")
+	undo := cmd.Flags().Bool("undo", false, "remove what setup added, except the rules")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		place, err := locate(args, *undo)
+		if err != nil {
+			return err
+		}
+		target, err := place.Machine.Target(*name, *scope, place.Dir)
+		if err != nil {
+			return err
+		}
+		plan, err := setup.Prepare(setup.Options{Machine: place.Machine, Target: target, Mode: *mode, Undo: *undo, Executable: place.Executable})
+		if err == nil {
+			err = carryOut(cmd, plan, *dryRun)
+		}
+		if err != nil {
+			return err
+		}
+		plan.Report(cmd.OutOrStdout(), *dryRun)
+		if *dryRun || *undo {
+			return nil
+		}
+		fmt.Fprintln(cmd.OutOrStdout())
+		place.Client, place.Executable = *name, plan.Program()
+		return examine(cmd, place)
+	}
+	return cmd
+}
+
+// carryOut writes the rules last: theirs is the one change that is never taken back.
+func carryOut(cmd *cobra.Command, plan *setup.Plan, dryRun bool) error {
+	writeRules := func() error {
+		if !plan.WantsRules() {
+			return nil
+		}
+		if path, err := rules.Find(plan.Dir); path != "" || err != nil {
+			return err
+		}
+		workspace, err := openWorkspace(tools.Options{Start: plan.Dir})
+		if err != nil {
+			return err
+		}
+		meter := newProgress("Surveyed")
+		result, err := workspace.Init(cmd.Context(), tools.InitArgs{DryRun: dryRun, Progress: meter.show})
+		meter.clear()
+		if err == nil {
+			fmt.Fprintf(cmd.OutOrStdout(), "%s\n\n", result.Text())
+		}
+		return err
+	}
+	if dryRun {
+		return writeRules()
+	}
+	return plan.Apply(writeRules)
+}
+
+// locate finds the machine's folders, this program, and the real path of the
+// project that args name. Only an undo can do without that directory.
+func locate(args []string, mayBeGone bool) (place doctor.Options, err error) {
+	if place.Machine, err = client.ThisMachine(); err != nil {
+		return place, err
+	}
+	if place.Executable, err = os.Executable(); err != nil {
+		return place, err
+	}
+	if place.Dir, err = client.RealDir(filepath.Join(args...)); err != nil {
+		return place, err
+	}
+	info, err := os.Stat(place.Dir)
+	switch {
+	case mayBeGone && errors.Is(err, fs.ErrNotExist):
+		return place, nil
+	case err != nil || !info.IsDir():
+		return place, fmt.Errorf("%s is not a directory. Name the top directory of the project.", place.Dir)
+	}
+	return place, nil
+}
+
+// choice is a flag that takes one of a few words.
+type choice[T ~string] struct {
+	value T
+	words []string
+}
+
+func choiceFlag[T ~string](cmd *cobra.Command, name string, initial T, all []T, usage string) *T {
+	c := &choice[T]{value: initial}
+	for _, word := range all {
+		c.words = append(c.words, string(word))
+	}
+	cmd.Flags().Var(c, name, usage)
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.words, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	return &c.value
+}
+
+func (c *choice[T]) String() string { return string(c.value) }
+
+func (c *choice[T]) Type() string { return strings.Join(c.words, "|") }
+
+func (c *choice[T]) Set(word string) error {
+	if word = strings.ToLower(word); !slices.Contains(c.words, word) {
+		return fmt.Errorf("use one of %s", strings.Join(c.words, ", "))
+	}
+	c.value = T(word)
+	return nil
+}
