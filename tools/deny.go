@@ -50,7 +50,9 @@ func (w *Workspace) compileDeny(source string) (deny, error) {
 	literal, rest := splitAtWildcard(slashed)
 	// A leading slash can mean the filesystem's root or, as in a rule, ours.
 	starts := []string{cmp.Or(literal, ".")}
-	if strings.HasPrefix(literal, "/") {
+	if rest, rooted := strings.CutPrefix(literal, "/"); rooted && filepath.VolumeName(rest) != "" {
+		starts = []string{rest} // "/C:/dir", as file URLs have it
+	} else if rooted {
 		starts = append(starts, "."+literal)
 	}
 	for _, start := range starts {

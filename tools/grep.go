@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/search"
 )
@@ -140,12 +141,16 @@ func (a GrepArgs) layout() (search.Layout, error) {
 
 // resolveExisting is resolve for the path of a search, which may be absent.
 func (w *Workspace) resolveExisting(ctx context.Context, given string) (target, error) {
+	const noWildcards = "path is one file or directory, without wildcards; patterns go in Grep's glob or Glob's pattern."
 	t, err := w.resolve(ctx, cmp.Or(given, "."), reading)
+	if err != nil && strings.Contains(given, "*") { // no name can hold one on Windows
+		return t, fmt.Errorf("%w %s", err, noWildcards)
+	}
 	if err != nil {
 		return t, err
 	}
 	if _, err := os.Lstat(t.Real); errors.Is(err, os.ErrNotExist) {
-		return t, w.missing(t, "path is one file or directory, without wildcards; patterns go in Grep's glob or Glob's pattern.")
+		return t, w.missing(t, noWildcards)
 	}
 	return t, nil
 }

@@ -72,6 +72,15 @@ func TestNoSpellingEscapesADenyOrProtection(t *testing.T) {
 	}
 }
 
+func TestEverySpellingOfAnAbsoluteDenyHolds(t *testing.T) {
+	p := newGBKProject(t)
+	p.put("Secret Files/key.pem", "key")
+	dir := filepath.ToSlash(p.path("Secret Files"))
+	for _, deny := range []string{dir, strings.ToLower(dir), filepath.FromSlash(dir), dir[2:], "/" + dir, "/" + dir[:1] + dir[2:]} {
+		p.refuses(startServer(t, p.dir, "--deny", deny+"/*.pem"), "Read", fileArgs("secret files/KEY.pem"), "denied")
+	}
+}
+
 func TestReservedNamesAreRefused(t *testing.T) {
 	p := newGBKProject(t)
 	server := startServer(t, p.dir)

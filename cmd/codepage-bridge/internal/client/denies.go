@@ -116,4 +116,7 @@ func respell(glob string) string {
 }
 
 // literal is the pattern for just this absolute path.
-func literal(path string) string { return pattern.Literal(filepath.ToSlash(path)) }
+func literal(path string) string {
+	drive := filepath.VolumeName(path)
+	return filepath.ToSlash(drive) + pattern.Literal(filepath.ToSlash(path[len(drive):]))
+}
