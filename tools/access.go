@@ -208,7 +208,9 @@ func protectedPart(path string) string {
 // display returns a path for a result: relative to the start directory if it is
 // below it, with forward slashes, and always on one line.
 func (w *Workspace) display(path string) string {
-	if disk.Within(w.start, path) {
+	if rest, ok := strings.CutPrefix(path, w.start); ok && len(rest) > 1 && rest[0] == filepath.Separator {
+		path = rest[1:] // the usual case, which a search meets once for every file
+	} else if disk.Within(w.start, path) {
 		if rel, err := filepath.Rel(w.start, path); err == nil {
 			path = rel
 		}

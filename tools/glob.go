@@ -36,7 +36,7 @@ func (w *Workspace) Glob(ctx context.Context, args GlobArgs) (Result, error) {
 	if !t.isDir {
 		return Result{}, fmt.Errorf("%s is not a directory. Give the directory to list as path, and file names as pattern.", t.name)
 	}
-	caveats, files := w.newCaveats(), 0
+	caveats, files := w.newCaveats(w.resultBytes), 0
 	for e := range w.walk(ctx, t, walkOptions{noIgnore: args.NoIgnore, selects: w.selector(filter, t)}) {
 		if e.Ignored || e.Err != nil {
 			caveats.skip(w.display(e.Path), e, e.Err)

@@ -85,7 +85,7 @@ func (w *Workspace) GrepTo(ctx context.Context, out io.Writer, command GrepComma
 	if err != nil {
 		return false, nil, err
 	}
-	g.layout.WholeLines, g.maxLines = true, math.MaxInt
+	g.layout.WholeLines, g.maxLines, g.caveats = true, math.MaxInt, w.newCaveats(math.MaxInt)
 	g.alwaysLabel = len(command.Paths) > 1
 	var writeErr error
 	g.emit = func(lines []byte, _ bool) error {
@@ -105,7 +105,7 @@ func (w *Workspace) GrepTo(ctx context.Context, out io.Writer, command GrepComma
 }
 
 func (w *Workspace) newGrep(args GrepArgs, globs, types []string) (g *grep, err error) {
-	g = &grep{w: w, mode: cmp.Or(args.OutputMode, filesMode), noIgnore: args.NoIgnore, caveats: w.newCaveats()}
+	g = &grep{w: w, mode: cmp.Or(args.OutputMode, filesMode), noIgnore: args.NoIgnore, caveats: w.newCaveats(w.resultBytes)}
 	if g.mode != filesMode && g.mode != countMode && g.mode != contentMode {
 		return nil, fmt.Errorf("output_mode %q is not known. Give %s, %s or %s.", clip(g.mode, 100), filesMode, contentMode, countMode)
 	}

@@ -35,18 +35,25 @@ func (r *roll) String() string {
 
 // caveats gathers all that could make a walk's result incomplete or misread.
 type caveats struct {
-	ignored, binary                    int
+	// Not searched.
+	ignored, binary, belowBrokenRules  int
 	passedOver, oversized, brokenRules roll
-	undecodable, likeUTF8, overruled   roll
-	lastBroken                         error
-	belowBrokenRules                   int
-	textMiB                            int64
+	// Searched, but not as the rules promised.
+	undecodable, likeUTF8, overruled roll
+
+	lastBroken error // so that a rules file is named once for all its files
+	textMiB    int64
 }
 
-// newCaveats gives each list of names an eighth of a result.
-func (w *Workspace) newCaveats() *caveats {
-	r := roll{room: w.resultBytes / 8}
-	return &caveats{passedOver: r, oversized: r, brokenRules: r, undecodable: r, likeUTF8: r, overruled: r, textMiB: w.textBytes >> 20}
+// newCaveats shares out a result of the given size among the lists of names.
+// Those that can hide a match get the most.
+func (w *Workspace) newCaveats(resultBytes int) *caveats {
+	share := func(parts int) roll { return roll{room: resultBytes / parts} }
+	return &caveats{
+		undecodable: share(4), likeUTF8: share(8), passedOver: share(8),
+		oversized: share(16), brokenRules: share(16), overruled: share(100),
+		textMiB: w.textBytes >> 20,
+	}
 }
 
 // skip records why a file or directory was not searched.
