@@ -147,9 +147,12 @@ func FuzzText(f *testing.F) {
 		for line := range strings.Lines(view) {
 			number++
 			span, wantView := text.LineSpan(number, number), Span{inView, inView + len(line)}
-			back, ok := text.ByteSpan(wantView)
+			back, ok := text.Cursor().ByteSpan(wantView)
 			if text.Decode(span) != line || text.ViewSpan(span) != wantView || !ok || back != span || text.LineAt(span.End-1) != number {
 				t.Fatalf("line %d of %q is at %v, and reads %q", number, view, span, text.Decode(span))
+			}
+			if part := text.Skip(span, 1); part.Start < part.End && text.WholeLines(part) != span {
+				t.Fatalf("part of line %d of %q widens to other lines", number, view)
 			}
 			inView += len(line)
 		}

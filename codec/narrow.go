@@ -17,36 +17,65 @@ func (t *Text) Diff(other *Text) []Change {
 // lines, then bad-byte markers, then characters. The last two steps are only
 // needed where encoding the old text again would not give back its bytes.
 func (t *Text) narrow(changes []Change) []Change {
-	var byLines, narrowed []Change
+	n := narrower{Text: t, cursor: t.Cursor(), narrowed: make([]Change, 0, len(changes))}
+	n.scratch = splicer{format: t.format, nextEnding: t.Endings().Dominant}
+	var byLines []Change
 	for _, change := range changes {
-		byLines = t.splitByLines(byLines, change)
-	}
-	for _, change := range byLines {
-		if t.reencodes(change.Span) {
-			narrowed = append(narrowed, change)
-			continue
-		}
-		for _, betweenMarkers := range t.split(nil, change, markerTokens) {
-			narrowed = t.split(narrowed, betweenMarkers, characterTokens)
+		byLines = t.splitByLines(byLines[:0], change)
+		for _, lines := range byLines {
+			if !n.takeWhole(lines) {
+				for _, betweenMarkers := range t.split(nil, lines, markerTokens) {
+					n.takeByCharacters(betweenMarkers)
+				}
+			}
 		}
 	}
-	return narrowed
+	return n.narrowed
 }
 
-func (t *Text) reencodes(inView Span) bool {
-	old, dominant := t.View()[inView.Start:inView.End], t.Endings().Dominant()
-	if indexMarker(old) >= 0 {
+type narrower struct {
+	*Text
+	cursor   *Cursor
+	scratch  splicer
+	narrowed []Change
+}
+
+// takeWhole takes a change as it is, if its old text encodes to its old bytes.
+func (n *narrower) takeWhole(change Change) bool {
+	old := n.View()[change.Start:change.End]
+	original, _ := n.cursor.ByteSpan(change.Span)
+	n.scratch.out = n.scratch.out[:0]
+	if indexMarker(old) >= 0 || !n.scratch.encode(old) || !bytes.Equal(n.scratch.out, n.data[original.Start:original.End]) {
 		return false
 	}
-	s := splicer{format: t.format, nextEnding: func() Ending { return dominant }}
-	original, _ := t.ByteSpan(inView)
-	return s.encode(old) && bytes.Equal(s.out, t.data[original.Start:original.End])
+	n.narrowed = append(n.narrowed, change)
+	return true
+}
+
+// takeByCharacters compares a very large block line against line, since
+// comparing all its characters at once would take a hundred times its size.
+func (n *narrower) takeByCharacters(change Change) {
+	const largeBlock = 256 << 10
+	for large := change.End-change.Start > largeBlock; large; {
+		oldEnd, newEnd := strings.IndexByte(n.View()[change.Start:change.End], '\n')+1, strings.IndexByte(change.Text, '\n')+1
+		if oldEnd == 0 || newEnd == 0 {
+			break
+		}
+		if line := (Change{Span{change.Start, change.Start + oldEnd}, change.Text[:newEnd]}); !n.takeWhole(line) {
+			n.narrowed = n.split(n.narrowed, line, characterTokens)
+		}
+		change.Start, change.Text = change.Start+oldEnd, change.Text[newEnd:]
+	}
+	n.narrowed = n.split(n.narrowed, change, characterTokens)
 }
 
 // splitByLines is split by lines, but passes quickly over the equal start and
 // end of a large file.
 func (t *Text) splitByLines(dst []Change, change Change) []Change {
 	old := t.View()[change.Start:change.End]
+	if old != change.Text && !strings.Contains(old, "\n") && !strings.Contains(change.Text, "\n") {
+		return append(dst, change)
+	}
 	head := strings.LastIndexByte(old[:sharedPrefix(old, change.Text)], '\n') + 1
 	tail := sharedSuffix(old[head:], change.Text[head:])
 	_, wholeLines, _ := strings.Cut(old[len(old)-tail:], "\n")

@@ -75,25 +75,24 @@ func (t *Text) splice(requested []Change, s *splicer) (*Text, []Splice, error) {
 		s.out = append(s.out, s.format.Codec.BOM()...)
 	}
 	splices := make([]Splice, 0, len(changes))
-	done := landmark{t.start, 0}
+	cursor, done := t.Cursor(), t.start
 	for _, change := range changes {
-		start := t.seek(done, change.Start)
-		end := t.seek(start, change.End)
-		if start.inView != change.Start || end.inView != change.End {
-			return nil, nil, fmt.Errorf("the change on line %d would split a bad sequence; keep or remove its markers together", t.LineAt(start.inBytes))
+		old, whole := cursor.ByteSpan(change.Span)
+		if !whole {
+			return nil, nil, fmt.Errorf("the change on line %d would split a bad sequence; keep or remove its markers together", t.LineAt(old.Start))
 		}
 		if i := indexMarker(change.Text); i >= 0 && t.format.KeepInvalid {
 			return nil, nil, fmt.Errorf("the new text adds or moves the marker %s, which stands for a bad byte; a marker can only stay where it is or be removed", change.Text[i:i+markerSize])
 		}
-		s.keep(t, Span{done.inBytes, start.inBytes})
+		s.keep(t, Span{done, old.Start})
 		newStart := len(s.out)
 		if !s.encode(change.Text) {
 			return nil, nil, t.unmappable(changes)
 		}
-		splices = append(splices, Splice{Span{start.inBytes, end.inBytes}, Span{newStart, len(s.out)}, t.addedLines(change)})
-		done = end
+		splices = append(splices, Splice{old, Span{newStart, len(s.out)}, t.addedLines(change)})
+		done = old.End
 	}
-	s.keep(t, Span{done.inBytes, len(t.data)})
+	s.keep(t, Span{done, len(t.data)})
 	result := newText(s.out, s.format)
 	if err := t.verify(result, requested); err != nil {
 		return nil, nil, err

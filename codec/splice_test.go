@@ -88,6 +88,15 @@ func TestRewriteKeepsLinesAmongManyChanges(t *testing.T) {
 	}
 }
 
+func TestLargeBlockKeepsWhatItsLinesShare(t *testing.T) {
+	const lines = 30_000
+	text := openKeeping(t, "sjis", strings.Repeat("a\xed\x40;\r\nb;\r\nc;\n", lines))
+	result, err := text.Rewrite(strings.Repeat("\ta纊;\n\tb;\n\tc;\n", lines), Style{KeepEndings: true})
+	if err != nil || string(result.Bytes()) != strings.Repeat("\ta\xed\x40;\r\n\tb;\r\n\tc;\n", lines) {
+		t.Errorf("indenting changed other bytes (error: %v)", err)
+	}
+}
+
 // A piece is one character of a generated file: its bytes, and how it shows.
 type piece struct{ bytes, view string }
 

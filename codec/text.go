@@ -127,6 +127,15 @@ func (t *Text) LineSpan(first, last int) Span {
 	return Span{t.lineStart(first), t.lineStart(last + 1)}
 }
 
+// WholeLines widens a span that is not empty to the lines that it touches.
+func (t *Text) WholeLines(s Span) Span {
+	unit := t.format.Codec.UnitSize()
+	for s.Start > t.start && !t.isControlAt(s.Start-unit, rune(t.newline[0])) {
+		s.Start -= unit
+	}
+	return Span{s.Start, t.LineEnd((s.End - 1) / unit * unit)}
+}
+
 // LineEnd returns the offset after the first line break at or after an offset,
 // or the end of the text.
 func (t *Text) LineEnd(offset int) int {

@@ -83,21 +83,30 @@ func (t *Text) step(offset int) (inBytes, inView int) {
 	}
 }
 
+// A Cursor converts spans of a view to spans of bytes. It is quickest when they
+// come in order.
+type Cursor struct {
+	text *Text
+	at   landmark
+}
+
+// Cursor returns a cursor at the start of the text.
+func (t *Text) Cursor() *Cursor { return &Cursor{t, landmark{t.start, 0}} }
+
 // ByteSpan converts a span of the view. It fails if an end of the span lies
 // inside a character or a marker.
-func (t *Text) ByteSpan(inView Span) (_ Span, ok bool) {
-	start := t.seek(landmark{t.start, 0}, inView.Start)
-	end := t.seek(start, inView.End)
-	return Span{start.inBytes, end.inBytes}, start.inView == inView.Start && end.inView == inView.End
+func (c *Cursor) ByteSpan(inView Span) (_ Span, ok bool) {
+	start := c.text.seek(c.at, inView.Start)
+	c.at = c.text.seek(start, inView.End)
+	return Span{start.inBytes, c.at.inBytes}, start.inView == inView.Start && c.at.inView == inView.End
 }
 
 // seek returns the first character boundary at or after a view offset. It
-// starts from a known earlier boundary if that is nearer than any landmark.
+// starts from a known boundary if that is shortly before, else from a landmark.
 func (t *Text) seek(from landmark, viewOffset int) landmark {
-	all := t.view().landmarks
-	nearest := all[sort.Search(len(all), func(i int) bool { return all[i].inView > viewOffset })-1]
-	if nearest.inView > from.inView {
-		from = nearest
+	if distance := viewOffset - from.inView; distance < 0 || distance > landmarkGap/4 {
+		all := t.view().landmarks
+		from = all[sort.Search(len(all), func(i int) bool { return all[i].inView > viewOffset })-1]
 	}
 	for from.inView < viewOffset {
 		from = t.after(from)

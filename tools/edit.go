@@ -168,13 +168,12 @@ func withoutCRLF(text string) string { return strings.ReplaceAll(text, "\r\n", "
 // requireRead refuses changes that touch a line which the caller has not seen
 // whole, and a range whose line numbers have moved since it did.
 func (e *editor) requireRead(changes []codec.Change, step EditStep) error {
-	touched := make([]codec.Span, len(changes))
-	for i, change := range changes {
-		span, _ := e.draft.ByteSpan(change.Span)
-		if i > 0 && span.End <= touched[i-1].End {
-			touched[i] = touched[i-1]
-		} else {
-			touched[i] = e.draft.LineSpan(e.draft.LineAt(span.Start), e.draft.LineAt(span.End-1))
+	var touched []codec.Span
+	cursor, done := e.draft.Cursor(), 0
+	for _, change := range changes {
+		if span, _ := cursor.ByteSpan(change.Span); span.End > done {
+			lines := e.draft.WholeLines(span)
+			touched, done = append(touched, lines), lines.End
 		}
 	}
 	cause := e.staleness(e.state) + "The edit touches text of " + e.name + " that has not been read"

@@ -69,8 +69,9 @@ func (e *editor) wholeCharacters(scope codec.Span, matches []codec.Span) []codec
 		matches[i].Start += scope.Start
 		matches[i].End += scope.Start
 	}
+	cursor := e.draft.Cursor()
 	return slices.DeleteFunc(matches, func(match codec.Span) bool {
-		_, whole := e.draft.ByteSpan(match)
+		_, whole := cursor.ByteSpan(match)
 		return !whole
 	})
 }
@@ -79,7 +80,7 @@ func (e *editor) ambiguous(matches []codec.Span) error {
 	const mostListed = 20
 	var lines []string
 	for _, match := range matches[:min(len(matches), mostListed)] {
-		span, _ := e.draft.ByteSpan(match)
+		span, _ := e.draft.Cursor().ByteSpan(match)
 		lines = append(lines, strconv.Itoa(e.draft.LineAt(span.Start)))
 	}
 	if lines = slices.Compact(lines); len(matches) > mostListed {
