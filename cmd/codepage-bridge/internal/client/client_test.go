@@ -95,14 +95,9 @@ func TestHookCommandsSurviveOddPaths(t *testing.T) {
 	}
 }
 
-// The expected names are those of folders that Claude Code 2.1.358 created.
 func TestSlug(t *testing.T) {
-	if got := slug("/src/p_1 中/sub"); got != "-src-p-1---sub" {
+	if got := slug(`C:\src\p_1 中😀`); got != "C--src-p-1----" {
 		t.Errorf("got %s", got)
-	}
-	long := slug("/tmp/setup-lab/" + strings.Repeat("长x_", 40) + "/" + strings.Repeat("y", 120))
-	if long[200:] != "-7q1tbe" {
-		t.Errorf("got %s", long)
 	}
 }
 

@@ -59,6 +59,9 @@ func TestClaudeCode(t *testing.T) {
 
 func afterSetup(s *stage, scope, mode string) {
 	s.legacyProject()
+	if scope == "project" { // its allow-list counts once the user has trusted the folder
+		s.write(filepath.Join(s.home, ".claude", ".claude.json"), marshal(in{"projects": in{filepath.ToSlash(s.project): in{"hasTrustDialogAccepted": true}}}))
+	}
 	s.run(nil, s.bridge, "setup", "--scope", scope, "--mode", mode)
 	delegate := func(agent string) call {
 		return call{tool: "Agent", input: in{"description": "x", "prompt": prompt(agent), "subagent_type": agent, "run_in_background": false}}
@@ -150,6 +153,7 @@ func onePagePDF(text string) string {
 
 // ownFolders learns from one conversation where the client keeps things, and uses them in the next.
 func ownFolders(s *stage) {
+	s.project += strings.Repeat("g", 160) // the client shortens a long path with a hash
 	s.legacyProject()
 	s.run(nil, s.bridge, "setup")
 	m := s.play(map[string][]call{"main": {

@@ -74,7 +74,7 @@ func (p *Plan) notes() (notes []string) {
 		notes = append(notes, guardModeLimits)
 	}
 	if p.Scope == client.Project {
-		notes = append(notes, "Commit these files and .encoding-rules. Teammates need the "+client.ServerName+" binary on their PATH.")
+		notes = append(notes, "Commit these files and .encoding-rules. Teammates need the "+client.ServerName+" binary on their PATH, and must trust the folder when the client asks.")
 	}
 	if p.Scope == client.Local && p.Settings != "" && p.gitWouldAdd(p.Settings) {
 		notes = append(notes, "Add .claude/settings.local.json to .gitignore: it names a path on this machine.")
