@@ -81,7 +81,11 @@ func (m Machine) translate(path string, s Settings) (string, error) {
 		}
 	}
 	source := anchor + respell(path)
-	if _, err := pattern.Compile(source); err != nil {
+	below := source // a deny, unlike a rule, may start by leading upwards
+	for strings.HasPrefix(below, "../") {
+		below = below[len("../"):]
+	}
+	if _, err := pattern.Compile(below); err != nil {
 		return "", err
 	}
 	return source, nil

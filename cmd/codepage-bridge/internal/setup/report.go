@@ -36,6 +36,9 @@ func (p *Plan) Report(out io.Writer, dryRun bool) {
 	for _, note := range p.notes() {
 		fmt.Fprintln(out, note)
 	}
+	if len(p.steps) > 0 && !dryRun {
+		fmt.Fprintln(out, "Restart the client to load the change.")
+	}
 }
 
 // summary gives a line for each list or member of a file that changes.
@@ -63,7 +66,7 @@ func (p *Plan) notes() (notes []string) {
 	case p.undo && len(p.steps) == 0:
 		return append(notes, fmt.Sprintf("Setup has nothing to remove for %s at %s scope. Give the --client, --scope and directory that you set up with.", p.Client, p.Scope))
 	case p.undo:
-		return append(notes, "The rules file stays. Restart the client.")
+		return append(notes, "The rules file stays.")
 	case len(p.steps) == 0:
 		return append(notes, "The client is already set up. Its configuration is unchanged.")
 	case p.Client != client.ClaudeCode:
@@ -79,7 +82,7 @@ func (p *Plan) notes() (notes []string) {
 	if p.Scope == client.Local && p.Settings != "" && p.gitWouldAdd(p.Settings) {
 		notes = append(notes, "Add .claude/settings.local.json to .gitignore: it names a path on this machine.")
 	}
-	return append(notes, "Restart the client to load the change.")
+	return notes
 }
 
 func (p *Plan) gitWouldAdd(file string) bool {

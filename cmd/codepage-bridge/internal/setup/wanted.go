@@ -19,10 +19,10 @@ type installation struct {
 
 // owner identifies the installation in the record.
 func (in installation) owner() string {
-	switch {
-	case in.Client == client.ClaudeCode:
+	switch in.Client {
+	case client.ClaudeCode:
 		return in.Settings
-	case in.Client == client.Cursor:
+	case client.Cursor:
 		return in.Registry
 	}
 	return in.Registry + " for " + in.Dir // one entry serves a list of projects
