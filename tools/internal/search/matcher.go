@@ -87,11 +87,15 @@ func (m *Matcher) lines(t Text) iter.Seq[span] {
 			return
 		}
 		for pos < len(t.data) && m.nfa.ctx.Err() == nil {
-			line, found := m.firstLineIn(m.candidate(pos))
-			if found && !yield(line) {
-				return
+			rest := m.candidate(pos)
+			for !rest.empty() && m.nfa.ctx.Err() == nil {
+				line, found := m.firstLineIn(rest)
+				if found && !yield(line) {
+					return
+				}
+				rest.start = line.end
 			}
-			pos = line.end
+			pos = rest.end
 		}
 	}
 }
@@ -133,9 +137,6 @@ func (m *Matcher) candidate(pos int) span {
 // firstLineIn returns the first matching line among some whole lines, or else
 // a span that ends where the search should go on.
 func (m *Matcher) firstLineIn(lines span) (line span, found bool) {
-	if lines.empty() {
-		return lines, false
-	}
 	t := m.text
 	s, at := m.runDFA(m.dfa.startAt(lines.start), lines)
 	if s > 0 {
