@@ -85,7 +85,11 @@ func runTranscripts(t *testing.T, dir string, variables []string) {
 			env.Setenv("SLASHWORK", filepath.ToSlash(env.WorkDir))
 			s := &session{environment: env.Vars}
 			env.Values[sessionKey{}] = s
-			env.Defer(func() { s.stop() })
+			env.Defer(func() {
+				if err := s.stop(); err != nil {
+					env.T().Fatal("server: ", err)
+				}
+			})
 			return os.MkdirAll(home, 0o777)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
