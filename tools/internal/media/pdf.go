@@ -29,7 +29,7 @@ const (
 var (
 	errEncrypted = errors.New("The PDF is encrypted and needs a password. Ask the user for a copy without one.")
 	// ErrTooSlow ends a document: no further page of it can be read.
-	ErrTooSlow   = errors.New("it took over a minute")
+	ErrTooSlow = errors.New("it took over a minute")
 )
 
 // Document is an open PDF. It is for one goroutine, and must be closed.
