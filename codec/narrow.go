@@ -2,6 +2,7 @@ package codec
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -16,21 +17,21 @@ func (t *Text) Diff(other *Text) []Change {
 // narrow takes out of the changes what their old and new text share: first
 // lines, then bad-byte markers, then characters. The last two steps are only
 // needed where encoding the old text again would not give back its bytes.
-func (t *Text) narrow(changes []Change) []Change {
-	n := narrower{Text: t, cursor: t.Cursor(), narrowed: make([]Change, 0, len(changes))}
+//
+// moved gives, by index, the changes whose text is a line that stood elsewhere,
+// and the bytes that it had there.
+func (t *Text) narrow(changes []Change) (narrowed []Change, moved map[int]Span) {
+	n := narrower{Text: t, cursor: t.Cursor(), narrowed: make([]Change, 0, len(changes)), moved: map[int]Span{}}
 	n.scratch = splicer{format: t.format, nextEnding: t.Endings().Dominant}
-	var byLines []Change
+	var blocks []Change
 	for _, change := range changes {
-		byLines = t.splitByLines(byLines[:0], change)
-		for _, lines := range byLines {
-			if !n.takeWhole(lines) {
-				for _, betweenMarkers := range t.split(nil, lines, markerTokens) {
-					n.takeByCharacters(betweenMarkers)
-				}
-			}
+		blocks = t.splitByLines(blocks[:0], change)
+		removed := n.movableLines(blocks)
+		for _, block := range blocks {
+			n.takeAroundMoved(block, removed)
 		}
 	}
-	return n.narrowed
+	return n.narrowed, n.moved
 }
 
 type narrower struct {
@@ -38,18 +39,86 @@ type narrower struct {
 	cursor   *Cursor
 	scratch  splicer
 	narrowed []Change
+	moved    map[int]Span
+}
+
+// movableLines returns the old lines of the blocks that are not ASCII, by their
+// text, if any of them has a duplicate code that the encoder would not choose.
+func (n *narrower) movableLines(blocks []Change) map[string]Span {
+	if !n.format.Codec.Legacy() || len(blocks) == 1 && !strings.Contains(blocks[0].Text, "\n") {
+		return nil
+	}
+	lines, anyDuplicate := map[string]Span{}, false
+	for _, block := range blocks {
+		at := block.Start
+		for line := range strings.SplitSeq(n.View()[block.Start:block.End], "\n") {
+			if utf8.RuneCountInString(line) < len(line) && indexMarker(line) < 0 {
+				original, same := n.encodesBack(Span{at, at + len(line)})
+				lines[line], anyDuplicate = original, anyDuplicate || !same
+			}
+			at += len(line) + 1
+		}
+	}
+	if !anyDuplicate {
+		return nil
+	}
+	return lines
+}
+
+// takeAroundMoved takes a block, with each removed line that comes back in it as
+// a change of its own. The longest stretch between those replaces the old text.
+func (n *narrower) takeAroundMoved(block Change, removed map[string]Span) {
+	if len(removed) == 0 {
+		n.take(block)
+		return
+	}
+	var stretches, returned []string
+	at, done := 0, 0
+	for line := range strings.SplitSeq(block.Text, "\n") {
+		if _, ok := removed[line]; ok {
+			stretches, returned, done = append(stretches, block.Text[done:at]), append(returned, line), at+len(line)
+		}
+		at += len(line) + 1
+	}
+	stretches = append(stretches, block.Text[done:])
+	longest := slices.Index(stretches, slices.MaxFunc(stretches, func(a, b string) int { return len(a) - len(b) }))
+	old := Span{block.Start, block.Start}
+	for i, stretch := range stretches {
+		if i == longest {
+			old.End = block.End
+		}
+		n.take(Change{old, stretch})
+		if old.Start = old.End; i < len(returned) {
+			n.moved[len(n.narrowed)] = removed[returned[i]]
+			n.narrowed = append(n.narrowed, Change{old, returned[i]})
+		}
+	}
+}
+
+func (n *narrower) take(change Change) {
+	if !n.takeWhole(change) {
+		for _, betweenMarkers := range n.split(nil, change, markerTokens) {
+			n.takeByCharacters(betweenMarkers)
+		}
+	}
 }
 
 // takeWhole takes a change as it is, if its old text encodes to its old bytes.
 func (n *narrower) takeWhole(change Change) bool {
-	old := n.View()[change.Start:change.End]
-	original, _ := n.cursor.ByteSpan(change.Span)
-	n.scratch.out = n.scratch.out[:0]
-	if indexMarker(old) >= 0 || !n.scratch.encode(old) || !bytes.Equal(n.scratch.out, n.data[original.Start:original.End]) {
-		return false
+	_, same := n.encodesBack(change.Span)
+	if same {
+		n.narrowed = append(n.narrowed, change)
 	}
-	n.narrowed = append(n.narrowed, change)
-	return true
+	return same
+}
+
+// encodesBack returns the bytes of a span of the view, and whether encoding its
+// text gives just those.
+func (n *narrower) encodesBack(inView Span) (original Span, same bool) {
+	text := n.View()[inView.Start:inView.End]
+	original, _ = n.cursor.ByteSpan(inView)
+	n.scratch.out = n.scratch.out[:0]
+	return original, indexMarker(text) < 0 && n.scratch.encode(text) && bytes.Equal(n.scratch.out, n.data[original.Start:original.End])
 }
 
 // takeByCharacters compares a very large block line against line, since

@@ -48,12 +48,35 @@ func (t *Text) Rewrite(content string, style Style) (*Text, error) {
 	s.format.BOM = style.BOM
 	if dominant := t.Endings().Dominant(); style.KeepEndings && dominant != "" {
 		s.renewEndings, style.Ending = false, dominant
+		if strings.Contains(t.View(), "\r\n") {
+			view = t.withStrayCRs(content, view)
+		}
 	}
 	if style.Ending != "" {
 		s.nextEnding = func() Ending { return style.Ending }
 	}
 	rewritten, _, err := t.splice([]Change{{Span{0, len(t.View())}, view}}, s)
 	return rewritten, err
+}
+
+// withStrayCRs returns the view of content for a text with lines that end in
+// CR CR LF. Those show as CRLF, so where content repeats one, its CR is text.
+func (t *Text) withStrayCRs(content, view string) string {
+	if !strings.Contains(content, "\r\n") {
+		return view
+	}
+	existing := map[string]bool{}
+	for line := range strings.Lines(t.View()) {
+		existing[line] = true
+	}
+	var out strings.Builder
+	for line := range strings.Lines(content) {
+		if !existing[line] {
+			line = strings.Replace(line, "\r\n", "\n", 1)
+		}
+		out.WriteString(line)
+	}
+	return out.String()
 }
 
 // A splicer assembles a file from kept bytes and new text.
@@ -65,7 +88,7 @@ type splicer struct {
 }
 
 func (t *Text) splice(requested []Change, s *splicer) (*Text, []Splice, error) {
-	changes := t.narrow(requested)
+	changes, moved := t.narrow(requested)
 	growth := 4
 	for _, change := range changes {
 		growth += 2 * len(change.Text)
@@ -76,17 +99,19 @@ func (t *Text) splice(requested []Change, s *splicer) (*Text, []Splice, error) {
 	}
 	splices := make([]Splice, 0, len(changes))
 	cursor, done := t.Cursor(), t.start
-	for _, change := range changes {
+	for i, change := range changes {
 		old, whole := cursor.ByteSpan(change.Span)
 		if !whole {
 			return nil, nil, fmt.Errorf("the change on line %d would split a bad sequence; keep or remove its markers together", t.LineAt(old.Start))
 		}
-		if i := indexMarker(change.Text); i >= 0 && t.format.KeepInvalid {
-			return nil, nil, fmt.Errorf("the new text adds or moves the marker %s, which stands for a bad byte; a marker can only stay where it is or be removed", change.Text[i:i+markerSize])
+		if at := indexMarker(change.Text); at >= 0 && t.format.KeepInvalid {
+			return nil, nil, fmt.Errorf("the new text adds or moves the marker %s, which stands for a bad byte; a marker can only stay where it is or be removed", change.Text[at:at+markerSize])
 		}
 		s.keep(t, Span{done, old.Start})
 		newStart := len(s.out)
-		if !s.encode(change.Text) {
+		if line, ok := moved[i]; ok {
+			s.keep(t, line)
+		} else if !s.encode(change.Text) {
 			return nil, nil, t.unmappable(changes)
 		}
 		splices = append(splices, Splice{old, Span{newStart, len(s.out)}, t.addedLines(change)})

@@ -22,6 +22,8 @@ func TestApply(t *testing.T) {
 		{"duplicate between two changes", "sjis", "a\xed\x40b", "a纊b", "x纊y", "x\xed\x40y"},
 		{"odd ending between two changes", "gbk", "a\r\nb\nc\r\n", "a\nb\nc", "x\ny\nz", "x\r\ny\nz\r\n"},
 		{"added break is dominant", "gbk", "a\r\nb\nc\r\n", "b\nc", "b\nnew\nc", "a\r\nb\nnew\r\nc\r\n"},
+		{"line with a duplicate moved", "sjis", "\xed\x40\nb\nc\n", "纊\nb\nc", "b\nc\n纊", "b\nc\n\xed\x40\n"},
+		{"lines with duplicates swapped", "sjis", "\xed\x40a\n\xfa\x5cb\n", "纊a\n纊b", "纊b\n纊a", "\xfa\x5cb\n\xed\x40a\n"},
 		{"CR file", "gbk", "a\rb\r", "a", "a\nx", "a\rx\rb\r"},
 		{"UTF-16 with BOM", "utf-16be", "\xfe\xff\x00a\x00\r\x00\n", "a", "中\n", "\xfe\xff\x4e\x2d\x00\r\x00\n\x00\r\x00\n"},
 		{"marker kept", "gbk", "abc \xd6 d", "abc ⟦D6⟧ d", "⟦D6⟧ abc d", "\xd6 abc d"},
@@ -62,6 +64,9 @@ func TestRewrite(t *testing.T) {
 		{"sjis", mixed, "a\n纊\nc\n", Style{Ending: CRLF}, "a\r\n\xed\x40\r\nc\r\n"},
 		{"sjis", "a", "a\nb\n", Style{KeepEndings: true, Ending: CRLF}, "a\r\nb\r\n"},
 		{"sjis", "a\rb\r", "a\nb\rc\n", Style{}, "a\nb\rc\n"},
+		{"sjis", "\xed\x40a\n1\n2\n\xfa\x5cb\n", "纊b\n1\n2\n纊a\n", Style{}, "\xfa\x5cb\n1\n2\n\xed\x40a\n"},
+		{"sjis", "\xed\x40a\n1\n2\n\xed\x41b\n", "1\n2\n褜c\n纊a\n", Style{}, "1\n2\n\xed\x41c\n\xed\x40a\n"},
+		{"gbk", "a\r\r\nb\r\n", "a\r\nc\r\n", Style{KeepEndings: true}, "a\r\r\nc\r\n"},
 		{"utf-8", "\xef\xbb\xbfa", "a", Style{}, "a"},
 		{"utf-16le", "a\x00\r\x00\n\x00", "a\n", Style{BOM: true}, "\xff\xfea\x00\n\x00"},
 	} {
