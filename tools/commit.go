@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/ledger"
@@ -74,6 +75,7 @@ func (w *Workspace) prepare(r revision, text *codec.Text) (*document, error) {
 	}
 	after := *r.document
 	after.text, after.snapshot.Bytes, after.snapshot.Hash = text, data, sha256.Sum256(data)
+	after.likeUTF8 = r.likeUTF8 && sniff.ReadsBetterAsUTF8(data, text.Format().Codec)
 	return &after, disk.Writable(r.snapshot)
 }
 

@@ -136,9 +136,19 @@ func bestEncoding(data []byte) (sniff.Candidate, bool) {
 	return sniff.Candidate{}, false
 }
 
-// addRule says how to give one file an exact rule.
+// addRule says how to give one file an exact rule. The line repeats the options
+// that the file has now, which it would otherwise override.
 func addRule(rule rules.Decision, c *codec.Codec, options ...string) string {
-	return fmt.Sprintf("add the line `%s` to %s (SetRule does that)", rules.ExactLine(rule.Path, c.Name(), options...), rules.FileName)
+	if rule.KeepInvalid && c == rule.Codec && len(options) == 0 {
+		options = append(options, "invalid=keep")
+	}
+	if rule.EOL != "" {
+		options = append(options, "eol="+strings.ToLower(rule.EOL.Name()))
+	}
+	if rule.Exact && rule.BOM == rules.BOMNo {
+		options = append(options, "bom=no")
+	}
+	return fmt.Sprintf("add the line `%s` to %s (SetRule with its file_path does that)", rules.ExactLine(rule.Path, c.Name(), options...), rules.FileName)
 }
 
 func (d *document) version() ledger.Version {
