@@ -50,12 +50,18 @@ func (w *Workspace) resolveFile(ctx context.Context, given string, use intent) (
 	t, err := w.resolve(ctx, given, use)
 	if err == nil && t.isDir {
 		err = fmt.Errorf("%s is a directory. Give the path of a file; Glob lists them.", t.name)
+	} else if err == nil && os.IsPathSeparator(given[len(given)-1]) {
+		err = fmt.Errorf("%s ends in a slash, so it names a directory. Give the path of a file; Write creates its directories.", onOneLine(given))
 	}
 	return t, err
 }
 
 // locate is the part of resolve that holds with or without a rules file.
 func (w *Workspace) locate(ctx context.Context, given string, use intent) (target, error) {
+	// Taken as it stands, "~/x" would make a directory called ~ in the project.
+	if strings.HasPrefix(filepath.ToSlash(given), "~/") {
+		return target{}, fmt.Errorf("%s starts with ~, which only a shell expands. Give the absolute path, or start with ./~ for a directory of that name.", onOneLine(given))
+	}
 	path, err := disk.Resolve(w.start, given)
 	if err != nil {
 		return target{}, err
@@ -155,7 +161,10 @@ func (w *Workspace) checkWrite(t target) error {
 	if of, _, ok := disk.Leftover(filepath.Base(t.Real)); ok {
 		return fmt.Errorf("%s cannot be written: that name is kept for the working files of a write to %s. Use another name.", t.name, of)
 	}
-	if g, granted := w.grantFor(t.Real); granted && !g.writable {
+	if !t.isDir && slices.Contains(strings.Split(strings.ToLower(filepath.Dir(t.Real)), string(filepath.Separator)), rules.FileName) {
+		return fmt.Errorf("%s cannot be written: a directory called %s would be taken for a broken rules file. Use another name.", t.name, rules.FileName)
+	}
+	if g, granted := deepestGrant(slices.Concat(w.grants, w.barred), t.Real); granted && !g.writable {
 		return fmt.Errorf("%s cannot be written: %s is served read-only (--read-root). Ask the user to make the change, or to grant its directory with --root.", t.name, g.dir)
 	}
 	for _, path := range t.spellings() {

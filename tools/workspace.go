@@ -49,6 +49,7 @@ type Options struct {
 type Workspace struct {
 	start          string // real path
 	grants         []grant
+	barred         []grant // read roots that serve nothing, but still forbid writes
 	denies         []deny
 	writeDenies    []deny
 	confine        bool
@@ -119,15 +120,20 @@ func (w *Workspace) addGrants(dirs []string, writable bool) error {
 		// started.
 		if filepath.IsAbs(dir) || !isHomeOrFilesystemRoot(path.Real) {
 			w.grants = append(w.grants, grant{path.Real, writable})
+		} else if !writable {
+			w.barred = append(w.barred, grant{dir: path.Real})
 		}
 	}
 	return nil
 }
 
-// grantFor returns the deepest grant that holds a real path. Of two for one
-// directory, the read-only one counts.
-func (w *Workspace) grantFor(real string) (deepest grant, found bool) {
-	for _, g := range w.grants {
+// grantFor returns the grant that serves a real path.
+func (w *Workspace) grantFor(real string) (grant, bool) { return deepestGrant(w.grants, real) }
+
+// deepestGrant returns the deepest grant that holds a real path. Of two for one
+// directory the later counts, and the read-only ones come last.
+func deepestGrant(grants []grant, real string) (deepest grant, found bool) {
+	for _, g := range grants {
 		if disk.Within(g.dir, real) && len(g.dir) >= len(deepest.dir) {
 			deepest, found = g, true
 		}
