@@ -61,12 +61,13 @@ func (w *Workspace) WriteMany(ctx context.Context, args WriteManyArgs) (Result, 
 	if len(args.Files) == 0 {
 		return Result{}, errNoFiles
 	}
-	var body strings.Builder
+	// all holds every report; needed only those that say more than "written".
+	var all, needed strings.Builder
 	tried, written := 0, 0
 	for _, file := range args.Files {
 		// A file is only written while there is room to say what became of it.
-		room := w.resultBytes - closingNoteBytes - body.Len()
-		if room < leastResultBytes/2 || ctx.Err() != nil {
+		room := w.resultBytes - closingNoteBytes - needed.Len()
+		if room < leastResultBytes/4 || ctx.Err() != nil {
 			break
 		}
 		one, err := w.Write(ctx, file)
@@ -75,14 +76,22 @@ func (w *Workspace) WriteMany(ctx context.Context, args WriteManyArgs) (Result, 
 		} else {
 			written++
 		}
-		body.WriteString(clip(one.Text(), room-1) + "\n")
+		report := clip(one.Text(), room-1) + "\n"
+		all.WriteString(report)
+		if err != nil || strings.Count(report, "\n") > plainReportLines {
+			needed.WriteString(report)
+		}
 	}
-	notes := []string{fmt.Sprintf("%d of %s written, %d refused", written, counted(len(args.Files), "file"), tried-written)}
+	body, summary := all.String(), fmt.Sprintf("%d of %s written, %d refused", written, counted(len(args.Files), "file"), tried-written)
+	if len(body) > w.resultBytes-closingNoteBytes {
+		body, summary = needed.String(), summary+"; only refusals and warnings are listed"
+	}
+	notes := []string{summary}
 	if tried < len(args.Files) {
 		notes = append(notes, fmt.Sprintf("The result is full: files from number %d (%s) on were not written. Send them in another call.",
-			tried+1, clip(args.Files[tried].FilePath, 120)))
+			tried+1, clip(args.Files[tried].FilePath, 100)))
 	}
-	result := textResult(body.String(), notes...)
+	result := textResult(body, notes...)
 	result.Failed = written == 0
 	return result, nil
 }

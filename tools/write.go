@@ -50,6 +50,9 @@ func (w *Workspace) Write(ctx context.Context, args WriteArgs) (Result, error) {
 func (r revision) requireFullyRead() error {
 	coverage, state := r.entry.Coverage(r.version())
 	gaps := coverage.Seen.Missing(r.text.Whole())
+	if r.snapshot.Exists && r.text.Lines() == 0 && state == ledger.Changed {
+		return fmt.Errorf("%sIt is empty now. Read it, then Write again.", r.staleness(state))
+	}
 	if len(gaps) == 0 {
 		return nil
 	}
@@ -93,6 +96,9 @@ func (d *document) rewritten(text *codec.Text, args WriteArgs) (*codec.Text, err
 	}
 	return text, nil
 }
+
+// plainReportLines is the length of a report that warns of nothing.
+const plainReportLines = 2
 
 func writeReport(before, after *document, args WriteArgs) Result {
 	verb := "Wrote"
