@@ -9,6 +9,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/ledger"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/media"
 )
 
 // EditArgs are the arguments of [Workspace.Edit]: one edit, or a list of them.
@@ -33,12 +34,17 @@ type EditStep struct {
 // Edit replaces text that has been read, and returns the change as a diff.
 func (w *Workspace) Edit(ctx context.Context, args EditArgs) (Result, error) {
 	steps := args.Edits
-	if len(steps) == 0 {
+	if steps != nil && len(steps) == 0 && args.EditStep == (EditStep{}) {
+		return Result{}, errors.New("edits is empty. Put at least one edit in the list.")
+	} else if len(steps) == 0 {
 		steps = []EditStep{args.EditStep}
 	} else if args.EditStep != (EditStep{}) {
 		return Result{}, errors.New("edits cannot be combined with an edit outside it. Move old_string, new_string and their options into the list.")
 	}
 	return w.revise(ctx, args.FilePath, func(r revision) (Result, error) {
+		if kind := media.Detect(r.Real, nil); kind != media.None {
+			return Result{}, fmt.Errorf("%s would be %s, which Edit does not handle. Create it with Write.", r.name, kind)
+		}
 		e := w.newEditor(r)
 		for i, step := range steps {
 			err := errors.Join(ctx.Err(), e.apply(step))
@@ -78,6 +84,14 @@ type editor struct {
 func (w *Workspace) newEditor(r revision) *editor {
 	coverage, state := r.entry.Coverage(r.version())
 	return &editor{revision: r, workspace: w, draft: r.text, coverage: coverage, state: state, rangeable: coverage.Numbered}
+}
+
+// note adds a note once. A long list of edits must not fill the result with them.
+func (e *editor) note(text string) {
+	const mostNotes = 5
+	if len(e.notes) < mostNotes && !slices.Contains(e.notes, text) {
+		e.notes = append(e.notes, text)
+	}
 }
 
 func (s EditStep) hasRange() bool { return s.StartLine != 0 || s.EndLine != 0 }
@@ -220,12 +234,15 @@ func (e *editor) report(after *document, dryRun bool) Result {
 	if !e.snapshot.Exists {
 		summary = fmt.Sprintf("New file %s; %s", e.name, after.form())
 	}
-	notes := slices.Concat([]string{summary}, slices.Compact(e.notes), after.doubts())
+	notes := slices.Concat([]string{summary}, e.notes, after.doubts())
 	if dryRun {
 		notes = append(notes, "Dry run: nothing was written.")
 	}
-	const cutNoteBytes = 120
-	diff, cutAt := unifiedDiff(e.name, e.text, after.text, min(e.workspace.resultBytes-notesSize(notes)-cutNoteBytes, mostDiffBytes))
+	const cutNoteBytes = 180
+	diff, cutAt, shortened := unifiedDiff(e.name, e.text, after.text, min(e.workspace.resultBytes-notesSize(notes)-cutNoteBytes, mostDiffBytes))
+	if shortened {
+		notes = append(notes, "The diff shortens long lines, at each …")
+	}
 	switch {
 	case cutAt > 0 && dryRun:
 		notes = append(notes, fmt.Sprintf("The diff is cut at line %d. To see the rest, try fewer changes at a time.", cutAt))

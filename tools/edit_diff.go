@@ -13,11 +13,12 @@ const (
 )
 
 // unifiedDiff shows how a text changed, in at most room bytes. If that is too
-// little, cutAt is the line of the new text at which it stops.
-func unifiedDiff(name string, before, after *codec.Text, room int) (diff string, cutAt int) {
+// little, cutAt is the line of the new text at which it stops. shortened is set
+// if a long line is shown only in part.
+func unifiedDiff(name string, before, after *codec.Text, room int) (diff string, cutAt int, shortened bool) {
 	view, changes := before.View(), before.Diff(after)
 	if len(changes) == 0 {
-		return "", 0
+		return "", 0, false
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "--- %s\n+++ %s\n", name, name)
@@ -30,12 +31,12 @@ func unifiedDiff(name string, before, after *codec.Text, room int) (diff string,
 		if h.body.Len() > 0 {
 			fmt.Fprintf(&out, "@@ -%s +%s @@\n%s", hunkRange(oldLine, h.oldLines), hunkRange(oldLine+shift, h.newLines), &h.body)
 		}
-		if h.full {
-			return out.String(), max(min(oldLine+shift+h.newLines, after.Lines()), 1)
+		if shortened = shortened || h.shortened; h.full {
+			return out.String(), max(min(oldLine+shift+h.newLines, after.Lines()), 1), shortened
 		}
 		shift += h.newLines - h.oldLines
 	}
-	return out.String(), 0
+	return out.String(), 0, shortened
 }
 
 // A hunk is neighbouring changes with their context.
@@ -43,7 +44,7 @@ type hunk struct {
 	body               strings.Builder
 	oldLines, newLines int
 	room               int
-	full               bool
+	full, shortened    bool
 }
 
 // take adds the changes that belong to one hunk, and returns the rest.
@@ -52,10 +53,7 @@ func (h *hunk) take(view string, done int, changes []codec.Change) []codec.Chang
 		change := changes[0]
 		removed := view[change.Start:change.End]
 		// A long line is shown from near its first difference.
-		focus := 0
-		for focus < min(len(removed), len(change.Text)) && removed[focus] == change.Text[focus] {
-			focus++
-		}
+		focus := sharedPrefix(removed, change.Text)
 		h.add(' ', view[done:change.Start], 0)
 		h.add('-', removed, focus)
 		h.add('+', change.Text, focus)
@@ -72,6 +70,7 @@ func (h *hunk) add(sign byte, lines string, focus int) {
 	const headerBytes = 50
 	for line := range strings.Lines(lines) {
 		line, ended := strings.CutSuffix(line, "\n")
+		h.shortened = h.shortened || len(line) > diffLineBytes
 		if len(line) > diffLineBytes && focus > diffLineBytes/2 && focus <= len(line) {
 			line = "…" + strings.ToValidUTF8(line[focus-diffLineBytes/4:], "")
 		}

@@ -30,7 +30,7 @@ func (e *editor) replaceMatches(scope codec.Span, step EditStep) ([]codec.Change
 	case len(matches) > 1 && onlyOne:
 		return nil, e.ambiguous(matches)
 	case step.MaxReplacements > 0 && len(matches) > step.MaxReplacements:
-		e.notes = append(e.notes, fmt.Sprintf("Replaced the first %d of %d matches.", step.MaxReplacements, len(matches)))
+		e.note(fmt.Sprintf("Replaced the first %d of %d matches.", step.MaxReplacements, len(matches)))
 		matches = matches[:step.MaxReplacements]
 	}
 	changes := make([]codec.Change, len(matches))
@@ -38,7 +38,7 @@ func (e *editor) replaceMatches(scope codec.Span, step EditStep) ([]codec.Change
 		changes[i] = codec.Change{Span: match, Text: newText}
 		if found := view[match.Start:match.End]; found != oldText {
 			changes[i].Text = withFileQuotes(found, oldText, newText)
-			e.notes = append(e.notes, "old_string matched with straight and curly quotes taken as equal; the file's style was kept.")
+			e.note("old_string matched with straight and curly quotes taken as equal; the file's style was kept.")
 		}
 	}
 	return changes, nil

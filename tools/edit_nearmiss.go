@@ -14,6 +14,12 @@ func nearMiss(view, oldText, newText string) string {
 	if unnumbered != "" && unnumbered != oldText && strings.Contains(view, unnumbered) {
 		return "It holds the line numbers that Read puts before each line. Leave out each number and its tab."
 	}
+	if strings.Contains(view, oldText) {
+		return "It occurs only outside the lines given, or as part of a character or of a marker like ⟦E4⟧. Correct the range, or give the character or marker whole."
+	}
+	if unended, ok := strings.CutSuffix(oldText, "\n"); ok && unended != "" && strings.HasSuffix(view, unended) {
+		return "It ends in a line break, but the file's last line has none. Leave that line break out."
+	}
 	have, want := strings.Split(view, "\n"), strings.Split(strings.Trim(oldText, "\n"), "\n")
 	first, ok := closestPlace(have, want)
 	if !ok {
@@ -25,11 +31,34 @@ func nearMiss(view, oldText, newText string) string {
 	}
 	for i, line := range want {
 		if first+i < len(have) && !lineFits(have[first+i], line, i == 0, i == len(want)-1) {
+			inFile, given := nearDifference(have[first+i], line)
 			return fmt.Sprintf("The nearest text is at line %d%s.\nFile, line %d: %s\nold_string: %s\n%s",
-				first+1, differenceOf(have[first+i], line), first+i+1, clip(have[first+i], shownBytes), clip(line, shownBytes), reread)
+				first+1, differenceOf(have[first+i], line), first+i+1, clip(inFile, shownBytes), clip(given, shownBytes), reread)
 		}
 	}
 	return fmt.Sprintf("The nearest text is at line %d: %s\n%s", first+1, clip(have[first], shownBytes), reread)
+}
+
+// nearDifference leaves out the start of two long lines, up to shortly before
+// they part.
+func nearDifference(have, want string) (string, string) {
+	const leadBytes = 100
+	at := max(strings.Index(have, want[:min(len(want), leadBytes/5)]), 0)
+	shared := sharedPrefix(have[at:], want)
+	from := func(line string, offset int) string {
+		if offset <= 2*leadBytes {
+			return line
+		}
+		return "…" + strings.ToValidUTF8(line[offset-leadBytes:], "")
+	}
+	return from(have, at+shared), from(want, shared)
+}
+
+func sharedPrefix(a, b string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 // lineFits allows for a match that starts and ends in the middle of a line.
@@ -48,6 +77,8 @@ func lineFits(have, want string, isFirst, isLast bool) bool {
 func differenceOf(have, want string) string {
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
 	switch {
+	case strings.HasSuffix(have, "\r") && strings.HasSuffix(strings.TrimRight(have, "\r"), want):
+		return `, and has a stray carriage return before its line break (write "\r\n" there, or edit one line at a time)`
 	case strings.Contains(squeeze(have), squeeze(want)) && squeeze(want) != "":
 		return ", and differs in whitespace (tabs, spaces or their number)"
 	case strings.Contains(strings.ToLower(have), strings.ToLower(want)) && want != "":

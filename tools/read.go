@@ -145,6 +145,9 @@ func readSummary(doc *document, wanted, shown codec.Span) []string {
 	if column > 1 {
 		summary += fmt.Sprintf(", from column %d", column)
 	}
+	if text.Lines() > 1 && shown.End == text.Whole().End && text.LineAt(shown.End) == last {
+		return []string{summary, "The last line has no line break."}
+	}
 	if shown.End == wanted.End {
 		return []string{summary}
 	}
