@@ -166,7 +166,7 @@ func (s schema) conformMembers(name string, given map[string]any) (err error) {
 		case given[key] == nil:
 			delete(given, key)
 		case !known:
-			return fmt.Errorf("Unknown argument %.80q. Leave it out; %s is an object%s.", qualified(key), orArguments(name), s.memberList())
+			return fmt.Errorf("Unknown argument %.80q. Rename it or leave it out; %s is an object%s.", qualified(key), orArguments(name), s.memberList())
 		default:
 			if given[key], err = member.conform(qualified(key), given[key]); err != nil {
 				return err

@@ -9,7 +9,9 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"math"
 	"regexp"
+	"strconv"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -142,8 +144,9 @@ func (g *guard) admit(line []byte, oversized bool) jsonrpc.Message {
 		return nil
 	}
 	message, err := jsonrpc.DecodeMessage(line)
-	if err != nil {
-		g.reject(line, jsonrpc.CodeInvalidRequest, fmt.Sprintf("The line is not one JSON-RPC 2.0 message (%.200v). Send one object per line, not a batch.", err))
+	if err != nil || !isAnswerable(line, message) {
+		g.reject(line, jsonrpc.CodeInvalidRequest, `The line is not one JSON-RPC 2.0 message. Send one object per line, not a batch, `+
+			`with "jsonrpc":"2.0", a method, and as its ID a string or a whole number below 2^53.`)
 		return nil
 	}
 	// A subscription is only answered when it ends, so nothing waits for it.
@@ -156,6 +159,24 @@ func (g *guard) admit(line []byte, oversized bool) jsonrpc.Message {
 		}
 	}
 	return message
+}
+
+// isAnswerable finds what the SDK lets through but never answers, or answers
+// under another ID: a request with no method, or an ID that is null or is rounded.
+func isAnswerable(line []byte, message jsonrpc.Message) bool {
+	request, ok := message.(*jsonrpc.Request)
+	if !ok {
+		response, ok := message.(*jsonrpc.Response)
+		return ok && (response.Result != nil || response.Error != nil)
+	}
+	var envelope struct {
+		ID json.RawMessage `json:"id"`
+	}
+	if err := json.Unmarshal(line, &envelope); err != nil || envelope.ID == nil || envelope.ID[0] == '"' {
+		return true
+	}
+	id, err := strconv.ParseFloat(string(envelope.ID), 64)
+	return err == nil && request.IsCall() && id == math.Trunc(id) && math.Abs(id) < 1<<53
 }
 
 func (g *guard) reject(line []byte, code int64, reason string) {

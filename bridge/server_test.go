@@ -94,6 +94,20 @@ func TestServerOutlastsBadInput(t *testing.T) {
 	}
 }
 
+func TestUnanswerableRequestGetsAnError(t *testing.T) {
+	for line, id := range map[string]string{
+		`{"jsonrpc":"2.0","id":3}`:                                "3",
+		`{"jsonrpc":"2.0","id":null,"method":"ping"}`:             "null",
+		`{"jsonrpc":"2.0","id":1.5,"method":"ping"}`:              "null",
+		`{"jsonrpc":"2.0","id":9007199254740993,"method":"ping"}`: "9007199254740993",
+	} {
+		replies := converse(t, testServer(t, tools.Options{}), testTools(), strings.NewReader(handshake+line))
+		if !strings.Contains(replies[id], "-32600") {
+			t.Errorf("%s: replies %q", line, replies)
+		}
+	}
+}
+
 func TestDiscoverHandshake(t *testing.T) {
 	const meta = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{},"io.modelcontextprotocol/clientInfo":{"name":"t","version":"0"}}`
 	input := `{"jsonrpc":"2.0","id":1,"method":"server/discover","params":{` + meta + "}}\n" +
