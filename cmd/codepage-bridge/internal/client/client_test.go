@@ -53,7 +53,12 @@ func TestDenyAnchors(t *testing.T) {
 		"Read(~/.ssh/**)":    "--deny " + pattern.Literal("/home/a [b]") + "/.ssh/**",
 		"Read(/notes)":       "--deny /config/notes",
 		"Edit(a/${X}.c)":     "--deny-write a/$[{]X[}].c",
-		"Read(!ok)":          "problem",
+		"Read(!ok)":          "harmless",
+		"Read(../../**)":     "harmless",
+		"Read(../*)":         "harmless",
+		"Edit(.)":            "harmless",
+		"Read(/)":            "harmless",
+		"Read(./**)":         "--deny **",
 		"Read(../up)":        "--deny ../up",
 		"Read(*/../up)":      "problem",
 		"Read":               "",
@@ -62,7 +67,9 @@ func TestDenyAnchors(t *testing.T) {
 	} {
 		got := ""
 		for _, d := range translated(rule, "/config/settings.json") {
-			if got = d.Flag + " " + d.Pattern; d.Problem != nil {
+			if got = d.Flag + " " + d.Pattern; d.Harmless() {
+				got = "harmless"
+			} else if d.Problem != nil {
 				got = "problem"
 			}
 		}

@@ -19,6 +19,17 @@ type PathDeny struct {
 	Problem       error // why there is no pattern
 }
 
+// Harmless reports whether the deny lacks a pattern at no risk: the bridge
+// still hides every path that the client does.
+func (d PathDeny) Harmless() bool {
+	_, ok := errors.AsType[harmless](d.Problem)
+	return ok
+}
+
+type harmless string
+
+func (h harmless) Error() string { return string(h) }
+
 // PathDenies translates the path denies of some settings.
 func (m Machine) PathDenies(settings ...Settings) (denies []PathDeny) {
 	for _, s := range settings {
@@ -43,6 +54,7 @@ func (m Machine) InheritDenies(o *tools.Options, dir string) error {
 	settings, err := m.Settings(dir)
 	for _, d := range m.PathDenies(settings...) {
 		switch {
+		case d.Harmless():
 		case d.Problem != nil:
 			err = errors.Join(err, fmt.Errorf("%s in %s: %w", d.Rule, d.File, d.Problem))
 		case d.Flag == "--deny":
@@ -60,7 +72,10 @@ func (m Machine) InheritDenies(o *tools.Options, dir string) error {
 // a trailing "/**" anchors a pattern, so "./x/**" matches x at any depth.
 func (m Machine) translate(path string, s Settings) (string, error) {
 	if strings.HasPrefix(path, "!") {
-		return "", errors.New("The bridge makes no exceptions to a deny, so those paths stay denied. Narrow the rule that covers them.")
+		return "", harmless("The bridge makes no exceptions to a deny, so those paths stay denied. Narrow the rule that covers them.")
+	}
+	if namesNothing(path) {
+		return "", harmless("It matches nothing in Claude Code either. To keep the bridge inside the project, add --confine to the server's arguments.")
 	}
 	anchor := ""
 	switch {
@@ -89,6 +104,13 @@ func (m Machine) translate(path string, s Settings) (string, error) {
 		return "", err
 	}
 	return source, nil
+}
+
+// namesNothing tells paths such as "." and "../**", which match nothing in
+// Claude Code, but as a deny pattern would hide the whole project.
+func namesNothing(path string) bool {
+	path = strings.TrimPrefix(path, "./")
+	return path == "" || path == "." || path == "/" || strings.HasPrefix(path+"/", "../") && strings.Trim(path, "./*") == ""
 }
 
 // absoluteAnchor splits off the root, which on Windows is written "c/".

@@ -148,7 +148,7 @@ func (e *exam) pathDenies(denies []client.PathDeny, r client.Registration) {
 	var honoured []string
 	for _, d := range denies {
 		switch {
-		case d.Problem != nil && strings.Contains(d.Rule, "(!"):
+		case d.Harmless():
 			e.note("%s in %s has no effect on the bridge. %v", d.Rule, d.File, d.Problem)
 		case d.Problem != nil:
 			e.problem("Rewrite the rule. "+rerun(r.Target, e.mode), "The bridge cannot honour %s in %s. %v", d.Rule, d.File, d.Problem)
