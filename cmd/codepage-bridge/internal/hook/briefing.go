@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/client"
 	"github.com/codepage-bridge/codepage-bridge/rules"
@@ -20,6 +21,8 @@ const (
 	roomForText  = 9000
 	roomForNames = 9700
 )
+
+const maxInstructionsMiB = 1
 
 const (
 	denyGuidance = "The built-in file tools are off. Read, search and change files with " +
@@ -33,13 +36,13 @@ const (
 
 // briefing is what the model is told before it starts.
 func (h handler) briefing(ctx context.Context) string {
+	b := brief{text: denyGuidance}
 	if h.mode == client.Guard {
 		if path, _ := rules.Find(h.start); path == "" { // unreadable rules are reported when a file is opened
 			return ""
 		}
-		return guardGuidance
+		b = brief{text: guardGuidance, onlyGarbled: true}
 	}
-	b := brief{text: denyGuidance}
 	// The nearest instructions come first: they matter most if there is no room for all.
 	for dir := h.start; ; dir = filepath.Dir(dir) {
 		if paths := h.instructionFiles(dir); len(paths) > 0 {
@@ -54,11 +57,11 @@ func (h handler) briefing(ctx context.Context) string {
 // handBack reads instruction files as the server would, decoded by the rules.
 // No import or link brings in a denied file, or one from outside dir.
 func (h handler) handBack(ctx context.Context, b *brief, dir string, paths []string) {
-	options := tools.Options{Start: h.start, ReadRoots: []string{dir}, Confine: true, MaxTextFileMiB: 1}
+	options := tools.Options{Start: h.start, ReadRoots: []string{dir}, Confine: true, MaxTextFileMiB: maxInstructionsMiB}
 	_ = h.machine.InheritDenies(&options, h.start) // doctor reports those that are left out
 	workspace, err := tools.New(options)
 	if err != nil {
-		b.unread = append(b.unread, paths...)
+		b.unread = append(b.unread, slices.DeleteFunc(paths, b.hasArrived)...)
 		return
 	}
 	for _, path := range paths {
@@ -89,6 +92,20 @@ type brief struct {
 	text   string
 	seen   []string
 	unread []string
+
+	onlyGarbled bool // the client loads the files itself, but takes them all for UTF-8
+}
+
+// hasArrived reports whether the model already has a file's true text.
+func (b *brief) hasArrived(path string) bool {
+	if !b.onlyGarbled {
+		return false
+	}
+	if info, err := os.Stat(path); err != nil || info.Size() > maxInstructionsMiB<<20 {
+		return true // no file of instructions
+	}
+	data, _ := os.ReadFile(path) // what cannot be read cannot be handed back either
+	return utf8.Valid(data)
 }
 
 func (b *brief) include(ctx context.Context, workspace *tools.Workspace, path string) {
@@ -100,9 +117,11 @@ func (b *brief) include(ctx context.Context, workspace *tools.Workspace, path st
 	_, err := workspace.Cat(ctx, path, &content)
 	text := strings.TrimSpace(strings.ReplaceAll(content.String(), "\r\n", "\n"))
 	section := fmt.Sprintf("\n\nProject instructions from %s, which you must follow:\n\n%s", path, text)
-	if err != nil || length(b.text+section) > roomForText {
+	switch {
+	case b.hasArrived(path):
+	case err != nil || length(b.text+section) > roomForText:
 		b.unread = append(b.unread, path) // if it is refused, Read will say why
-	} else {
+	default:
 		b.text += section
 	}
 	for _, imported := range imports(text, filepath.Dir(path)) {

@@ -120,7 +120,21 @@ func TestInstructionsAreHandedBack(t *testing.T) {
 	if !strings.Contains(named, "CLAUDE.local.md") || strings.Contains(got, "SPARED") || length(got) > 10_000 {
 		t.Errorf("got:\n%s", got)
 	}
-	if got := ask(t, client.Guard, event{Name: client.SubagentStart, Cwd: dir}).Context; got != guardGuidance {
-		t.Errorf("in guard mode, where the client loads them itself: %s", got)
+}
+
+func TestGuardModeHandsBackOnlyWhatTheClientGarbles(t *testing.T) {
+	dir := project(t, map[string]string{
+		".encoding-rules":   "*.txt gbk\nCLAUDE.local.md gbk\n",
+		"CLAUDE.md":         "SPARED 长 @style.txt @ascii.txt",
+		"CLAUDE.local.md":   "\xd6\xd0\xce\xc4",
+		"style.txt":         "\xba\xba\xd7\xd6",
+		"ascii.txt":         "SPARED",
+		".claude/CLAUDE.md": "\xd6\xd0 under no rule",
+	})
+	got := ask(t, client.Guard, event{Name: client.SubagentStart, Cwd: dir}).Context
+	for _, want := range []string{guardGuidance, "中文", "汉字", filepath.Join(".claude", "CLAUDE.md")} {
+		if !strings.Contains(got, want) || strings.Contains(got, "SPARED") {
+			t.Errorf("want %q and nothing spared in:\n%s", want, got)
+		}
 	}
 }
