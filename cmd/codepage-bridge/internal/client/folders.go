@@ -112,3 +112,13 @@ func pathIn(file, prefix string) string {
 	}
 	return filepath.Clean(path)
 }
+
+// SameFile reports whether two paths lead to one existing file.
+func SameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}

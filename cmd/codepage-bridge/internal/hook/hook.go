@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -89,7 +90,11 @@ func readEvent(in io.Reader) (e event, err error) {
 		return e, fmt.Errorf("The hook's input is over the limit of %d MiB. Write the file in smaller parts.", maxInput>>20)
 	}
 	// PowerShell puts a BOM before what it pipes.
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &e); err != nil {
+	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &e)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("%s cannot be a JSON %s", cmp.Or(mismatch.Field, "an event"), mismatch.Value)
+	}
+	if err != nil {
 		return e, fmt.Errorf("The hook expects one of Claude Code's events, as JSON on standard input: %w.", err)
 	}
 	if e.Name == "" && e.Tool != "" {

@@ -99,6 +99,19 @@ func TestToolCalls(t *testing.T) {
 	}
 }
 
+func TestARulesFileIsKnownBehindALink(t *testing.T) {
+	dir := project(t, map[string]string{"config/rules.txt": "*.c gbk\n"})
+	if err := os.Symlink(filepath.Join("config", "rules.txt"), filepath.Join(dir, ".encoding-rules")); err != nil || !isRegular(filepath.Join(dir, ".encoding-rules")) {
+		t.Skip("needs symbolic links")
+	}
+	for path, want := range map[string]string{"config/rules.txt": "ask", "config/other.txt": ""} {
+		call := event{Name: client.PreToolUse, Cwd: dir, Tool: client.ToolPrefix + "Write", Input: []byte(`{"file_path":"` + path + `"}`)}
+		if got := ask(t, client.Deny, call); got.Decision != want {
+			t.Errorf("%s: got %+v, want %q", path, got, want)
+		}
+	}
+}
+
 func TestInstructionsAreHandedBack(t *testing.T) {
 	dir := project(t, map[string]string{
 		".encoding-rules":       "CLAUDE.md gbk\n",

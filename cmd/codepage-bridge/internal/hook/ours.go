@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/client"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 )
 
@@ -25,7 +26,7 @@ func (h handler) checkOurs(tool string) answer {
 		return answer{}
 	}
 	for _, path := range filesWritten(h.Input) {
-		if isRulesFile(path) || isRulesFile(realPath(absolute(h.start, path))) {
+		if isRulesFile(path) || holdsRules(realPath(absolute(h.start, path))) {
 			return answer{Decision: "ask", Reason: fmt.Sprintf("%s decides how every other file's bytes are read and written.", path)}
 		}
 	}
@@ -52,6 +53,16 @@ func filesWritten(arguments json.RawMessage) (paths []string) {
 		paths = append(paths, filesWritten(members["files"])...)
 	}
 	return paths
+}
+
+// holdsRules reports whether a real path is a rules file, or the file that its
+// nearest rules file is a link to.
+func holdsRules(path string) bool {
+	if isUNC(path) {
+		return false
+	}
+	nearest, _ := rules.Find(filepath.Dir(path)) // without one, the server refuses or there is nothing to change
+	return isRulesFile(path) || client.SameFile(nearest, path)
 }
 
 // isRulesFile allows for Windows, which ignores case, and dots and spaces at the end.

@@ -46,7 +46,7 @@ func (c change) container() jsonfile.Path {
 func (c change) locate(f *jsonfile.File) jsonfile.Path {
 	switch {
 	case c.Server != "":
-		if command := stringAt(f, c.Path.To("command")); client.IsBridge(command) || sameFile(command, c.Server) {
+		if command := stringAt(f, c.Path.To("command")); client.IsBridge(command) || client.SameFile(command, c.Server) {
 			return c.Path
 		}
 	case c.Command != "":

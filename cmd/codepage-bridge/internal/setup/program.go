@@ -23,13 +23,13 @@ func (p *Plan) placeProgram(executable string) error {
 	}
 	// The first is usually on PATH. The second is for when the user has another version there.
 	homes := []string{filepath.Join(p.machine.Home, ".local", "bin", name), filepath.Join(p.machine.Data, client.ServerName, name)}
-	if i := slices.IndexFunc(homes, func(home string) bool { return sameFile(home, executable) }); i >= 0 {
+	if i := slices.IndexFunc(homes, func(home string) bool { return client.SameFile(home, executable) }); i >= 0 {
 		p.program = homes[i]
 	} else if p.temporary(executable) || !client.IsBridge(executable) {
 		if err := p.planCopy(executable, homes); err != nil {
 			return err
 		}
-	} else if onPath, err := exec.LookPath(name); err == nil && sameFile(onPath, executable) {
+	} else if onPath, err := exec.LookPath(name); err == nil && client.SameFile(onPath, executable) {
 		p.program = onPath // a package manager's link outlives the version that it leads to
 	} else {
 		p.program = executable
@@ -68,7 +68,7 @@ func (p *Plan) temporary(file string) bool {
 		places = slices.DeleteFunc(places, func(dir string) bool { return dir == cache }) // programs are installed there
 	}
 	for dir := filepath.Dir(file); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if strings.HasPrefix(filepath.Base(dir), "go-build") || slices.ContainsFunc(places, func(place string) bool { return sameFile(place, dir) }) {
+		if strings.HasPrefix(filepath.Base(dir), "go-build") || slices.ContainsFunc(places, func(place string) bool { return client.SameFile(place, dir) }) {
 			return true
 		}
 	}

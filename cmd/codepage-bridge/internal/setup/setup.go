@@ -79,7 +79,7 @@ func (p *Plan) Program() string { return p.program }
 func (p *Plan) WantsRules() bool { return !p.undo && p.inProject() }
 
 func (p *Plan) inProject() bool {
-	return filepath.Dir(p.Dir) != p.Dir && !sameFile(p.Dir, p.machine.Home)
+	return filepath.Dir(p.Dir) != p.Dir && !client.SameFile(p.Dir, p.machine.Home)
 }
 
 func (p *Plan) load() (err error) {

@@ -90,12 +90,3 @@ func removeIfEmpty(dirs []string) {
 		}
 	}
 }
-
-func sameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil {
-		return false
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
-}
