@@ -54,13 +54,7 @@ func (c change) locate(f *jsonfile.File) jsonfile.Path {
 			return c.Path
 		}
 	case c.Hook != nil:
-		var groups []client.HookGroup
-		_ = f.Decode(c.Path, &groups)
-		for i, group := range groups {
-			if j := slices.IndexFunc(group.Hooks, func(h client.Hook) bool { return sameHook(h, c.Hook.Hooks[0]) }); j >= 0 {
-				return c.Path.To(strconv.Itoa(i), "hooks", strconv.Itoa(j))
-			}
-		}
+		return c.locateHook(f)
 	default:
 		var list []string
 		_ = f.Decode(c.Path, &list)
@@ -71,6 +65,24 @@ func (c change) locate(f *jsonfile.File) jsonfile.Path {
 		}
 	}
 	return nil
+}
+
+// locateHook prefers a hook under our matcher to one under another.
+func (c change) locateHook(f *jsonfile.File) (at jsonfile.Path) {
+	var groups []client.HookGroup
+	_ = f.Decode(c.Path, &groups)
+	for i, group := range groups {
+		j := slices.IndexFunc(group.Hooks, func(h client.Hook) bool { return sameHook(h, c.Hook.Hooks[0]) })
+		if j >= 0 && (at == nil || group.Matcher == c.Hook.Matcher) {
+			at = c.Path.To(strconv.Itoa(i), "hooks", strconv.Itoa(j))
+		}
+	}
+	return at
+}
+
+// strayed reports whether what locate found is a hook that waits for other tools than it should.
+func (c change) strayed(f *jsonfile.File, at jsonfile.Path) bool {
+	return at != nil && c.Hook != nil && c.Hook.Matcher != "" && stringAt(f, at[:len(at)-2].To("matcher")) != c.Hook.Matcher
 }
 
 func stringAt(f *jsonfile.File, path jsonfile.Path) (text string) {

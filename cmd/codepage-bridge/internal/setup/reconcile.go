@@ -39,7 +39,14 @@ func (p *Plan) claim(c change) error {
 	if known >= 0 {
 		c.Before, c.Owners = p.record.Changes[known].Before, p.record.Changes[known].Owners
 	}
-	if c.locate(file) == nil {
+	at := c.locate(file)
+	strayed := c.strayed(file, at)
+	if strayed && known >= 0 {
+		if err := c.remove(file, at); err != nil {
+			return err
+		}
+	}
+	if at == nil || strayed {
 		if known < 0 && c.Server+c.Command != "" {
 			c.Before = file.Text(c.Path)
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/client"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/jsonfile"
 )
 
 // Report prints what the plan changes, or would, and what the user should know.
@@ -36,7 +37,7 @@ func (p *Plan) Report(out io.Writer, dryRun bool) {
 	for _, note := range p.notes() {
 		fmt.Fprintln(out, note)
 	}
-	if len(p.steps) > 0 && !dryRun {
+	if (len(p.steps) > 0 || p.copy != nil) && !dryRun {
 		fmt.Fprintln(out, "Restart the client to load the change.")
 	}
 }
@@ -66,7 +67,7 @@ func (p *Plan) notes() (notes []string) {
 	case p.undo && len(p.steps) == 0:
 		return append(notes, fmt.Sprintf("Setup has nothing to remove for %s at %s scope. Give the --client, --scope and directory that you set up with.", p.Client, p.Scope))
 	case p.undo:
-		return append(notes, "The rules file stays.")
+		return slices.Concat(notes, p.stillDenied(), []string{"The rules file stays."})
 	case len(p.steps) == 0:
 		return append(notes, "The client is already set up. Its configuration is unchanged.")
 	case p.Client != client.ClaudeCode:
@@ -74,13 +75,30 @@ func (p *Plan) notes() (notes []string) {
 	case p.mode == client.Deny:
 		notes = append(notes, denyModeLimits)
 	default:
-		notes = append(notes, guardModeLimits)
+		notes = slices.Concat(notes, []string{guardModeLimits}, p.stillDenied())
 	}
 	if p.Scope == client.Project {
 		notes = append(notes, "Commit these files and .encoding-rules. Teammates need the "+client.ServerName+" binary on their PATH, and must trust the folder when the client asks.")
 	}
 	if p.Scope == client.Local && p.Settings != "" && p.gitWouldAdd(p.Settings) {
 		notes = append(notes, "Add .claude/settings.local.json to .gitignore: it names a path on this machine.")
+	}
+	return notes
+}
+
+// stillDenied names the settings that keep built-in tools off although this
+// installation does not: the user's own entries, or those of another scope.
+func (p *Plan) stillDenied() (notes []string) {
+	for _, s := range p.settings {
+		denied := s.Permissions.Deny
+		if file := p.file(s.File); file != nil {
+			denied = nil
+			_ = file.Decode(jsonfile.Path{"permissions", "deny"}, &denied) // it had this shape when loaded
+		}
+		off := slices.DeleteFunc(client.BuiltIns(), func(tool string) bool { return !slices.Contains(denied, tool) })
+		if len(off) > 0 {
+			notes = append(notes, fmt.Sprintf("%s still denies the built-in %s. To have them back, remove them there, or undo the setup that added them.", s.File, strings.Join(off, ", ")))
+		}
 	}
 	return notes
 }

@@ -36,6 +36,7 @@ type Plan struct {
 	record     record
 	recordFile *jsonfile.File
 	files      []*jsonfile.File
+	settings   []client.Settings // all that apply, as they were found
 	steps      []step
 	copy       *write   // of the program, to a stable place
 	obsolete   []string // copies that no installation needs any more
@@ -96,8 +97,8 @@ func (p *Plan) load() (err error) {
 	if _, err := p.open(p.Settings); err != nil {
 		return err
 	}
-	settings, err := p.machine.Settings(p.Dir)
-	p.denies = p.machine.PathDenies(settings...)
+	p.settings, err = p.machine.Settings(p.Dir)
+	p.denies = p.machine.PathDenies(p.settings...)
 	if p.undo {
 		return nil
 	}

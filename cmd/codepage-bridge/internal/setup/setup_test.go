@@ -214,6 +214,28 @@ func TestUndoKeepsWhatWasAddedSince(t *testing.T) {
 	}
 }
 
+func TestAHookForOtherToolsIsNotTakenForOurs(t *testing.T) {
+	w := newWorld(t)
+	o := w.options(client.ClaudeCode, client.Project, client.Guard, "project")
+	const settings = "project/.claude/settings.json"
+	w.write(settings, `{"hooks": {"PreToolUse": [{"matcher": "Read", "hooks": [{"type": "command", "command": "codepage-bridge hook --mode guard"}]}]}}`)
+	before := w.tree()
+	w.run(o)
+	installed := w.tree()["/"+settings]
+	if !strings.Contains(installed, client.Matcher(client.Guard)) {
+		t.Fatalf("no hook sees all the tools: %s", installed)
+	}
+	w.undo(o)
+	w.wantTree("after the undo", before)
+
+	w.write(settings, "{}")
+	w.run(o)
+	intact := w.tree()
+	w.write(settings, strings.Replace(intact["/"+settings], client.Matcher(client.Guard), "Bash", 1))
+	w.run(o)
+	w.wantTree("after a run that follows an edit of the matcher", intact)
+}
+
 func TestSharedThingsGoWithTheirLastOwner(t *testing.T) {
 	w := newWorld(t)
 	w.write("project/a/x", "")
