@@ -111,7 +111,7 @@ func (m Machine) Target(name Name, scope Scope, dir string) (Target, error) {
 	switch {
 	case name == ClaudeCode && scope == Local:
 		t.Registry, t.Settings = m.State, filepath.Join(dir, ".claude", "settings.local.json")
-		t.Entry = jsonfile.Path{"projects", filepath.ToSlash(Repository(dir))}.To(t.Entry...)
+		t.Entry = projectState(dir).To(t.Entry...)
 	case name == ClaudeCode && scope == Project:
 		t.Registry, t.Settings = filepath.Join(dir, ".mcp.json"), filepath.Join(dir, ".claude", "settings.json")
 	case name == ClaudeCode:

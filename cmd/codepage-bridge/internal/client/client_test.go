@@ -103,6 +103,18 @@ func TestHookCommandsSurviveOddPaths(t *testing.T) {
 	}
 }
 
+// Observed with Claude Code 2.1.358.
+func TestMatchers(t *testing.T) {
+	for matcher, want := range map[string]bool{
+		"": true, "*": true, "Edi.": true, "Grep, " + ToolPrefix + "Edit": true, Matcher(Deny): true,
+		"Edit|Write": false, "mcp__" + ServerName: false, "(": false,
+	} {
+		if got := (HookGroup{Matcher: matcher}).Sees(ToolPrefix + "Edit"); got != want {
+			t.Errorf("%q sees our Edit: %v", matcher, got)
+		}
+	}
+}
+
 func TestSlug(t *testing.T) {
 	if got := slug(`C:\src\p_1 中😀`); got != "C--src-p-1----" {
 		t.Errorf("got %s", got)

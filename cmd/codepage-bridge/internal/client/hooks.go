@@ -66,20 +66,27 @@ func unquote(word string) string {
 	if inner, ok := strings.CutPrefix(word, "'"); ok {
 		return strings.ReplaceAll(strings.TrimSuffix(inner, "'"), `'\''`, "'")
 	}
-	return strings.Trim(word, `"`)
+	return strings.ReplaceAll(word, `"`, "")
 }
+
+// Writers lists our tools that change files.
+func Writers() []string { return []string{"Edit", "Write", "WriteMany", "SetRule"} }
 
 // Matcher returns the pattern of the tools that the hook must see in a mode.
 func Matcher(mode Mode) string {
-	names := ToolPrefix + "(Edit|Write|WriteMany|SetRule)"
+	names := ToolPrefix + "(" + strings.Join(Writers(), "|") + ")"
 	if mode == Guard {
 		names = "Read|Grep|Edit|MultiEdit|Write|" + names
 	}
 	return "^(" + names + ")$"
 }
 
-// Sees reports whether the group's hooks run for a tool.
+// Sees reports whether the group's hooks run for a tool. A matcher is a list
+// of whole names, unless it has other characters: then it is a pattern.
 func (g HookGroup) Sees(tool string) bool {
+	if regexp.MustCompile(`^[\w|, -]+$`).MatchString(g.Matcher) {
+		return slices.Contains(strings.FieldsFunc(g.Matcher, func(r rune) bool { return strings.ContainsRune("|, ", r) }), tool)
+	}
 	matched, _ := regexp.MatchString(g.Matcher, tool) // a bad pattern matches nothing
 	return matched || g.Matcher == "*"
 }

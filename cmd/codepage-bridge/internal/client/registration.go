@@ -13,6 +13,7 @@ type Registration struct {
 	Target
 	Server
 	Strict bool // the registry has no comments or trailing commas
+	UTF8   bool // the registry is not UTF-16, as Windows PowerShell saves files
 }
 
 // Registrations finds the entries that apply in dir, the one in force first.
@@ -28,10 +29,24 @@ func (m Machine) Registrations(name Name, dir string) (found []Registration, err
 			err = errors.Join(err, failure)
 		}
 		if server != nil {
-			found = append(found, Registration{target, *server, file.Strict()})
+			found = append(found, Registration{target, *server, file.Strict(), file.UTF8()})
 		}
 	}
 	return found, err
+}
+
+// SwitchedOff reports whether the user has disabled the server for dir in Claude Code's /mcp menu.
+func (m Machine) SwitchedOff(dir string) bool {
+	var disabled []string
+	if file, err := jsonfile.Load(m.State); err == nil { // Registrations names a broken file
+		_ = file.Decode(projectState(dir).To("disabledMcpServers"), &disabled) // of another shape, it disables nothing
+	}
+	return slices.Contains(disabled, ServerName)
+}
+
+// projectState is where .claude.json keeps what belongs to dir.
+func projectState(dir string) jsonfile.Path {
+	return jsonfile.Path{"projects", filepath.ToSlash(Repository(dir))}
 }
 
 func (m Machine) targets(name Name, dir string) (list []Target) {

@@ -2,6 +2,8 @@ package doctor
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,21 +22,22 @@ type bridgeHook struct {
 	client.HookGroup
 	program string
 	mode    client.Mode
+	expands bool // a shell fills in ~ and variables in program
 }
 
 func (e *exam) claudeCode(r client.Registration) {
 	settings, err := e.Machine.Settings(e.Dir)
-	e.brokenFiles(err)
 	e.requireStrict(r.Registry, r.Strict)
-	var p policy
 	for _, s := range settings {
 		e.requireStrict(s.File, s.Strict)
-		p.add(s)
 	}
-	if len(p.before) > 0 {
-		e.mode = p.before[len(p.before)-1].mode
+	if err != nil {
+		e.brokenFiles(err)
+		return // what else is missing may stand in that file
 	}
-	e.ourTools(p, r)
+	p := newPolicy(settings)
+	e.switchedOn(p, r)
+	e.ourTools(p)
 	e.builtIns(p, r)
 	e.hooks(p, r)
 	e.pathDenies(e.Machine.PathDenies(settings...), r)
@@ -44,6 +47,13 @@ func (e *exam) requireStrict(file string, strict bool) {
 	if !strict {
 		e.problem("Remove them.", "%s has comments or trailing commas, so Claude Code ignores the whole file.", file)
 	}
+}
+
+func newPolicy(settings []client.Settings) (p policy) {
+	for _, s := range settings {
+		p.add(s)
+	}
+	return p
 }
 
 func (p *policy) add(s client.Settings) {
@@ -64,15 +74,45 @@ func (p *policy) add(s client.Settings) {
 	}
 }
 
+// mode is that of the strongest of our hooks, or "" without any.
+func (p policy) mode() (mode client.Mode) {
+	for _, h := range slices.Concat(p.start, p.before) {
+		mode = h.mode
+	}
+	return mode
+}
+
+// watches reports whether one of our hooks runs before a tool.
+func (p policy) watches(tool string) bool {
+	return slices.ContainsFunc(p.before, func(h bridgeHook) bool { return h.Sees(tool) })
+}
+
 func bridgeHooks(groups []client.HookGroup) (found []bridgeHook) {
 	for _, group := range groups {
 		for _, hook := range group.Hooks {
 			if program, mode, ok := hook.Bridge(); ok {
-				found = append(found, bridgeHook{group, program, mode})
+				found = append(found, bridgeHook{group, program, mode, hook.Args == nil && !strings.HasPrefix(hook.Command, "'")})
 			}
 		}
 	}
 	return found
+}
+
+// hookProgram is the program of a hook as the client's shell would spell it out.
+func (e *exam) hookProgram(h bridgeHook) string {
+	if !h.expands {
+		return h.program
+	}
+	program := os.Expand(h.program, func(name string) string {
+		if name == "CLAUDE_PROJECT_DIR" {
+			return e.Dir
+		}
+		return os.Getenv(name)
+	})
+	if rest, ok := strings.CutPrefix(program, "~/"); ok {
+		return filepath.Join(e.Machine.Home, rest)
+	}
+	return program
 }
 
 // covers reports whether a list of permission rules names one of our tools.
@@ -85,16 +125,29 @@ func covers(list []string, tool string) bool {
 
 func mainTools() []string { return []string{"Read", "Grep", "Edit", "Write"} }
 
-func (e *exam) ourTools(p policy, r client.Registration) {
+func (e *exam) switchedOn(p policy, r client.Registration) {
 	if p.serverOffIn != "" && r.Scope == client.Project {
 		e.problem("Remove it from disabledMcpjsonServers.", "%s switches the server off.", p.serverOffIn)
 	}
+	if e.Machine.SwitchedOff(e.Dir) {
+		e.problem("Enable it with /mcp in the client, or remove it from disabledMcpServers.", "%s switches the server off for this project.", e.Machine.State)
+	}
+}
+
+func (e *exam) ourTools(p policy) {
+	var denied, asking []string
 	for _, name := range mainTools() {
 		if tool := client.ToolPrefix + name; covers(p.deny, tool) {
-			e.problem("Remove the rule from permissions.deny.", "The settings deny %s.", tool)
+			denied = append(denied, tool)
 		} else if !covers(p.allow, tool) {
-			e.note("%s is not allow-listed, so each call asks.", tool)
+			asking = append(asking, tool)
 		}
+	}
+	if len(denied) > 0 {
+		e.problem("Remove what covers them from permissions.deny.", "The settings deny %s.", strings.Join(denied, ", "))
+	}
+	if len(asking) > 0 {
+		e.note("Each call of %s asks first. Add them to permissions.allow to stop that.", strings.Join(asking, ", "))
 	}
 	if covers(p.allow, client.ToolPrefix+"SetRule") {
 		e.problem("Remove the rule that covers it from permissions.allow, and list the other tools by name.",
@@ -109,7 +162,7 @@ func (e *exam) builtIns(p policy, r client.Registration) {
 	})
 	switch {
 	case len(exposed) > 0:
-		e.problem(rerun(r.Target, e.mode), "Nothing keeps the built-in %s from legacy files.", strings.Join(exposed, ", "))
+		e.problem(e.rerun(r.Target, e.mode), "Nothing keeps the built-in %s from legacy files.", strings.Join(exposed, ", "))
 	case p.readDeniedIn != "":
 		e.ok("The built-in file tools are denied in %s.", p.readDeniedIn)
 	default:
@@ -122,21 +175,21 @@ func (e *exam) hooks(p policy, r client.Registration) {
 	if p.hooksOffIn != "" {
 		e.problem("Remove disableAllHooks.", "%s switches all hooks off.", p.hooksOffIn)
 	}
-	if !slices.ContainsFunc(p.before, func(h bridgeHook) bool { return h.Sees(client.ToolPrefix + "Edit") }) {
-		e.problem(rerun(r.Target, e.mode), "No hook keeps read-only subagents from writing through the bridge, or asks before the rules change.")
+	if slices.ContainsFunc(client.Writers(), func(tool string) bool { return !p.watches(client.ToolPrefix + tool) }) {
+		e.problem(e.rerun(r.Target, e.mode), "No hook keeps read-only subagents from writing through the bridge, or asks before the rules change.")
 	}
 	if p.readDeniedIn != "" && !slices.ContainsFunc(p.start, func(h bridgeHook) bool { return h.mode == client.Deny }) {
-		e.problem(rerun(r.Target, client.Deny)+" Or remove Read from permissions.deny.",
+		e.problem(e.rerun(r.Target, client.Deny)+" Or remove Read from permissions.deny.",
 			"%s denies Read, which stops CLAUDE.md from loading, and no hook hands it back.", p.readDeniedIn)
 	}
 	if p.readDeniedIn != "" && !slices.Contains(r.Args, client.FoldersFlag) {
-		e.note("The server lacks %s, so the model cannot reach its memory, skills or long tool results.", client.FoldersFlag)
+		e.note("The server lacks %s, so the model cannot reach its memory, skills or long tool results. Add it to the arguments in %s.", client.FoldersFlag, r.Registry)
 	}
 	sought := map[string]bool{expand(r.Command): true} // that one is looked for before the trial
 	for _, h := range slices.Concat(p.before, p.start) {
-		if !sought[h.program] {
-			sought[h.program] = true
-			e.findProgram(h.program, rerun(r.Target, e.mode))
+		if program := e.hookProgram(h); !sought[program] {
+			sought[program] = true
+			e.findProgram(program, e.rerun(r.Target, e.mode))
 		}
 	}
 	if e.problems == problems {
@@ -151,9 +204,9 @@ func (e *exam) pathDenies(denies []client.PathDeny, r client.Registration) {
 		case d.Harmless():
 			e.note("%s in %s has no effect on the bridge. %v", d.Rule, d.File, d.Problem)
 		case d.Problem != nil:
-			e.problem("Rewrite the rule. "+rerun(r.Target, e.mode), "The bridge cannot honour %s in %s. %v", d.Rule, d.File, d.Problem)
+			e.problem("Rewrite the rule. "+e.rerun(r.Target, e.mode), "The bridge cannot honour %s in %s. %v", d.Rule, d.File, d.Problem)
 		case !r.Honours(d):
-			e.problem(fmt.Sprintf("%s That adds %s %s to the server's arguments.", rerun(r.Target, e.mode), d.Flag, client.Quote(d.Pattern)),
+			e.problem(fmt.Sprintf("%s That adds %s %s to the server's arguments.", e.rerun(r.Target, e.mode), d.Flag, client.Quote(d.Pattern)),
 				"The bridge does not yet honour %s in %s.", d.Rule, d.File)
 		default:
 			honoured = append(honoured, d.Rule)

@@ -8,12 +8,15 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -38,7 +41,8 @@ type exam struct {
 
 // Run prints a line for each check, and returns the number of problems.
 func Run(ctx context.Context, o Options, out io.Writer) int {
-	e := &exam{Options: o, out: out}
+	settings, _ := o.Machine.Settings(o.Dir) // broken files are reported with the client that reads them
+	e := &exam{Options: o, out: out, mode: newPolicy(settings).mode()}
 	inForce := e.registrations()
 	for _, r := range inForce {
 		if r.Client == client.ClaudeCode {
@@ -75,9 +79,23 @@ func (e *exam) brokenFiles(err error) {
 	}
 }
 
+// self is how the user can run this program from any directory.
+func (e *exam) self() string {
+	_, err := exec.LookPath(client.ServerName)
+	switch {
+	case err == nil:
+		return client.ServerName
+	case runtime.GOOS != "windows":
+		return client.Quote(e.Executable)
+	case strings.ContainsAny(e.Executable, " &()^'"):
+		return `"` + e.Executable + `"`
+	}
+	return e.Executable
+}
+
 // rerun is the advice to run setup for an installation.
-func rerun(t client.Target, mode client.Mode) string {
-	command := client.ServerName + " setup"
+func (e *exam) rerun(t client.Target, mode client.Mode) string {
+	command := e.self() + " setup"
 	if t.Client != client.ClaudeCode {
 		command += " --client " + string(t.Client)
 	} else if mode == client.Guard {
@@ -105,12 +123,15 @@ func (e *exam) registrations() (inForce []client.Registration) {
 		}
 		inForce = append(inForce, found[0])
 		e.ok("Registered with %s in %s.", name, found[0].Registry)
+		if !found[0].UTF8 {
+			e.problem("Save it as UTF-8.", "%s is not UTF-8, so the client finds no server in it.", found[0].Registry)
+		}
 		for _, hidden := range found[1:] {
 			e.note("That entry takes precedence over the %s-scope one in %s.", hidden.Scope, hidden.Registry)
 		}
 	}
 	if len(inForce) == 0 {
-		e.problem(rerun(client.Target{Client: names[0], Scope: client.Local, Dir: e.Dir}, ""), "The bridge is not registered with %s for %s.", names[0], e.Dir)
+		e.problem(e.rerun(client.Target{Client: names[0], Scope: client.Local, Dir: e.Dir}, e.mode), "The bridge is not registered with %s for %s.", names[0], e.Dir)
 	}
 	return inForce
 }
@@ -118,7 +139,7 @@ func (e *exam) registrations() (inForce []client.Registration) {
 // runnable returns the server to try. A project's files may come from anyone,
 // so a program that they name by path is not run: this one stands in for it.
 func (e *exam) runnable(r client.Registration) client.Server {
-	path, found := e.findProgram(r.Command, rerun(r.Target, e.mode))
+	path, found := e.findProgram(r.Command, e.rerun(r.Target, e.mode))
 	inProject := r.Scope == client.Project || r.Client == client.Cursor && r.Scope == client.Local
 	if found && inProject && r.Command != client.ServerName && path != e.Executable {
 		e.note("The project names the program %s. The trial runs this one with its arguments.", path)
@@ -141,12 +162,14 @@ func (e *exam) runnable(r client.Registration) client.Server {
 
 func (e *exam) findProgram(command, fix string) (path string, found bool) {
 	path, err := exec.LookPath(expand(command))
-	if err == nil {
+	switch {
+	case err == nil:
 		return path, true
-	}
-	if command == client.ServerName {
+	case errors.Is(err, fs.ErrPermission):
+		e.problem(fmt.Sprintf("Run `chmod +x %s`.", client.Quote(expand(command))), "The client is to run %s, which is not executable.", command)
+	case command == client.ServerName:
 		e.problem(fmt.Sprintf("Add %s to PATH, and restart the terminal.", filepath.Dir(e.Executable)), "%s is not on PATH, so the client cannot start it.", command)
-	} else {
+	default:
 		e.problem(fix, "The client is to run %s, which is not a program on this machine.", command)
 	}
 	return "", false
@@ -178,9 +201,11 @@ func (e *exam) rules(inForce []client.Registration) {
 		e.problem("Repair the rules file. Until then the bridge refuses the files below it.", "%v", err)
 	case path != "":
 		e.ok("The rules in %s are valid.", path)
+	case served && client.SameFile(e.Dir, e.Machine.Home):
+		e.note("The bridge does not serve your home directory itself. Start the client in a project.")
 	case served:
 		e.note("%s has no %s. Projects without one are served as strict UTF-8.", e.Dir, rules.FileName)
 	default:
-		e.problem(fmt.Sprintf("Run `%s init` there.", client.ServerName), "%s has no %s, so the bridge refuses its files.", e.Dir, rules.FileName)
+		e.problem(fmt.Sprintf("Run `%s init` there.", e.self()), "%s has no %s, so the bridge refuses its files.", e.Dir, rules.FileName)
 	}
 }

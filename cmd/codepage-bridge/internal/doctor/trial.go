@@ -23,13 +23,36 @@ const (
 	gbkAfter      = "// \xba\xba\xd7\xd6\r\nint a;\r\n" // 汉字
 )
 
+var errDenied = errors.New("a path deny covers the scratch file")
+
 func (e *exam) trial(ctx context.Context, server client.Server) {
-	if err := tryServer(ctx, server); err != nil {
+	err := tryServer(ctx, server)
+	if errors.Is(err, errDenied) {
+		e.note("One of your path denies covers the scratch file in %s, so the trial runs without them.", os.TempDir())
+		server.Args = withoutDenies(server.Args)
+		err = tryServer(ctx, server)
+	}
+	if err != nil {
 		e.problem("Correct the server's entry, or remove it and run setup again.",
 			"The trial of `%s` failed: %v", strings.Join(append([]string{server.Command}, server.Args...), " "), err)
 		return
 	}
 	e.ok("Read, Grep and Edit work on a GBK file, over stdio.")
+}
+
+func withoutDenies(args []string) (rest []string) {
+	for i := 0; i < len(args); i++ {
+		switch flag, _, joined := strings.Cut(args[i], "="); flag {
+		case client.DeniesFlag:
+		case "--deny", "--deny-write":
+			if !joined {
+				i++
+			}
+		default:
+			rest = append(rest, args[i])
+		}
+	}
+	return rest
 }
 
 // tryServer starts a server in a scratch project, and checks the bytes that it leaves there.
@@ -58,7 +81,7 @@ func tryServer(ctx context.Context, server client.Server) error {
 		}
 	}
 	if err := converse(cmd); err != nil {
-		return errors.New(strings.TrimSpace(err.Error() + "\n" + log.String()))
+		return fmt.Errorf("%w%s", err, strings.TrimRight("\n"+log.String(), "\r\n"))
 	}
 	if got, err := os.ReadFile(file); err != nil || string(got) != gbkAfter {
 		return errors.Join(err, fmt.Errorf("Edit left the bytes %q, not %q.", got, gbkAfter))
@@ -83,6 +106,9 @@ func converse(cmd *exec.Cmd) (err error) {
 		result, err := connection.Call(call.tool, call.arguments)
 		if err != nil {
 			return fmt.Errorf("%s: %w", call.tool, err)
+		}
+		if result.IsError && strings.Contains(result.Text(), "(--deny") { // a refusal names the flag behind it
+			return errDenied
 		}
 		if result.IsError || !strings.Contains(result.Text(), call.shows) {
 			return fmt.Errorf("%s answered: %s", call.tool, result.Text())

@@ -16,7 +16,7 @@ import (
 
 // checkOurs looks at a call of one of our own tools.
 func (h handler) checkOurs(tool string) answer {
-	if !slices.Contains([]string{"Edit", "Write", "WriteMany", "SetRule"}, tool) {
+	if !slices.Contains(client.Writers(), tool) {
 		return answer{}
 	}
 	if h.agentIsReadOnly() {

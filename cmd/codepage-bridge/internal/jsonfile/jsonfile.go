@@ -112,6 +112,9 @@ func (f *File) Strict() bool {
 	return strings.TrimSpace(f.text) == "" || json.Valid([]byte(f.text))
 }
 
+// UTF8 reports whether the file is saved as UTF-8, with or without a BOM.
+func (f *File) UTF8() bool { return f.unicode == nil || f.unicode == codec.UTF8() }
+
 // Text returns the source of a value, or "" if there is none.
 func (f *File) Text(path Path) string {
 	v := f.find(path)
