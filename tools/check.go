@@ -5,12 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"iter"
-	"os"
 	"slices"
 	"strings"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/search"
 )
 
@@ -68,42 +65,6 @@ func (w *Workspace) Check(ctx context.Context, args CheckArgs) (CheckReport, err
 		}
 	}
 	return report, ctx.Err()
-}
-
-// resolveAll resolves the paths of a command, which must all exist.
-func (w *Workspace) resolveAll(ctx context.Context, paths []string) (targets []target, err error) {
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
-	for _, given := range paths {
-		t, err := w.resolve(ctx, given, reading)
-		if err != nil {
-			return nil, err
-		}
-		if _, err := os.Lstat(t.Real); errors.Is(err, fs.ErrNotExist) {
-			return nil, w.missing(t, "Check the path.")
-		}
-		targets = append(targets, t)
-	}
-	return targets, nil
-}
-
-// walkAll walks several targets, and yields each file once.
-func (w *Workspace) walkAll(ctx context.Context, targets []target) iter.Seq[search.Entry] {
-	return func(yield func(search.Entry) bool) {
-		seen := map[string]bool{}
-		for _, t := range targets {
-			for e := range w.walk(ctx, t, walkOptions{}) {
-				key := disk.Key(e.Real)
-				if seen[key] {
-					continue
-				}
-				if seen[key] = !e.Ignored && e.Err == nil; !yield(e) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // A verdict is the report on one entry, or why the check cannot go on.

@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/rules/suggest"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/checkout"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/media"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/search"
@@ -72,10 +70,9 @@ func (w *Workspace) surveyTree(ctx context.Context, dir target, progress func(in
 
 // listTree returns the files that the new rules will govern, and their relative paths.
 func (w *Workspace) listTree(ctx context.Context, dir target, found *treeSurvey) (entries []search.Entry, paths []string) {
-	seen := map[string]bool{rules.FileName: true}
-	admit := func(e search.Entry) {
+	for e := range w.walkTracked(ctx, dir) {
 		switch {
-		case seen[e.Rel]:
+		case e.Rel == rules.FileName:
 		case e.Real != filepath.Join(dir.Real, e.Rel): // a link, and rules go by real paths
 		case e.Scope.Root != dir.Real && disk.Within(dir.Real, e.Scope.Root):
 			if project := w.display(e.Scope.Root); !slices.Contains(found.projects, project) {
@@ -87,20 +84,6 @@ func (w *Workspace) listTree(ctx context.Context, dir target, found *treeSurvey)
 			found.skip(w.display(e.Path), e.Err)
 		default:
 			entries, paths = append(entries, e), append(paths, e.Rel)
-			seen[e.Rel] = true
-		}
-	}
-	for e := range w.walk(ctx, dir, walkOptions{}) {
-		admit(e)
-	}
-	if !found.ignored {
-		return entries, paths
-	}
-	// To git, an ignore pattern does not apply to a file that is already tracked.
-	for _, rel := range checkout.TrackedThoughIgnored(ctx, dir.Real) {
-		t, err := w.locate(ctx, filepath.Join(dir.Real, rel), reading)
-		if info, statErr := os.Lstat(t.Real); err == nil && statErr == nil && info.Mode().IsRegular() {
-			admit(search.Entry{Path: t.Absolute, Real: t.Real, Rel: rel, Scope: w.scopeOf(filepath.Dir(t.Real))})
 		}
 	}
 	return entries, paths

@@ -2,15 +2,17 @@ package checkout
 
 import (
 	"context"
-	"strings"
+	"slices"
 )
 
-// TrackedThoughIgnored lists the files below dir that git tracks although an
-// ignore pattern matches them. It is empty without git or a repository.
-func TrackedThoughIgnored(ctx context.Context, dir string) []string {
-	out, err := git{dir: dir}.run(ctx, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+// Tracked lists the files below dir that git tracks, sorted, as relative paths
+// with forward slashes. It is empty without git or a repository.
+func Tracked(ctx context.Context, dir string) []string {
+	out, err := git{dir: dir}.run(ctx, "ls-files", "-z", "--recurse-submodules")
 	if err != nil {
 		return nil
 	}
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+	paths := splitNUL(out)
+	slices.Sort(paths)
+	return paths
 }
