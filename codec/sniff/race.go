@@ -3,6 +3,9 @@ package sniff
 import (
 	"math"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff/internal/language"
@@ -21,6 +24,8 @@ const (
 	loneBits = 13
 	// loneBadBits is added if such a byte does not decode: a © from elsewhere is likelier than damage.
 	loneBadBits = 8
+	// scrapBits is what UTF-8 pays for a file whose only word is a Cyrillic scrap.
+	scrapBits = 13
 )
 
 // rival is an encoding in the running, with the cost of the text so far in each of its languages.
@@ -56,6 +61,7 @@ func race(rivals []*rival, runs [][]byte) (noise float32) {
 		lead   float32
 		lone   float32 // how many runs of one or two bytes so far
 	)
+	chargeForScrap(rivals, runs)
 	running := slices.Clone(rivals)
 	for _, run := range runs {
 		random, weight := float32(9*min(len(run), maxRunBytes)+6), float32(1)
@@ -94,6 +100,27 @@ func race(rivals []*rival, runs [][]byte) (noise float32) {
 		}
 	}
 	return noise
+}
+
+// chargeForScrap handles a file with one word of two characters. UTF-8's Cyrillic letters are
+// everyday characters in GBK (小写 is Сд, 谢谢 is лл), and letter pairs rate such scraps nearly as high
+// as words. The real words of that length are common enough to win in spite of the charge.
+func chargeForScrap(rivals []*rival, runs [][]byte) {
+	if len(runs) != 1 || len(runs[0]) != 4 {
+		return
+	}
+	first, _ := utf8.DecodeRune(runs[0])
+	readsAsChinese := func(r *rival) bool {
+		return strings.HasPrefix(r.codec.Name(), "gb") && r.codec.FirstInvalid(runs[0]) < 0
+	}
+	if !unicode.Is(unicode.Cyrillic, first) || utf8.RuneCount(runs[0]) != 2 || !slices.ContainsFunc(rivals, readsAsChinese) {
+		return
+	}
+	for _, r := range rivals {
+		if r.codec == codec.UTF8() {
+			r.charge(scrapBits)
+		}
+	}
 }
 
 // loss flattens above limit, but keeps the order of bad readings.

@@ -130,14 +130,15 @@ func TestNoiseGetsNoConfidence(t *testing.T) {
 
 func TestReadsBetterAsUTF8(t *testing.T) {
 	for _, label := range strings.Fields("gbk shift_jis big5 euc-kr euc-jp windows-1251 windows-1252 windows-1250 cp437 cp866 iso-8859-16 ascii") {
-		for text := range strings.SplitSeq("中文|你好|日本語|привет|café|Müller|© 2020|25°C|5 µs|a — b|it’s|→|🙂|안녕|3×4|a · b|é|à|§ 3|10 kΩ|20 μs|π|£5|да|ދިވެހި|Għawdex|Հայերեն|±1", "|") {
+		for text := range strings.SplitSeq("中文|你好|日本語|привет|café|Müller|© 2020|25°C|5 µs|a — b|it’s|→|🙂|안녕|3×4|a · b|é|à|§ 3|10 kΩ|20 μs|π|£5|да|до|кг|мм|ދިވެހި|Għawdex|Հայերեն|±1", "|") {
 			if !sniff.ReadsBetterAsUTF8([]byte("// "+text+"\n"), lookup(t, label)) {
 				t.Errorf("UTF-8 %q passes for %s", text, label)
 			}
 		}
 	}
-	// 目录 模式 状态 未知 系统 时 位 小时 学校 删除 图片 一 delay前 SQL时
-	for word := range strings.FieldsSeq("c4bfc2bc c4a3cabd d7b4ccac ceb4d6aa cfb5cdb3 cab1 cebb d0a1cab1 d1a7d0a3 c9beb3fd cdbcc6ac d2bb 64656c6179c7b0 53514ccab1 41") {
+	// 目录 模式 状态 未知 系统 时 位 小时 学校 删除 图片 一 delay前 SQL时 小写 谢谢 泄漏 connections值
+	for word := range strings.FieldsSeq("c4bfc2bc c4a3cabd d7b4ccac ceb4d6aa cfb5cdb3 cab1 cebb d0a1cab1 d1a7d0a3 c9beb3fd cdbcc6ac d2bb 64656c6179c7b0 53514ccab1 41 " +
+		"d0a1d0b4 d0bbd0bb d0b9c2a9 636f6e6e656374696f6e73d6b5") {
 		if sniff.ReadsBetterAsUTF8(comment(t, word), lookup(t, "gbk")) {
 			t.Errorf("GBK %s is taken for UTF-8", word)
 		}

@@ -90,6 +90,8 @@ func fixedBits(before, last, c character) float32 {
 		return caseBits(before, last, c) + touchBits(last.rune, startsWords)
 	case last.rune < 0x80 && c.rune < 0x80:
 		return 0
+	case last.rune < 0x80 && isOtherAlphabet(c.rune) && unicode.IsMark(c.rune):
+		return notTextBits // a Hebrew or Thai vowel sign on a Latin letter
 	case min(last.rune, c.rune) < 0x80 && isOtherAlphabet(max(last.rune, c.rune)):
 		return caseBits(before, last, c) + touchingBits
 	}
