@@ -85,6 +85,9 @@ func (w *Workspace) yieldTracked(ctx context.Context, ignored search.Entry, trac
 	dir, untracked := target{Path: disk.Path{Absolute: ignored.Path, Real: ignored.Real}, isDir: true}, false
 	for e := range w.walk(ctx, dir, walkOptions{noIgnore: true}) {
 		e.Rel = prefix + e.Rel
+		if e.Scope.Rules == nil && e.Scope.Err == nil {
+			e.Scope = ignored.Scope // without rules, this walk takes its own start for the root
+		}
 		if _, ok := slices.BinarySearch(tracked, e.Rel); !ok {
 			untracked = true
 		} else if !yield(e) {
