@@ -42,18 +42,22 @@ func (d *draft) addBroadRules() {
 		k := files[0].kind
 		s := kindSetting(files, usual[k.family()])
 		s.eol = cmp.Or(s.eol, treeEnding)
-		if !worthARule(files, s) {
+		if !d.worthARule(files, s) {
 			continue
 		}
 		if covered[s] == nil {
 			settings = append(settings, s)
 		}
 		covered[s] = append(covered[s], k)
-		if c, ok := k.companion(); ok && !slices.Contains(covered[s], c) && !slices.ContainsFunc(d.files, func(f *File) bool { return f.kind == c }) {
-			covered[s] = append(covered[s], c)
-		}
+	}
+	taken := map[kind]bool{}
+	for _, files := range kinds {
+		taken[files[0].kind] = true
 	}
 	for _, s := range settings {
+		if s.codec.Legacy() {
+			covered[s] = withCompanions(covered[s], taken)
+		}
 		const kindsPerLine = 16
 		for _, isExtension := range []bool{true, false} {
 			alike := slices.DeleteFunc(slices.Clone(covered[s]), func(k kind) bool { return k.isExtension != isExtension })
@@ -64,7 +68,19 @@ func (d *draft) addBroadRules() {
 	}
 }
 
-func worthARule(files []*File, s setting) bool {
+// withCompanions adds the companions of kinds that are not yet taken, and takes them.
+func withCompanions(kinds []kind, taken map[kind]bool) []kind {
+	for _, k := range kinds {
+		for _, c := range k.companions() {
+			if !taken[c] {
+				kinds, taken[c] = append(kinds, c), true
+			}
+		}
+	}
+	return kinds
+}
+
+func (d *draft) worthARule(files []*File, s setting) bool {
 	k := files[0].kind
 	if s.codec == codec.UTF8() && s.bom != rules.BOMYes {
 		// All that such a rule adds is its line ending.
@@ -73,16 +89,25 @@ func worthARule(files []*File, s setting) bool {
 	if k.family() != unknown {
 		return k.family() != modern || len(files) > 1
 	}
-	return len(files) >= minFiles && (k.isExtension || slices.ContainsFunc(files, func(f *File) bool { return f.evidence != nil }))
+	hasText := slices.ContainsFunc(files, func(f *File) bool { return f.evidence != nil })
+	if len(files) >= minFiles {
+		return k.isExtension || hasText
+	}
+	// In a small tree, a few files are much of the project.
+	return k.isExtension && hasText && s.codec.Legacy() && 10*len(files) >= len(d.files)
 }
 
 func kindSetting(files []*File, usual *codec.Codec) setting {
 	c := elect(files, usual)
 	// A kind that marks its files with a BOM keeps doing so, if that misreads none of the others.
 	for _, marked := range groupBy(filter(files, func(f *File) bool { return f.bom != nil }), func(f *File) *codec.Codec { return f.bom }) {
-		if bom := marked[0].bom; 2*len(marked) > len(files) && !slices.ContainsFunc(files, func(f *File) bool { return !f.accepts(bom) }) {
+		if bom := marked[0].bom; 2*len(marked) > len(files) && allAccept(files, bom) {
 			c = bom
 		}
+	}
+	// So does one that is wholly in UTF-16 or UTF-32 without.
+	if wide := files[0].wants; len(files) > 1 && len(wide) > 0 && wide[0].UnitSize() > 1 && allAccept(files, wide[0]) {
+		c = wide[0]
 	}
 	return settingFor(c, files)
 }
@@ -120,8 +145,6 @@ func support(files []*File) map[*codec.Codec]float64 {
 		for _, f := range folder {
 			if f.bom == codec.UTF8() {
 				counts[f.bom] += 0.05 // it reads right under any rule
-			} else if f.evidence == nil && f.declared != nil {
-				counts[f.declared]++
 			}
 		}
 		for c, n := range counts {

@@ -90,6 +90,10 @@ func (f *File) accepts(c *codec.Codec) bool {
 	return slices.Contains(f.wants, c)
 }
 
+func allAccept(files []*File, c *codec.Codec) bool {
+	return !slices.ContainsFunc(files, func(f *File) bool { return !f.accepts(c) })
+}
+
 // misread reports whether the file still needs a rule. A damaged one gets its own in any case.
 func (f *File) misread() bool { return !f.damaged && !f.accepts(f.ruled) }
 

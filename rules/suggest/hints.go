@@ -3,10 +3,8 @@ package suggest
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
@@ -148,32 +146,5 @@ func (h *Hints) follow(files []*File) []string {
 	if slices.Sort(followed); len(followed) > 0 {
 		notes = slices.Insert(notes, 0, "Followed hints in "+strings.Join(slices.Compact(followed), ", ")+".")
 	}
-	for _, f := range files {
-		if f.evidence == nil && len(f.wants) == 0 && f.name() == "CMakeLists.txt" {
-			f.wants = []*codec.Codec{codec.UTF8()} // the one .txt whose reader insists on it
-		}
-	}
 	return notes
-}
-
-var declaration = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?s:\s*<(?:\?xml[^>]* encoding|.*?meta[^>]*charset)=|.*?(?:-\*-[^\n]*coding: *|#pragma code_page\())["']?([\w-]+)`)
-})
-
-// declaredEncoding finds the encoding that XML, HTML, a script or a resource script names for itself.
-func declaredEncoding(text []byte) *codec.Codec {
-	head := strings.ToLower(string(text[:min(len(text), 1024)]))
-	// These searches are far quicker than the expression.
-	if strings.Contains(head, "coding") || strings.Contains(head, "charset") || strings.Contains(head, "code_page") {
-		if match := declaration().FindStringSubmatch(head); match != nil {
-			if c, err := codec.Lookup(match[1]); err == nil && c.UnitSize() == 1 && c.Name() != "ascii" {
-				return c
-			}
-			return nil
-		}
-	}
-	if strings.HasPrefix(head, "<?xml") {
-		return codec.UTF8()
-	}
-	return nil
 }

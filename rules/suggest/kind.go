@@ -34,16 +34,18 @@ var families = sync.OnceValue(func() map[string]family {
 	for f, names := range map[family]string{
 		"c":        ".c .h .cpp .hpp .cc .hh .cxx .hxx .inl .ino .y .l",
 		"resource": ".rc .rc2 .def .idl .odl .dsp .dsw",
-		"pascal":   ".pas .dpr .dpk .dfm .inc .pp",
-		"basic":    ".bas .frm .cls .ctl .vbp .vbs .dsr .vb",
+		"pascal":   ".pas .dpr .dpk .dfm .dof .inc .pp",
+		"basic":    ".bas .frm .cls .ctl .vbp .vbs .dsr .dob .pag .vba .vb",
 		"assembly": ".asm .s .a51 .mac",
 		"xbase":    ".prg .prw .prx .tlpp .ch .aph .apw",
 		"cobol":    ".cob .cbl .cpy .jcl",
 		"fortran":  ".f .for .f77 .f90",
+		"hardware": ".v .vh .sv .vhd .vhdl",
+		"setup":    ".nsi .nsh .iss .inf",
 		"sql":      ".sql .pks .pkb",
 		"java":     ".java .jsp",
 		"csharp":   ".cs .aspx .ascx",
-		"web":      ".htm .html .asp .php .tpl .css .js",
+		"web":      ".htm .html .asp .asa .php .tpl .css .js",
 		"perl":     ".pl .pm .cgi",
 		"text":     ".txt .ini .csv",
 		batch:      ".bat .cmd",
@@ -66,8 +68,16 @@ func (k kind) family() family {
 	return families()[k.name]
 }
 
-// companion is the kind that the next new file beside these may well have.
-func (k kind) companion() (kind, bool) {
-	name, ok := map[string]string{".c": ".h", ".cpp": ".h", ".cc": ".h", ".frm": ".bas", ".prw": ".ch"}[k.name]
-	return kind{name, true}, ok
+// companions are the kinds that the next new file beside these may well have.
+func (k kind) companions() (kinds []kind) {
+	for name := range strings.FieldsSeq(map[string]string{
+		".c": ".h", ".cpp": ".h .c .hpp", ".cc": ".h",
+		".pas": ".dpr .dfm .inc", ".dpr": ".pas",
+		".frm": ".bas .cls .ctl", ".vbp": ".bas .cls .frm",
+		".asm": ".inc", ".prw": ".ch", ".cbl": ".cpy", ".cob": ".cpy",
+		".bat": ".cmd", ".cmd": ".bat",
+	}[k.name]) {
+		kinds = append(kinds, kind{name, true})
+	}
+	return kinds
 }

@@ -39,6 +39,7 @@ func Rules(files []*File, hints *Hints) (Proposal, error) {
 	files = slices.SortedFunc(slices.Values(files), func(a, b *File) int { return strings.Compare(a.path, b.path) })
 	judge(files)
 	notes := hints.follow(files)
+	followDeclarations(files)
 
 	d := &draft{files: files}
 	for _, f := range files {
