@@ -162,8 +162,8 @@ func (r *parsedRule) readWords() error {
 	if codec.ImpliesBOM(label) {
 		r.bom = BOMYes
 	}
-	for _, option := range r.words[1:] {
-		if err := r.setOption(option); err != nil {
+	for i := 1; i < len(r.words); i++ {
+		if err := r.setOption(i); err != nil {
 			return err
 		}
 	}
@@ -173,8 +173,8 @@ func (r *parsedRule) readWords() error {
 	return nil
 }
 
-func (r *parsedRule) setOption(option string) error {
-	var clash bool
+func (r *parsedRule) setOption(i int) error {
+	option, clash := r.words[i], false
 	switch word := strings.ToLower(option); word {
 	case "eol=crlf", "eol=lf", "eol=cr":
 		eol, _ := codec.ParseEnding(strings.TrimPrefix(word, "eol="))
@@ -186,7 +186,7 @@ func (r *parsedRule) setOption(option string) error {
 	case "invalid=keep":
 		r.keepInvalid = true
 	default:
-		return badOption(option)
+		return badOption(r.words[i:])
 	}
 	if clash {
 		return fmt.Errorf("%s contradicts what stands before it on the line. Keep one of the two.", option)

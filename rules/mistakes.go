@@ -46,6 +46,9 @@ func unquotedMistake(source string) error {
 	if strings.Contains(strings.ReplaceAll(source, `["]`, ""), `"`) {
 		return errors.New(`The pattern has a quote inside it. Put the whole pattern in quotes, as in: "My Forms/*.pas" cp1252`)
 	}
+	if rest := strings.TrimRight(source, ":=,"); rest != source && rest != "" && strings.Count(rest, "{") == strings.Count(rest, "}") {
+		return fmt.Errorf("Only spaces stand between the pattern and the encoding. Remove the %s or, if the name really ends in it, put the pattern in quotes.", clip(source[len(rest):]))
+	}
 	if strings.Contains(source, ";*") || strings.Contains(source, ",*") && !strings.Contains(source, "{") {
 		return errors.New("A line takes one pattern. List alternatives in braces, as in *.{c,h}, or, if the name really has a comma or semicolon, put the pattern in quotes.")
 	}
@@ -58,11 +61,16 @@ func hasDrive(source string) bool {
 }
 
 func (f *fields) missingEncoding() error {
+	if i := strings.LastIndexAny(f.source, ":=,"); i > 0 && isEncoding(f.source[i+1:]) {
+		return fmt.Errorf("A space stands between the pattern and the encoding: %s %s", clip(f.source[:i]), clip(f.source[i+1:]))
+	}
 	switch i := strings.LastIndex(f.source, `\ `); {
 	case i >= 0 && !f.quoted:
 		return fmt.Errorf(`The line has no encoding, because \ before a space makes the space part of the pattern. End a directory with /, as in: %s/ gbk`, clip(f.source[:i]))
 	case f.quoted && strings.HasPrefix(f.source, "!"):
 		return fmt.Errorf(`The ! goes before the quotes: !"%s"`, clip(f.source[1:]))
+	case strings.HasPrefix(f.source, "[*") && strings.HasSuffix(f.source, "]"):
+		return fmt.Errorf("A rules file has no [sections]. Put the pattern and its encoding on one line, as in: %s gbk", clip(f.source[1:len(f.source)-1]))
 	case isEncoding(f.source):
 		return fmt.Errorf("The line has no pattern. For every file, write: * %s", f.source)
 	}
@@ -97,12 +105,27 @@ func isEncoding(label string) bool {
 	return err == nil
 }
 
-func badOption(option string) error {
+// badOption explains the first of the words that remain on a line.
+func badOption(words []string) error {
 	const valid = "eol=crlf, eol=lf, eol=cr, bom=yes, bom=no, invalid=keep"
+	option := words[0]
+	if strings.HasPrefix(option, "//") || strings.HasPrefix(option, ";") || strings.HasPrefix(option, "--") {
+		return fmt.Errorf(`"%s" is not an option. A comment starts with #.`, clip(option))
+	}
+	// In "eol = crlf" the value stands one or two words on.
+	for _, next := range words[1:] {
+		if !strings.HasSuffix(option, "=") && !strings.HasSuffix(option, ":") && !strings.HasPrefix(next, "=") {
+			break
+		}
+		option += next
+	}
 	if isEncoding(option) {
 		return fmt.Errorf(`A rule takes one encoding, and "%s" is a second. Remove one. The options are %s.`, option, valid)
 	}
 	word := strings.ToLower(clip(option))
+	if word == "bom" {
+		word = "bom=yes"
+	}
 	word = strings.NewReplacer("true", "yes", "false", "no", "=on", "=yes", "=off", "=no", "=1", "=yes", "=0", "=no",
 		"windows", "crlf", "dos", "crlf", "unix", "lf").Replace(word)
 	nearest := slices.MinFunc(strings.Split(valid, ", "), func(a, b string) int {
