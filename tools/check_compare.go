@@ -102,7 +102,8 @@ func (c comparison) encodingChange(added, removed []numberedLine) (line int, wha
 	if was != is && (wide(was) || wide(is) || recoded) {
 		return 0, fmt.Sprintf("changed encoding from %s to %s", name(was), name(is))
 	}
-	if is != codec.UTF8() && !wide(is) {
+	// A file that is all UTF-8 now is a misfit already, unless an exact rule hides that.
+	if !wide(is) && (is != codec.UTF8() || was == nil && c.now.rule.Exact) {
 		for _, l := range added {
 			if sniff.ReadsBetterAsUTF8([]byte(l.text), c.now.format.Codec) {
 				return l.number, fmt.Sprintf("is %s, but has gained UTF-8 text on line %d", c.now.format.Codec.Name(), l.number)
