@@ -96,9 +96,21 @@ func (a assessment) betterEncoding() (sniff.Candidate, bool) {
 
 // readsBetter words the doubt that betterEncoding raised, and how to settle it.
 func (a assessment) readsBetter(better sniff.Candidate) string {
+	ending, ruleOptions := endingOption(a.rule), endingOption(a.rule)
+	if a.malformed() != nil {
+		ruleOptions = append(ruleOptions, "invalid=keep")
+	}
 	return fmt.Sprintf("%s reads better as %s (%q) than as %s. Encoding decided by: %s. Settle it in %s with the line `%s` or, if the rule is right, `%s`.",
 		a.name, better.Codec.Name(), clip(better.Sample, 200), a.format.Codec.Name(), a.rule, rules.FileName,
-		rules.ExactLine(a.rule.Path, better.Codec.Name()), rules.ExactLine(a.rule.Path, a.format.Codec.Name()))
+		rules.ExactLine(a.rule.Path, better.Codec.Name(), ending...), rules.ExactLine(a.rule.Path, a.format.Codec.Name(), ruleOptions...))
+}
+
+// endingOption is the eol= that a rule needs to take over from d, or no option. It is never nil.
+func endingOption(d rules.Decision) []string {
+	if d.EOL == "" {
+		return []string{}
+	}
+	return []string{"eol=" + strings.ToLower(d.EOL.Name())}
 }
 
 // formatName is a format in a few words: "gbk", "utf-8 with BOM".

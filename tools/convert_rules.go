@@ -107,10 +107,7 @@ func (p *rulesPlan) askedDir(real string) string {
 
 // options are those that a file's new rule has. It keeps its line ending.
 func (p *rulesPlan) options(file *recoding) []string {
-	options := []string{}
-	if file.rule.EOL != "" {
-		options = append(options, "eol="+strings.ToLower(file.rule.EOL.Name()))
-	}
+	options := endingOption(file.rule)
 	if p.to.BOM && p.to.Codec.UnitSize() == 1 {
 		options = append(options, "bom=yes")
 	}

@@ -132,6 +132,9 @@ func (w *Workspace) inspect(t target, err error) Inspection {
 	if t.rule.EOL != "" {
 		in.LineEndings = t.rule.EOL.Name()
 	}
+	if strings.Contains(t.rule.Path, "*") {
+		in.Notes = []string{t.name + " was taken as a name, as paths has no wildcards. Give a directory, or files that Glob lists."}
+	}
 	return in
 }
 
@@ -147,7 +150,8 @@ func (in *Inspection) describe(a assessment) {
 			in.Candidates = append(in.Candidates, Candidate{c.Codec.Name(), math.Round(c.Confidence*100) / 100, c.Sample})
 		}
 	}
-	if better, ok := a.betterEncoding(); ok {
+	better, misread := a.betterEncoding()
+	if misread {
 		in.Notes = append(in.Notes, a.readsBetter(better))
 	}
 	if a.text == nil {
@@ -162,9 +166,9 @@ func (in *Inspection) describe(a assessment) {
 	if !in.Valid {
 		in.Invalid = a.malformed().Error()
 	}
-	if !in.Valid && !a.format.KeepInvalid {
+	if !in.Valid && !a.format.KeepInvalid && !misread {
 		in.Notes = append(in.Notes, fmt.Sprintf("%s cannot be opened until its rule fits. If no candidate reads well it is damaged: add `%s` to %s.",
-			a.name, rules.ExactLine(a.rule.Path, in.Encoding, "invalid=keep"), rules.FileName))
+			a.name, rules.ExactLine(a.rule.Path, in.Encoding, append(endingOption(a.rule), "invalid=keep")...), rules.FileName))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -45,6 +46,7 @@ func (w *Workspace) SetRule(ctx context.Context, args SetRuleArgs) (Result, erro
 	if err := w.loadRules(p); err != nil {
 		return Result{}, err
 	}
+	request.keepEnding(p.rules)
 	effect := w.listAffected(ctx, p, request)
 	update, err := p.rules.Set(request.rule, effect.paths())
 	if err != nil {
@@ -73,6 +75,18 @@ type ruleRequest struct {
 	file *target // if the rule is for one file
 }
 
+// keepEnding carries eol= over to a file's first exact rule. Options do not add up, so without it
+// Write would stop keeping that file's line ending.
+func (r *ruleRequest) keepEnding(current *rules.File) {
+	setsEnding := func(option string) bool { return strings.HasPrefix(strings.ToLower(option), "eol=") }
+	if r.file == nil || slices.ContainsFunc(r.rule.Options, setsEnding) {
+		return
+	}
+	if d := current.Decide(r.file.Real); !d.Exact && d.EOL != "" {
+		r.rule.Options = append(endingOption(d), r.rule.Options...)
+	}
+}
+
 func (w *Workspace) newRuleRequest(ctx context.Context, args SetRuleArgs) (r ruleRequest, err error) {
 	switch {
 	case (args.Pattern == "") == (args.FilePath == ""):
@@ -93,6 +107,8 @@ func (w *Workspace) newRuleRequest(ctx context.Context, args SetRuleArgs) (r rul
 	}
 	if n := len(args.Pattern); n > 2 && args.Pattern[0] == '"' && args.Pattern[n-1] == '"' {
 		r.rule.Pattern = args.Pattern[1 : n-1] // as it would stand in the file
+	} else if regexp.MustCompile(`^[^{]*\*\.\w+[ ,;|]+\S*\*\.`).MatchString(args.Pattern) {
+		return r, errors.New("pattern takes one pattern, not a list. Put alternatives in braces, as in *.{c,h}, or call SetRule for each.")
 	}
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(r.rule.Pattern), filepath.ToSlash(r.root)+"/"); ok {
 		return r, fmt.Errorf("The pattern is an absolute path, but patterns start at the project root %s. Use /%s, or give file_path.", r.root, clip(rest, 300))
@@ -108,6 +124,9 @@ func (w *Workspace) aimAtPath(ctx context.Context, r *ruleRequest, given string)
 	}
 	if t.isRulesFile() {
 		return fmt.Errorf("%s is a rules file, which is always UTF-8 or what its BOM says. Give the file that the rule is for.", t.name)
+	}
+	if _, err := os.Lstat(t.Real); err != nil && strings.Contains(given, "*") {
+		return fmt.Errorf("%s does not exist, and file_path takes no wildcards. Give it as pattern instead.", t.name)
 	}
 	dir := t.Real
 	if !t.isDir {
