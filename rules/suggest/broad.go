@@ -128,7 +128,7 @@ func projectEncoding(files []*File) *codec.Codec {
 // and the more ASCII files there are to decide for, the more it takes.
 func elect(files []*File, usual *codec.Codec) *codec.Codec {
 	scores := support(files)
-	ascii := len(filter(files, func(f *File) bool { return f.evidence == nil && len(f.wants) == 0 }))
+	ascii := len(filter(files, (*File).undecided))
 	scores[usual] += 0.1 + math.Sqrt(float64(ascii))/4
 	if files[0].kind.family() != unknown || !usual.Legacy() {
 		scores[usual]++
@@ -139,6 +139,7 @@ func elect(files []*File, usual *codec.Codec) *codec.Codec {
 // support scores each encoding by roughly the rule lines it would save: many files in one folder
 // count for less than as many spread over the tree.
 func support(files []*File) map[*codec.Codec]float64 {
+	files = filter(files, func(f *File) bool { return f.evidence != nil || !f.hint.forOneFolder() })
 	scores, favoured := map[*codec.Codec]float64{}, favourites(files)
 	for _, folder := range groupBy(files, (*File).dir) {
 		counts := demand(folder, favoured)

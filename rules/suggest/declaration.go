@@ -61,7 +61,7 @@ func followDeclarations(files []*File) {
 		}
 	}
 	for _, f := range files {
-		if f.evidence == nil && len(f.wants) == 0 && f.name() == "CMakeLists.txt" {
+		if f.undecided() && f.name() == "CMakeLists.txt" {
 			f.wants = []*codec.Codec{codec.UTF8()} // the one .txt whose reader insists on it
 		}
 	}

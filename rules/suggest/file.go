@@ -90,6 +90,9 @@ func (f *File) accepts(c *codec.Codec) bool {
 	return slices.Contains(f.wants, c)
 }
 
+// undecided reports an ASCII file that neither a hint nor a declaration speaks for.
+func (f *File) undecided() bool { return f.evidence == nil && len(f.wants) == 0 }
+
 func allAccept(files []*File, c *codec.Codec) bool {
 	return !slices.ContainsFunc(files, func(f *File) bool { return !f.accepts(c) })
 }

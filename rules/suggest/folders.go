@@ -65,6 +65,11 @@ func (in scope) ruleFor(c *codec.Codec) (source string, covered []*File) {
 			kinds, covered = append(kinds, files[0].kind), append(covered, files...)
 		}
 	}
+	if c.Legacy() {
+		for _, files := range in.asciiRelatives(kinds) {
+			kinds, covered = append(kinds, files[0].kind), append(covered, files...)
+		}
+	}
 	some, all := in.effect(covered, c), in.effect(in.files, c)
 	switch {
 	case some.linesSaved < 2:
@@ -75,6 +80,16 @@ func (in scope) ruleFor(c *codec.Codec) (source string, covered []*File) {
 		return inFolder(in.dir, "**/"+kindsPattern(kinds, covered)), covered
 	}
 	return inFolder(in.dir, kindsPattern(kinds, covered)), covered
+}
+
+// asciiRelatives groups the files of the kinds that have no say of their own here, and are of one
+// family with some of kinds: the headers beside a folder's sources.
+func (in scope) asciiRelatives(kinds []kind) [][]*File {
+	return slices.DeleteFunc(groupBy(in.files, byKind), func(files []*File) bool {
+		family := files[0].kind.family()
+		related := family != unknown && family != modern && slices.ContainsFunc(kinds, func(k kind) bool { return k.family() == family })
+		return !related || slices.ContainsFunc(files, func(f *File) bool { return !f.undecided() })
+	})
 }
 
 // effect is what switching some files to another encoding would do.
@@ -96,7 +111,7 @@ func (in scope) effect(files []*File, c *codec.Codec) (e effect) {
 		case !f.misread() && !f.accepts(c):
 			e.broken++
 			broken[entry(in.dir, f)] = true
-		case f.evidence == nil && len(f.wants) == 0:
+		case f.undecided():
 			e.dragged++
 			if f.kind.family() == modern && c.Legacy() {
 				e.modern++

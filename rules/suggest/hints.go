@@ -28,6 +28,15 @@ type hint struct {
 	codec    *codec.Codec // nil withdraws earlier hints
 	bom      bool
 	explicit bool // a choice that tools act on, rather than an editor's default
+	followed bool // it covers files, and none contradicts it
+}
+
+// catchAll reports a pattern such as * or **/*.*.
+func (h *hint) catchAll() bool { return strings.Trim(h.spelling, "*/.") == "" }
+
+func (h *hint) matches(rel string) bool {
+	below, ok := strings.CutPrefix(rel, h.dir)
+	return ok && h.pattern.Match(below, false)
 }
 
 // A hintFormat is a kind of settings file.
@@ -110,12 +119,11 @@ func (h *Hints) find(rel string, k kind) *hint {
 		return found
 	}
 	for _, candidate := range slices.Backward(h.patterns) {
-		below, ok := strings.CutPrefix(rel, candidate.dir)
-		if !ok || !candidate.pattern.Match(below, false) {
+		if !candidate.matches(rel) {
 			continue
 		}
 		// Whoever sets a codepage for everything does not mean their JSON.
-		if candidate.codec == nil || k.family() == modern && strings.Trim(candidate.spelling, "*/.") == "" {
+		if candidate.codec == nil || k.family() == modern && candidate.catchAll() {
 			return nil
 		}
 		return candidate
@@ -141,7 +149,7 @@ func (h *Hints) follow(files []*File) []string {
 				f.wants = []*codec.Codec{hint.codec}
 			}
 		}
-		followed = append(followed, hint.source)
+		hint.followed, followed = true, append(followed, hint.source)
 	}
 	if slices.Sort(followed); len(followed) > 0 {
 		notes = slices.Insert(notes, 0, "Followed hints in "+strings.Join(slices.Compact(followed), ", ")+".")

@@ -2,7 +2,8 @@
 //
 // Hints are what the tree's own settings say. Hints.Examine reduces one file to a File. Rules then
 // settles each file's encoding among its neighbours (judge.go), gives each kind of file a broad
-// rule (broad.go), and corrects those by folder (folders.go) and by name (names.go).
+// rule (broad.go), and corrects those by hint (hintrules.go), by folder (folders.go) and by name
+// (names.go).
 package suggest
 
 import (
@@ -46,6 +47,7 @@ func Rules(files []*File, hints *Hints) (Proposal, error) {
 		f.ruled = codec.UTF8()
 	}
 	d.addBroadRules()
+	d.addHintRules(hints)
 	d.addFolderRules("", files)
 	d.addNameRules()
 	d.addFileRules()
