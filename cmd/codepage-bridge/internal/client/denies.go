@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 )
@@ -52,7 +53,9 @@ func (m Machine) PathDenies(settings ...Settings) (denies []PathDeny) {
 // The error names those that could not be read or translated.
 func (m Machine) InheritDenies(o *tools.Options, dir string) error {
 	settings, err := m.Settings(dir)
-	for _, d := range m.PathDenies(settings...) {
+	above, failure := m.deniesAbove(dir)
+	err = errors.Join(err, failure)
+	for _, d := range append(m.PathDenies(settings...), above...) {
 		switch {
 		case d.Harmless():
 		case d.Problem != nil:
@@ -64,6 +67,41 @@ func (m Machine) InheritDenies(o *tools.Options, dir string) error {
 		}
 	}
 	return err
+}
+
+// deniesAbove returns the path denies of the project around dir. The client
+// does not load them in a subfolder, where it asks before it looks further up.
+// The bridge serves the whole project without asking, so it needs them.
+func (m Machine) deniesAbove(dir string) ([]PathDeny, error) {
+	file, _ := rules.Find(dir) // without one, nothing above dir is served
+	top := filepath.Dir(file)
+	if file == "" || top == dir {
+		return nil, nil
+	}
+	settings, err := m.Settings(top)
+	denies := m.PathDenies(settings...)
+	for i, d := range denies {
+		denies[i].Pattern = d.PatternFrom(top)
+	}
+	return denies, err
+}
+
+// PatternFrom returns the pattern as it applies to a client started in dir,
+// in a form that holds wherever below dir the server starts.
+func (d PathDeny) PatternFrom(dir string) string {
+	rest := d.Pattern
+	if d.Absolute() || strings.HasPrefix(rest, "**/") || !strings.Contains(strings.TrimSuffix(rest, "/"), "/") {
+		return rest
+	}
+	for ; strings.HasPrefix(rest, "../"); rest = rest[len("../"):] {
+		dir = filepath.Dir(dir)
+	}
+	return strings.TrimSuffix(literal(dir), "/") + "/" + strings.TrimPrefix(rest, "./")
+}
+
+// Absolute reports whether the pattern names a place on this machine.
+func (d PathDeny) Absolute() bool {
+	return strings.HasPrefix(d.Pattern, "/") || filepath.IsAbs(d.Pattern)
 }
 
 // translate turns a path in Claude Code's dialect of gitignore into a deny

@@ -164,7 +164,7 @@ func TestServerArguments(t *testing.T) {
 		mode  client.Mode
 		want  string
 	}{
-		{client.ClaudeCode, client.Local, client.Deny, "--claude-folders --deny *.pem --deny .env --deny-write /home/x --deny mine"},
+		{client.ClaudeCode, client.Local, client.Deny, "--claude-folders --deny *.pem --deny .env --deny-write /home/x --deny mine --deny ./keys/* --deny /project/keys/*"},
 		{client.ClaudeCode, client.Project, client.Guard, "--claude-denies --deny .env"},
 		{client.ClaudeCode, client.User, client.Deny, "--root . --claude-folders --claude-denies --deny *.pem"},
 		{client.Cursor, client.Project, client.Deny, ""},
@@ -174,7 +174,7 @@ func TestServerArguments(t *testing.T) {
 		w := newWorld(t)
 		w.write("home/.claude/settings.json", `{"permissions":{"deny":["Read(*.pem)"]}}`)
 		w.write("project/.claude/settings.json", `{"permissions":{"deny":["Read(./.env)","Edit(~/x)"]}}`)
-		w.write("project/.claude/settings.local.json", `{"permissions":{"deny":["Read(mine)"]}}`)
+		w.write("project/.claude/settings.local.json", `{"permissions":{"deny":["Read(mine)","Read(/keys/*)"]}}`)
 		o := w.options(c.name, c.scope, c.mode, "project")
 		w.run(o)
 		if got := w.args(o); got != c.want {

@@ -74,8 +74,13 @@ func (in installation) flags() (flags [][]string) {
 		flags = append(flags, []string{client.DeniesFlag})
 	}
 	for _, d := range in.denies {
-		if d.Problem == nil && in.carries(d) {
-			flags = append(flags, []string{d.Flag, d.Pattern})
+		if d.Problem != nil || !in.carries(d) {
+			continue
+		}
+		flags = append(flags, []string{d.Flag, d.Pattern})
+		// A repository's local entry also serves a client that starts in a subfolder.
+		if fixed := d.PatternFrom(in.Dir); fixed != d.Pattern && in.Scope == client.Local && client.Repository(filepath.Join(in.Dir, "subfolder")) == in.Dir {
+			flags = append(flags, []string{d.Flag, fixed})
 		}
 	}
 	return flags
@@ -84,8 +89,7 @@ func (in installation) flags() (flags [][]string) {
 // carries reports whether a deny belongs in this scope's entry: one project's
 // must not bind all others, and one person's must not be committed.
 func (in installation) carries(d client.PathDeny) bool {
-	absolute := strings.HasPrefix(d.Pattern, "/") || filepath.IsAbs(d.Pattern)
-	return in.Scope == client.Local || d.File == in.Settings && (in.Scope == client.User || !absolute)
+	return in.Scope == client.Local || d.File == in.Settings && (in.Scope == client.User || !d.Absolute())
 }
 
 func (in installation) permissions() (list []change) {
