@@ -8,6 +8,7 @@ package jsonfile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -50,7 +51,7 @@ func Load(name string) (*File, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return &File{Name: name, absent: true}, nil
 	case err != nil:
-		return nil, err
+		return nil, unreadable(name, err)
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file. Move it out of the way.", name)
 	case info.Size() > maxSize:
@@ -58,9 +59,13 @@ func Load(name string) (*File, error) {
 	}
 	data, err := os.ReadFile(name)
 	if err != nil {
-		return nil, err
+		return nil, unreadable(name, err)
 	}
 	return parse(name, data)
+}
+
+func unreadable(name string, err error) error {
+	return fmt.Errorf("%s cannot be read: %w. Check it and the folders above it.", name, cmp.Or(errors.Unwrap(err), err))
 }
 
 func parse(name string, data []byte) (*File, error) {
