@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
-	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/media"
 )
 
@@ -167,8 +166,8 @@ func (in *Inspection) describe(a assessment) {
 		in.Invalid = a.malformed().Error()
 	}
 	if !in.Valid && !a.format.KeepInvalid && !misread {
-		in.Notes = append(in.Notes, fmt.Sprintf("%s cannot be opened until its rule fits. If no candidate reads well it is damaged: add `%s` to %s.",
-			a.name, rules.ExactLine(a.rule.Path, in.Encoding, append(endingOption(a.rule), "invalid=keep")...), rules.FileName))
+		in.Notes = append(in.Notes, fmt.Sprintf("%s cannot be opened until its rule fits. If no candidate reads well it is damaged: %s.",
+			a.name, addRule(a.rule, a.format.Codec, "invalid=keep")))
 	}
 }
 
