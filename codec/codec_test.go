@@ -43,7 +43,7 @@ func TestLabels(t *testing.T) {
 func TestRefusedLabels(t *testing.T) {
 	for label, want := range map[string]string{
 		"iso-2022-jp": "stateful", "csISO2022KR": "stateful", "hz-gb-2312": "stateful",
-		"cp037": "EBCDIC", "IBM1047": "EBCDIC", "ansi": "name the code page",
+		"cp037": "EBCDIC", "IBM1047": "EBCDIC", "ansi": "name the code page", "cp737": "no table",
 		"gkb": `"gbk"`, "shift-jsi": `"shift_jis"`, "widnows-1251": `"windows-1251"`, "klingon": "valid names include",
 	} {
 		if _, err := Lookup(label); !strings.Contains(fmt.Sprint(err), want) {

@@ -153,6 +153,9 @@ func whyUnsupported(folded string) string {
 		return "it is stateful, so one part of a file cannot be changed without re-encoding the rest; convert such files to another encoding first"
 	case strings.Contains(folded, "ebcdic"), isPage("37 273 277 278 280 284 285 297 500 875 930 939 1026 1047 1140 1141 1148"):
 		return "it is EBCDIC, which is not compatible with ASCII; convert such files to another encoding first"
+	case isPage("720 737 775 857 861 864 869 1125 1361"):
+		// The nearest spelling would be another language's page, which decodes without error.
+		return "there is no table for that code page, and no other stands in for it; convert such files to another encoding first"
 	case slices.Contains([]string{"ansi", "oem", "auto", "default", "system"}, folded):
 		return "its meaning would differ from one machine to the next; name the code page, such as " + commonLabels
 	}
