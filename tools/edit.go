@@ -136,7 +136,12 @@ func (e *editor) apply(step EditStep) error {
 	if err := e.requireRead(changes, step); err != nil {
 		return err
 	}
-	return e.splice(changes)
+	// Only a file that has no line break yet takes its ending from these.
+	ending := e.rule.EOL
+	if ending == "" && strings.Contains(*step.NewString, "\r\n") {
+		ending = codec.CRLF
+	}
+	return e.splice(changes, ending)
 }
 
 // fill gives a missing or empty file its first text.
@@ -205,7 +210,7 @@ func (e *editor) requireRead(changes []codec.Change, step EditStep) error {
 	return fmt.Errorf("%s. %s, then edit again.", cause, readsFor(e.text, gaps))
 }
 
-func (e *editor) splice(changes []codec.Change) error {
+func (e *editor) splice(changes []codec.Change, firstEnding codec.Ending) error {
 	size := int64(len(e.draft.View()))
 	for _, change := range changes {
 		if err := e.guardLookAlike(e.draft.View()[change.Start:change.End], change.Text); err != nil {
@@ -218,7 +223,7 @@ func (e *editor) splice(changes []codec.Change) error {
 	if size > int64(len(e.draft.View())) && size/3 > e.workspace.textBytes {
 		return e.workspace.overgrown(e.target)
 	}
-	draft, splices, err := e.draft.Apply(changes, e.rule.EOL)
+	draft, splices, err := e.draft.Apply(changes, firstEnding)
 	if err != nil {
 		return e.unwritable(err)
 	}
