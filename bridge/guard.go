@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -114,20 +115,28 @@ func (g *guard) receive() {
 // readLine returns the next line. Of an oversized one it keeps only the two
 // ends, which is where an ID stands.
 func (g *guard) readLine() (line []byte, oversized bool, err error) {
-	const endBytes = 256
 	var pieces [][]byte
 	for size := 0; ; {
 		piece, err := g.in.ReadSlice('\n')
-		pieces, size = append(pieces, bytes.Clone(piece)), size+len(bytes.TrimSuffix(piece, []byte("\n")))
-		if oversized = size > g.limit; oversized {
-			tail := bytes.Join(pieces[max(len(pieces)-2, 0):], nil)
-			pieces = [][]byte{pieces[0][:min(len(pieces[0]), endBytes)], tail[max(len(tail)-endBytes, 0):]}
+		pieces = append(pieces, bytes.Clone(piece))
+		if size += len(bytes.TrimSuffix(piece, []byte("\n"))); size > g.limit {
+			head, tail := pieces[0][:min(len(pieces[0]), endBytes)], bytes.Join(pieces[max(len(pieces)-2, 0):], nil)
+			for errors.Is(err, bufio.ErrBufferFull) {
+				piece, err = g.in.ReadSlice('\n')
+				tail = append(append(tail[:0], lastBytes(tail)...), piece...)
+			}
+			return slices.Concat(head, lastBytes(tail)), true, err
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
-			return bytes.Join(pieces, nil), oversized, err
+			return bytes.Join(pieces, nil), false, err
 		}
 	}
 }
+
+// endBytes is how far from either end of a bad line its ID is sought.
+const endBytes = 256
+
+func lastBytes(line []byte) []byte { return line[max(len(line)-endBytes, 0):] }
 
 // admit returns a line's message, or answers it with an error and returns nil.
 func (g *guard) admit(line []byte, oversized bool) jsonrpc.Message {
@@ -194,11 +203,10 @@ func (g *guard) reject(line []byte, code int64, reason string) {
 // stops waiting. It must be the last member, or come before any nested value.
 func salvageID(line []byte) json.RawMessage {
 	const id = `"id"\s*:\s*(-?(?:0|[1-9]\d{0,17})|"[\w .:/-]*")\s*`
-	const endBytes = 256
 	if found := regexp.MustCompile(`^\{[^{\[]*?` + id + `[,}]`).FindSubmatch(line[:min(len(line), endBytes)]); found != nil {
 		return found[1]
 	}
-	if found := regexp.MustCompile(`,\s*` + id + `(?:,[^{}\[\]]*)?\}$`).FindSubmatch(line[max(len(line)-endBytes, 0):]); found != nil {
+	if found := regexp.MustCompile(`,\s*` + id + `(?:,[^{}\[\]]*)?\}$`).FindSubmatch(lastBytes(line)); found != nil {
 		return found[1]
 	}
 	return json.RawMessage("null")
