@@ -58,7 +58,11 @@ func (w *Workspace) compileDeny(source string) (deny, error) {
 	for _, start := range starts {
 		path, err := disk.Resolve(w.start, start)
 		if err != nil {
-			continue // such a path is refused whether it is denied or not
+			// It may become reachable later, so its spelling is denied all the same.
+			if path.Absolute = filepath.Clean(start); !filepath.IsAbs(start) {
+				path.Absolute = filepath.Join(w.start, start)
+			}
+			path.Real = path.Absolute
 		}
 		for _, base := range slices.Compact([]string{path.Absolute, path.Real}) {
 			compiled, err := pattern.Compile(anchoredPattern(base, rest))

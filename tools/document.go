@@ -142,9 +142,7 @@ func addRule(rule rules.Decision, c *codec.Codec, options ...string) string {
 	if rule.KeepInvalid && c == rule.Codec && len(options) == 0 {
 		options = append(options, "invalid=keep")
 	}
-	if rule.EOL != "" {
-		options = append(options, "eol="+strings.ToLower(rule.EOL.Name()))
-	}
+	options = append(options, endingOption(rule)...)
 	if rule.Exact && rule.BOM == rules.BOMNo {
 		options = append(options, "bom=no")
 	}
