@@ -70,3 +70,12 @@ func TestCountCRLF(t *testing.T) {
 		}
 	}
 }
+
+func TestIndexCR(t *testing.T) {
+	for at := range 21 {
+		data := slices.Insert(bytes.Repeat([]byte("\x0c\x8d\x0e\n"), 5), at, '\r', '\x0c', '\r')
+		if got, none := indexCR(data), indexCR(data[:at]); got != at || none != -1 {
+			t.Errorf("CR at %d: got %d, and %d before it", at, got, none)
+		}
+	}
+}

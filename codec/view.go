@@ -1,7 +1,8 @@
 package codec
 
 import (
-	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -51,7 +52,7 @@ func (t *Text) decodeView() *view {
 func (t *Text) normalizeBreaks(text []byte) []byte {
 	out := text[:0]
 	for {
-		i := bytes.IndexByte(text, '\r')
+		i := indexCR(text)
 		if i < 0 {
 			return append(out, text...)
 		}
@@ -62,6 +63,24 @@ func (t *Text) normalizeBreaks(text []byte) []byte {
 			out = append(out, '\r')
 		}
 	}
+}
+
+// indexCR beats bytes.IndexByte where the answer is as near as the end of a line.
+func indexCR(b []byte) int {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	i := 0
+	for ; i+8 <= len(b); i += 8 {
+		differs := binary.LittleEndian.Uint64(b[i:i+8]) ^ '\r'*ones
+		if zeros := (differs - ones) &^ differs & highBits; zeros != 0 {
+			return i + bits.TrailingZeros64(zeros)/8
+		}
+	}
+	for ; i < len(b); i++ {
+		if b[i] == '\r' {
+			return i
+		}
+	}
+	return -1
 }
 
 func (t *Text) isControlAt(offset int, ch rune) bool {
