@@ -119,6 +119,8 @@ func (t *Text) splice(requested []Change, s *splicer) (*Text, []Splice, error) {
 	}
 	s.keep(t, Span{done, len(t.data)})
 	result := newText(s.out, s.format)
+	decoded := result.decodeViewAfter(t, splices)
+	result.view = func() *view { return decoded }
 	if err := t.verify(result, requested); err != nil {
 		return nil, nil, err
 	}

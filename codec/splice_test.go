@@ -1,9 +1,11 @@
 package codec
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -100,6 +102,29 @@ func TestLargeBlockKeepsWhatItsLinesShare(t *testing.T) {
 	if err != nil || string(result.Bytes()) != strings.Repeat("\ta\xed\x40;\r\n\tb;\r\n\tc;\n", lines) {
 		t.Errorf("indenting changed other bytes (error: %v)", err)
 	}
+}
+
+// Whatever bytes a splice puts in, good or bad, the view that reuses the
+// earlier one is the view that decoding everything gives.
+func TestPropertyReusedViewEqualsDecoding(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		format := Format{Codec: rapid.SampledFrom(codecs[:13]).Draw(t, "codec"), KeepInvalid: true}
+		noise := rapid.SliceOfN(rapid.SampledFrom([]byte("\r\n\x00a0\x81\xd6\xd8\xdc")), 0, 7)
+		data := bytes.Repeat(append(noise.Draw(t, "pattern"), 0xd6), 6000)[:6000]
+		at := rapid.OneOf(rapid.IntRange(0, len(data)), rapid.IntRange(5*landmarkGap-4, 5*landmarkGap+12)).Draw(t, "at")
+		old, added := Span{at, min(at+rapid.IntRange(0, 3).Draw(t, "removed"), len(data))}, noise.Draw(t, "added")
+		after := newText(slices.Concat(data[:old.Start], added, data[old.End:]), format)
+
+		got := after.decodeViewAfter(newText(data, format), []Splice{{Old: old, New: Span{at, at + len(added)}}})
+		if got.text != after.View() {
+			t.Fatalf("the views differ from offset %d", sharedPrefix(got.text, after.View()))
+		}
+		for _, mark := range got.landmarks {
+			if want := after.viewOffset(mark.inBytes); mark.inView != want {
+				t.Fatalf("landmark %v, want view offset %d", mark, want)
+			}
+		}
+	})
 }
 
 // A piece is one character of a generated file: its bytes, and how it shows.

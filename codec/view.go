@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"sort"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -27,25 +26,6 @@ func (t *Text) View() string { return t.view().text }
 // Decode returns a span as it stands in the view.
 func (t *Text) Decode(s Span) string {
 	return string(t.normalizeBreaks(t.format.Codec.AppendDecoded(nil, t.data[s.Start:s.End])))
-}
-
-func (t *Text) decodeView() *view {
-	c := t.format.Codec
-	landmarks := make([]landmark, 0, len(t.data)/landmarkGap+2)
-	var text strings.Builder
-	text.Grow(len(t.data) + len(t.data)/8)
-	var piece []byte
-	for at := t.start; at < len(t.data); {
-		landmarks = append(landmarks, landmark{at, text.Len()})
-		var size int
-		piece, size = c.appendDecodedUpTo(piece[:0], t.data[at:], min(landmarkGap, len(t.data)-at))
-		at += size
-		if piece[len(piece)-1] == '\r' && t.isControlAt(at, '\n') {
-			piece, at = append(piece, '\n'), at+c.UnitSize()
-		}
-		text.Write(t.normalizeBreaks(piece))
-	}
-	return &view{text.String(), append(landmarks, landmark{len(t.data), text.Len()})}
 }
 
 // normalizeBreaks turns the line breaks of decoded text into LF, in place.
