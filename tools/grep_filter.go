@@ -54,12 +54,32 @@ func newFileFilter(globs, types []string) (f fileFilter, err error) {
 
 func (f fileFilter) empty() bool { return len(f.globs)+len(f.types) == 0 }
 
-// splitGlobs takes "*.c, *.h !old/" for a list, but "My Forms/*.pas" for one
-// pattern: in a list, each piece has a wildcard or excludes.
-func splitGlobs(list string) []string {
+// splitGlobs takes "*.c, *.h !old/" for a list, but "**/My Forms/*.pas" for one
+// pattern.
+func splitGlobs(list string) (sources []string) {
 	const longestList = 4 << 10
+	words := globWords(list)
+	if len(words) == 0 || len(list) > longestList {
+		return []string{list} // for the pattern's compiler to refuse
+	}
+	start, end := 0, 0
+	for i, word := range words {
+		at := end + strings.Index(list[end:], word)
+		switch {
+		case i == 0:
+			start = at
+		case separatesGlobs(list[start:end], list[end:at], word):
+			sources, start = append(sources, list[start:end]), at
+		}
+		end = at + len(word)
+	}
+	return append(sources, list[start:end])
+}
+
+// globWords cuts at the commas and spaces outside braces and classes.
+func globWords(list string) []string {
 	depth := 0
-	pieces := strings.FieldsFunc(list, func(r rune) bool {
+	return strings.FieldsFunc(list, func(r rune) bool {
 		switch r {
 		case '{', '[':
 			depth++
@@ -68,13 +88,25 @@ func splitGlobs(list string) []string {
 		}
 		return depth == 0 && (r == ',' || unicode.IsSpace(r))
 	})
-	isPlain := func(piece string) bool {
-		return piece[0] != '!' && !strings.ContainsAny(piece, "*?") || strings.HasSuffix(piece, `\`)
+}
+
+// separatesGlobs judges a gap of commas and spaces, which names can hold too. It
+// separates where the next word can only start a glob, or the text before ends one.
+func separatesGlobs(before, gap, next string) bool {
+	isWild := func(s string) bool { return strings.ContainsAny(s, "*?") }
+	name := before[strings.LastIndexAny(before, `/\`)+1:]
+	excludesName := before[0] == '!' && name == before
+	switch {
+	case strings.HasSuffix(before, `\`): // an escaped space
+		return false
+	case next[0] == '!', strings.HasPrefix(next, "**/"):
+		return true
+	case next[0] == '*' && (strings.Contains(gap, ",") || excludesName):
+		return true
+	case gap == "," && !isWild(next): // as in *.c,v
+		return false
 	}
-	if len(pieces) == 0 || len(list) > longestList || slices.ContainsFunc(pieces, isPlain) {
-		return []string{list}
-	}
-	return pieces
+	return name == "" || name == "**" || isWild(name) && strings.Contains(name, ".") || strings.HasSuffix(name, "*") && isWild(next)
 }
 
 // selector returns the filter for a walk of dir. A glob that names directories
