@@ -171,8 +171,11 @@ func (g *grep) nothingFound() string {
 
 func (g *grep) notes() []string {
 	notes := g.caveats.notes()
-	if g.matchingFiles == 0 && g.pattern.WantsCR() {
-		notes = append(notes, `Every line ending is matched as \n, so \r finds none. Inspect shows a file's line endings.`)
+	if g.matchingFiles > 0 || g.searchedFiles == 0 {
+		return notes
+	}
+	if pitfall := g.pattern.Pitfall(); pitfall != "" {
+		notes = append(notes, pitfall)
 	}
 	return notes
 }

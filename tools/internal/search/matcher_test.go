@@ -47,6 +47,14 @@ func TestRefusals(t *testing.T) {
 		`\w(`:                             "`\\w(`",
 		`(a)\1`:                           "no backreferences",
 		`(?<=a)b`:                         "no look-ahead or look-behind",
+		`(?<!a)b`:                         "unsupported Perl syntax",
+		`(?x)a b`:                         "the flags i, m, s and U",
+		`\x{110000}`:                      "lacks this escape",
+		`C:\Users`:                        `Write \\ for a backslash`,
+		`\（`:                              "leave the backslash out",
+		`\p{IsHan}`:                       "bare name",
+		`*.c`:                             "goes in glob",
+		`a\`:                              "in `\\`",
 		`a{1001}`:                         "at most 1000",
 		"\xd6\xd0":                        "not valid UTF-8",
 		strings.Repeat("a", 4097):         "4 KiB",
@@ -54,6 +62,18 @@ func TestRefusals(t *testing.T) {
 	} {
 		if _, err := Compile(pattern, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q: got %v, want %q", pattern, err, want)
+		}
+	}
+}
+
+func TestPitfalls(t *testing.T) {
+	for pattern, want := range map[string]string{
+		`foo\|bar`: "a|b", `\<foo\>`: `only \b`, `a{,2}`: "{0,n}", `[a-z&&[^f]]`: "operations on classes",
+		`\xd6\xd0`: "not a byte", `main(void)`: `f\(x\)`, `argv[1]`: `a\[i\]`, `;\r$`: "line ending",
+		`foo`: "", `a\\|b`: "", `main\(void\)`: "", `get(Foo|Bar)`: "", `file(s)?`: "", `\w[ab]`: "", `[\x80-\xff]`: "",
+	} {
+		if got := compile(t, pattern, Options{}).Pitfall(); !strings.Contains(got, want) || (got == "") != (want == "") {
+			t.Errorf("%s: got %q, want %q", pattern, got, want)
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp/syntax"
 	"slices"
-	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
@@ -30,6 +29,7 @@ type Pattern struct {
 	alphabet              *alphabet
 	onFirstLine, anywhere phrases
 	multiline             bool
+	source                string
 	wantsCR               bool
 
 	mu    sync.Mutex
@@ -61,6 +61,7 @@ func Compile(source string, opts Options) (*Pattern, error) {
 	}
 	p := &Pattern{
 		multiline: opts.Multiline && contains(re, seesBeyondLine),
+		source:    source,
 		wantsCR:   contains(re, isLiteralWith('\r')),
 		plans:     map[*codec.Codec]*plan{},
 	}
@@ -72,10 +73,6 @@ func Compile(source string, opts Options) (*Pattern, error) {
 	p.onFirstLine, p.anywhere = requiredPhrases(re, p.multiline)
 	return p, nil
 }
-
-// WantsCR reports whether the pattern spells out a carriage return, which it
-// will not find at the end of a line.
-func (p *Pattern) WantsCR() bool { return p.wantsCR }
 
 func parse(source string, opts Options) (*syntax.Regexp, error) {
 	if len(source) > maxPatternBytes {
@@ -100,24 +97,6 @@ func parse(source string, opts Options) (*syntax.Regexp, error) {
 		return nil, syntaxRefusal(err)
 	}
 	return re, nil
-}
-
-func syntaxRefusal(err error) error {
-	var bad *syntax.Error
-	if !errors.As(err, &bad) {
-		return err
-	}
-	advice := `To match one of \.+*?()|[]{}^$ itself, put a backslash before it.`
-	startsWith := func(prefix string) bool { return strings.HasPrefix(bad.Expr, prefix) }
-	switch {
-	case slices.ContainsFunc([]string{"(?=", "(?!", "(?<=", "(?<!"}, startsWith):
-		advice = "RE2 has no look-ahead or look-behind: match the surrounding text too."
-	case bad.Code == syntax.ErrInvalidEscape && strings.ContainsAny(bad.Expr, "123456789"):
-		advice = "RE2 has no backreferences: repeat the text instead."
-	case bad.Code == syntax.ErrInvalidRepeatSize || bad.Code == syntax.ErrLarge:
-		advice = "A count in {n,m} is at most 1000, nested counts multiplied."
-	}
-	return fmt.Errorf("The pattern is not a valid RE2 regular expression: %s in `%.200s`. %s", bad.Code, bad.Expr, advice)
 }
 
 func contains(re *syntax.Regexp, is func(*syntax.Regexp) bool) bool {
