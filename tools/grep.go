@@ -119,7 +119,7 @@ func (w *Workspace) newGrep(args GrepArgs, globs, types []string) (g *grep, err 
 		types = append([]string{args.Type}, types...)
 	}
 	if g.filter, err = newFileFilter(globs, types); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("The files to search cannot be chosen by this glob or type. %w", err)
 	}
 	g.pattern, err = search.Compile(args.Pattern, search.Options{IgnoreCase: args.IgnoreCase, Multiline: args.Multiline})
 	return g, err

@@ -70,7 +70,7 @@ func (c *caveats) skip(name string, e search.Entry, cause error) {
 		c.belowBrokenRules++
 		if !errors.Is(cause, c.lastBroken) {
 			first, _, _ := strings.Cut(cause.Error(), "\n")
-			c.brokenRules.add(clip(first, 600))
+			c.brokenRules.add(clip(strings.TrimSuffix(first, "."), 600))
 			c.lastBroken = cause
 		}
 	default:
@@ -99,7 +99,7 @@ func (c *caveats) notes() (notes []string) {
 	}
 	note(c.undecodable.count, "file", "%s did not decode: %v. Searched anyway, with bad bytes as markers like ⟦E4⟧, but if the rule is wrong, matches are missed. Inspect shows what fits.", &c.undecodable)
 	note(c.likeUTF8.count, "file", "%s decoded by a legacy rule, but valid UTF-8 and reading better that way, so matches may be missed: %v. If so, add that line to "+rules.FileName+" (SetRule does that).", &c.likeUTF8)
-	note(c.belowBrokenRules, "file", "%s not searched, because their rules are broken: %v Read and Edit the rules file to repair it.", &c.brokenRules)
+	note(c.belowBrokenRules, "file", "%s not searched, because their rules are broken: %v. Read and Edit the rules file to repair it.", &c.brokenRules)
 	note(c.passedOver.count, "path", "%s passed over: %v.", &c.passedOver)
 	note(c.oversized.count, "file", "%s over the limit of %d MiB not searched: %v. CODEPAGE_BRIDGE_MAX_TEXT_FILE_MIB raises it.", c.textMiB, &c.oversized)
 	note(c.overruled.count, "matching file", "%s decoded as the BOM says, which wins over the rule: %v.", &c.overruled)
