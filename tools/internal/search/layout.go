@@ -35,6 +35,10 @@ type Printout struct {
 // in front of each line. It stops printing, but not counting, after maxLines.
 func (m *Matcher) Print(t Text, label string, layout Layout, maxLines int) Printout {
 	p := printer{Layout: layout, matcher: m, text: t, label: label, room: maxLines, number: 1}
+	if layout.OnlyMatching {
+		m.maxSpans = maxLines
+		defer func() { m.maxSpans = 0 }()
+	}
 	for line := range m.lines(t) {
 		p.Matching++
 		if p.room > 0 {

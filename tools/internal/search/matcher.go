@@ -35,6 +35,7 @@ type Matcher struct {
 	dfaRead   int // bytes read since the DFA's cache was emptied
 	nfaTurn   int // bytes left before the DFA gets another try
 	lineSpans []span
+	maxSpans  int // how many of a line's spans are wanted, besides the first
 }
 
 // NewMatcher returns a Matcher that stops early once ctx is cancelled.
@@ -202,7 +203,7 @@ func (m *Matcher) matchesAcrossLines(pos int) iter.Seq[span] {
 }
 
 // touchedLines yields each line that a match touches, once m.lineSpans holds
-// the parts of all matches on that line.
+// the wanted parts of the matches on that line.
 func (m *Matcher) touchedLines(pos int, yield func(span) bool) {
 	t := m.text
 	var line span
@@ -219,7 +220,10 @@ func (m *Matcher) touchedLines(pos int, yield func(span) bool) {
 				}
 				line, m.lineSpans = span{t.lineStart(at), t.nextLine(at)}, m.lineSpans[:0]
 			}
-			m.lineSpans = append(m.lineSpans, span{max(match.start, line.start), min(match.end, t.withoutBreak(line).end)})
+			part := span{max(match.start, line.start), min(match.end, t.withoutBreak(line).end)}
+			if len(m.lineSpans) == 0 || !part.empty() && len(m.lineSpans) <= m.maxSpans {
+				m.lineSpans = append(m.lineSpans, part)
+			}
 			if match.end <= line.end {
 				break
 			}

@@ -145,6 +145,17 @@ func TestLongTexts(t *testing.T) {
 	}
 }
 
+func TestMatchesAcrossLinesAreNotHoarded(t *testing.T) {
+	text := NewText(bytes.Repeat([]byte("a "), 1000), codec.UTF8())
+	m := compile(t, `a\s*`, Options{Multiline: true}).NewMatcher(t.Context())
+	if out := m.Print(text, "", Layout{OnlyMatching: true}, 3); string(out.Lines) != "a \na \na \n" || len(m.lineSpans) > 4 {
+		t.Errorf("got %q from %d spans", out.Lines, len(m.lineSpans))
+	}
+	if n := m.Count(text); n != 1 || len(m.lineSpans) > 1 {
+		t.Errorf("counted %d lines with %d spans", n, len(m.lineSpans))
+	}
+}
+
 func TestCancellationStopsWithinALine(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
