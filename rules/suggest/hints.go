@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -17,6 +18,7 @@ type Hints struct {
 	patterns []*hint          // the last match wins
 	files    map[string]*hint // by lower-case path; these win over patterns
 	notes    []string
+	present  map[string]bool // the tree's paths, in lower case
 }
 
 // hint is one statement in a settings file.
@@ -64,7 +66,10 @@ func hintFormats() []hintFormat {
 // ReadHints reads the settings files among paths, and those at the root even if paths lacks them,
 // since they are often ignored by git. Paths have forward slashes. Read returns nil for a missing file.
 func ReadHints(paths []string, read func(rel string) ([]byte, error)) *Hints {
-	h := &Hints{files: map[string]*hint{}}
+	h := &Hints{files: map[string]*hint{}, present: map[string]bool{}}
+	for _, rel := range paths {
+		h.present[strings.ToLower(rel)] = true
+	}
 	for _, format := range hintFormats() {
 		sources := []string{format.name}
 		for _, rel := range paths {
@@ -107,11 +112,26 @@ func (h *Hints) add(source, dir string, s statement) (err error) {
 		}
 	}
 	if s.isFile {
-		h.files[strings.ToLower(path.Join(dir, strings.ReplaceAll(s.pattern, `\`, "/")))] = added
-	} else if added.pattern, err = pattern.Compile(s.pattern); err == nil {
+		return h.addFile(added)
+	}
+	if added.pattern, err = pattern.Compile(s.pattern); err == nil {
 		h.patterns = append(h.patterns, added)
 	}
 	return err
+}
+
+// addFile takes an absolute path, which may be from another machine, for the longest end of it that
+// is a file of the tree.
+func (h *Hints) addFile(added *hint) error {
+	name := strings.ReplaceAll(added.spelling, `\`, "/")
+	absolute := strings.HasPrefix(name, "/") || strings.Index(name, ":/") == 1
+	for more := true; more; _, name, more = strings.Cut(name, "/") {
+		if key := strings.ToLower(path.Join(added.dir, name)); !absolute || h.present[key] {
+			h.files[key] = added
+			return nil
+		}
+	}
+	return errors.New("It names no file of this tree.")
 }
 
 func (h *Hints) find(rel string, k kind) *hint {
