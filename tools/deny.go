@@ -39,7 +39,7 @@ func (w *Workspace) compileDeny(source string) (deny, error) {
 		return deny{}, errors.New("the pattern is empty")
 	}
 	d := deny{source: source}
-	slashed := strings.NewReplacer(`\ `, " ", `\`, "/").Replace(source)
+	slashed := withSlashes(source)
 	isName := !strings.Contains(strings.TrimSuffix(slashed, "/"), "/") && strings.Trim(slashed, "./") != ""
 	if isName || strings.HasPrefix(slashed, "**/") {
 		var err error
@@ -73,6 +73,11 @@ func (w *Workspace) compileDeny(source string) (deny, error) {
 		}
 	}
 	return d, nil
+}
+
+// withSlashes spells a pattern's separators and escaped spaces as a path does.
+func withSlashes(source string) string {
+	return strings.NewReplacer(`\ `, " ", `\`, "/").Replace(source)
 }
 
 // splitAtWildcard cuts a pattern before its first segment that is not literal.

@@ -137,7 +137,7 @@ func (w *Workspace) selector(f fileFilter, dir target) func(rel string) bool {
 // rebase moves the literal start of a glob that is absolute, or leads upwards,
 // into the path. A leading slash anchors as usual if that finds a directory.
 func (w *Workspace) rebase(dir, source string) (newDir, newSource string) {
-	slashed := strings.NewReplacer(`\ `, " ", `\`, "/").Replace(source)
+	slashed := withSlashes(source)
 	literal, rest := splitAtWildcard(slashed)
 	if rest == "" {
 		literal, rest = path.Split(literal)
