@@ -85,10 +85,8 @@ func (d *document) rewritten(text *codec.Text, args WriteArgs) (*codec.Text, err
 	if style.BOM && format.Codec.Legacy() {
 		return nil, fmt.Errorf("%s is %s, which has no BOM (%s). Leave out bom, or first give the file a Unicode rule with SetRule.", d.name, format.Codec.Name(), d.rule)
 	}
-	if d.likeUTF8 {
-		if err := d.guardLookAlike(text.View(), content); err != nil {
-			return nil, err
-		}
+	if err := d.guardLookAlike(text.View(), content); err != nil {
+		return nil, err
 	}
 	text, err := text.Rewrite(content, style)
 	if err != nil {
