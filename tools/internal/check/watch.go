@@ -91,7 +91,7 @@ type listing struct {
 
 type stamped struct {
 	walk.Entry
-	key   uint64
+	key   uint64 // 0 for a file that is gone or too large
 	stamp walk.Stamp
 }
 
@@ -101,30 +101,25 @@ func (w Watch) list(ctx context.Context, m *memory, begin bool) (list listing) {
 	if begin {
 		m.TrackedThoughIgnored, m.dirty = w.trackedThoughIgnored(ctx), true
 	}
-	// Handing over one file at a time would cost as much as its stamp does.
-	newWorker := func(context.Context) func([]stamped) []stamped {
+	newWorker := func(context.Context) func(walk.Entry) stamped {
 		var stamper walk.Stamper
-		return func(batch []stamped) []stamped {
-			for i := range batch {
-				var err error
-				if batch[i].stamp, err = stamper.Stamp(batch[i].Real); err == nil && batch[i].stamp.Size <= maxWatchedBytes {
-					batch[i].key = keyOf(batch[i].Real)
-				}
+		return func(e walk.Entry) stamped {
+			stamp, err := stamper.Stamp(e.Real)
+			if err != nil || stamp.Size > maxWatchedBytes {
+				return stamped{}
 			}
-			return batch
+			return stamped{e, keyOf(e.Real), stamp}
 		}
 	}
 	seen := make([]uint64, 0, len(m.Files))
-	for batch := range walk.Each(ctx, w.batches(ctx, m.TrackedThoughIgnored), newWorker) {
-		for _, file := range batch {
-			before, known := m.Files[file.key]
-			if known {
-				seen = append(seen, file.key)
-			}
-			if file.key != 0 && (before.Identity != file.stamp.Sum() || before.Unsettled || begin && before.Content == 0) {
-				list.changed = append(list.changed, file)
-				list.rulesChanged = list.rulesChanged || filepath.Base(file.Real) == rules.FileName && before.Identity != file.stamp.Sum()
-			}
+	for file := range walk.Each(ctx, w.files(ctx, m.TrackedThoughIgnored), newWorker) {
+		before, known := m.Files[file.key]
+		if known {
+			seen = append(seen, file.key)
+		}
+		if file.key != 0 && (before.Identity != file.stamp.Sum() || before.Unsettled || begin && before.Content == 0) {
+			list.changed = append(list.changed, file)
+			list.rulesChanged = list.rulesChanged || filepath.Base(file.Real) == rules.FileName && before.Identity != file.stamp.Sum()
 		}
 	}
 	if list.complete = ctx.Err() == nil; len(seen) != len(m.Files) {
@@ -137,31 +132,22 @@ func (w Watch) list(ctx context.Context, m *memory, begin bool) (list listing) {
 	return list
 }
 
-// batches yields the files that check would read. One that a link leads to comes under its own path.
-func (w Watch) batches(ctx context.Context, extra []string) iter.Seq[[]stamped] {
-	const size = 64
+// files yields the files that check would read. One that a link leads to comes under its own path.
+func (w Watch) files(ctx context.Context, extra []string) iter.Seq[walk.Entry] {
 	tops := []access.Path{w.Root}
 	for _, real := range extra {
 		if top, err := w.Store.Policy.Locate(ctx, real, access.Reading); err == nil && !top.IsDir {
 			tops = append(tops, top)
 		}
 	}
-	return func(yield func([]stamped) bool) {
-		batch := make([]stamped, 0, size)
+	return func(yield func(walk.Entry) bool) {
 		for _, top := range tops {
 			for e := range walk.Tree(ctx, w.Store.Policy, top, walk.Options{}) {
-				if e.Ignored || e.Err != nil || e.Path != e.Real {
-					continue
-				}
-				if batch = append(batch, stamped{Entry: e}); len(batch) == size {
-					if !yield(batch) {
-						return
-					}
-					batch = make([]stamped, 0, size)
+				if !e.Ignored && e.Err == nil && e.Path == e.Real && !yield(e) {
+					return
 				}
 			}
 		}
-		yield(batch)
 	}
 }
 

@@ -13,11 +13,15 @@ const (
 	window = 256
 	// maxWorkers is about where the file system stops keeping up.
 	maxWorkers = 12
+	// A batch grows by one item for each batchGrowth that have been handed out, so
+	// that a short list of slow items still keeps every worker busy.
+	batchGrowth = 32
 )
 
-type job[In, Out any] struct {
-	in       In
-	out      Out
+// A batch is some neighbouring items. To hand over one at a time would cost as much as a file's stamp does.
+type batch[In, Out any] struct {
+	in       []In
+	out      []Out
 	panicked any
 	done     sync.WaitGroup
 }
@@ -29,60 +33,90 @@ type job[In, Out any] struct {
 func Each[In, Out any](ctx context.Context, items iter.Seq[In], newWorker func(context.Context) func(In) Out) iter.Seq[Out] {
 	return func(yield func(Out) bool) {
 		ctx, cancel := context.WithCancel(ctx)
-		pending, ordered := make(chan *job[In, Out], window), make(chan *job[In, Out], window)
+		workers := min(runtime.GOMAXPROCS(0), maxWorkers)
+		q := newQueue[In, Out](4 * workers)
 		var running sync.WaitGroup
-		running.Go(func() { feed(ctx, items, pending, ordered) })
-		for range min(runtime.GOMAXPROCS(0), maxWorkers) {
+		running.Go(func() { q.feed(ctx, items) })
+		for range workers {
 			work := newWorker(ctx)
 			running.Go(func() {
-				for j := range pending {
-					j.run(ctx, work)
+				for b := range q.pending {
+					b.run(ctx, work)
 				}
 			})
 		}
 		defer running.Wait()
 		defer cancel()
-		for j := range ordered {
-			if j.done.Wait(); j.panicked != nil {
-				panic(j.panicked)
+		for b := range q.ordered {
+			b.done.Wait()
+			for _, out := range b.out {
+				if ctx.Err() != nil || !yield(out) {
+					return
+				}
 			}
-			if ctx.Err() != nil || !yield(j.out) {
-				return
+			if b.panicked != nil {
+				panic(b.panicked)
 			}
+			clear(b.out)
+			b.in, b.out = b.in[:0], b.out[:0]
+			q.free <- b
 		}
 	}
 }
 
-func feed[In, Out any](ctx context.Context, items iter.Seq[In], pending, ordered chan<- *job[In, Out]) {
-	enqueue := func(j *job[In, Out]) bool {
-		select {
-		case ordered <- j:
-			return true
-		case <-ctx.Done():
-			return false
-		}
+// A queue passes a fixed number of batches round: from free to the workers and, in order, to the consumer.
+type queue[In, Out any] struct{ free, pending, ordered chan *batch[In, Out] }
+
+func newQueue[In, Out any](batches int) (q queue[In, Out]) {
+	channel := func() chan *batch[In, Out] { return make(chan *batch[In, Out], batches) }
+	q.free, q.pending, q.ordered = channel(), channel(), channel()
+	for range batches {
+		q.free <- new(batch[In, Out])
+	}
+	return q
+}
+
+func (q queue[In, Out]) feed(ctx context.Context, items iter.Seq[In]) {
+	b, handedOut := <-q.free, 0
+	send := func() {
+		b.done.Add(1)
+		q.ordered <- b
+		q.pending <- b
 	}
 	defer func() {
-		if cause := recover(); cause != nil {
-			enqueue(&job[In, Out]{panicked: cause})
+		if cause := recover(); b != nil {
+			b.panicked = cause
+			send()
 		}
-		close(pending)
-		close(ordered)
+		close(q.pending)
+		close(q.ordered)
 	}()
 	for item := range items {
-		j := &job[In, Out]{in: item}
-		j.done.Add(1)
-		if !enqueue(j) {
+		if b.in = append(b.in, item); len(b.in) < min(1+handedOut/batchGrowth, window/cap(q.free)) {
+			continue
+		}
+		handedOut += len(b.in)
+		send()
+		select {
+		case b = <-q.free:
+		case <-ctx.Done():
+			b = nil
 			return
 		}
-		pending <- j
 	}
 }
 
-func (j *job[In, Out]) run(ctx context.Context, work func(In) Out) {
-	defer j.done.Done()
-	defer func() { j.panicked = recover() }()
-	if ctx.Err() == nil {
-		j.out = work(j.in)
+func (b *batch[In, Out]) run(ctx context.Context, work func(In) Out) {
+	defer b.done.Done()
+	defer func() {
+		if cause := recover(); cause != nil {
+			b.panicked = cause
+		}
+	}()
+	for _, item := range b.in {
+		if ctx.Err() != nil {
+			return
+		}
+		b.out = append(b.out, work(item))
 	}
 }
