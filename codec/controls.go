@@ -15,15 +15,28 @@ func (c *Codec) indexControl(b []byte, ch byte) int {
 	if c.unit == 0 {
 		return bytes.IndexByte(b, ch)
 	}
-	for i := 0; i+c.unit <= len(b); i += c.unit {
-		if ch == 0 {
-			i = c.skipWideASCII(b[:len(b)-c.unit], i)
-		}
+	for i := c.skipWideOtherThan(b, ch); i+c.unit <= len(b); i += c.unit {
 		if c.unitAt(b[i:]) == rune(ch) {
 			return i
 		}
 	}
 	return -1
+}
+
+// skipWideOtherThan returns the offset of the first word of UTF-16 or UTF-32 that holds ch, or of the last bytes.
+func (c *Codec) skipWideOtherThan(b []byte, ch byte) (i int) {
+	ones := c.unitOnes()
+	wanted, highBits := ones*uint64(ch), ones<<(8*c.unit-1)
+	if c.bigEndian {
+		wanted = bits.ReverseBytes64(wanted)
+	}
+	for ; i+8 <= len(b); i += 8 {
+		// Taking one from a unit sets a high bit that it lacked only if it is zero.
+		if differs := binary.LittleEndian.Uint64(b[i:i+8]) ^ wanted; (differs-ones)&^differs&highBits != 0 {
+			break
+		}
+	}
+	return i
 }
 
 // countControls counts a sequence of ASCII control characters in b.

@@ -17,8 +17,8 @@ func TestFirstInvalidUTF8AgreesWithTheStandardLibrary(t *testing.T) {
 	edges := []byte{0x7F, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC0, 0xC1, 0xC2, 0xDF, 0xE0, 0xE1, 0xED, 0xEF, 0xF0, 0xF4, 0xF5}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 100_000 {
-		data := bytes.Repeat([]byte{'a'}, 80)
-		for at, n := random.IntN(80), 2+random.IntN(3); at < len(data) && n > 0; at, n = at+1, n-1 {
+		data := bytes.Repeat([]byte([]string{"aaaa", "a中", "é😀"}[random.IntN(3)]), 10+random.IntN(20))
+		for at, n := random.IntN(len(data)), random.IntN(5); at < len(data) && n > 0; at, n = at+1, n-1 {
 			data[at] = edges[random.IntN(len(edges))]
 		}
 		want := len(data)
@@ -31,6 +31,17 @@ func TestFirstInvalidUTF8AgreesWithTheStandardLibrary(t *testing.T) {
 		if got := UTF8().FirstInvalid(data); got != want {
 			t.Fatalf("%q: got %d, want %d", data, got, want)
 		}
+	}
+}
+
+func TestEveryCharacterIsValidUTF8(t *testing.T) {
+	var all []byte
+	for r := range utf8.MaxRune + 1 {
+		all = utf8.AppendRune(all, r)
+	}
+	// A false alarm of the vector code would only cost time, so it is asked by itself too.
+	if at, skipped := UTF8().FirstInvalid(all), skipValidUTF8(all); at >= 0 || skipped > 0 && skipped < len(all)-64 {
+		t.Errorf("first invalid at %d; skipped %d of %d bytes", at, skipped, len(all))
 	}
 }
 

@@ -30,7 +30,7 @@ func (c *Codec) FirstInvalid(b []byte) int {
 // firstInvalidUTF8 is faster than utf8.Valid on source code, where short runs
 // of other characters lie between long ones of ASCII.
 func firstInvalidUTF8(b []byte) int {
-	for i := skipASCII(b, 0); i < len(b); i = skipASCII(b, i) {
+	for i := skipASCII(b, skipValidUTF8(b)); i < len(b); i = skipASCII(b, i) {
 		for i < len(b) && b[i] >= utf8.RuneSelf {
 			if i+4 <= len(b) {
 				// After these lead bytes, any continuation bytes will do.
@@ -108,22 +108,22 @@ func skipASCII(b []byte, i int) int {
 	return i
 }
 
-// skipWideASCII is skipASCII for UTF-16 and UTF-32, but stops at NUL too, and
-// may stop up to seven bytes early.
+// skipWideASCII is skipASCII for UTF-16 and UTF-32, but may stop up to seven bytes early.
 func (c *Codec) skipWideASCII(b []byte, i int) int {
-	ones := uint64(0x0001000100010001) // the lowest bit of each unit
-	if c.unit == 4 {
-		ones = 0x0000000100000001
+	beyondASCII := ^(c.unitOnes() * 0x7F)
+	if c.bigEndian {
+		beyondASCII = bits.ReverseBytes64(beyondASCII)
 	}
-	for ; i+8 <= len(b); i += 8 {
-		word := binary.LittleEndian.Uint64(b[i : i+8])
-		if c.bigEndian {
-			word = bits.ReverseBytes64(word)
-		}
-		// Taking one from a NUL sets its high bits.
-		if (word|(word-ones))&^(ones*0x7F) != 0 {
-			break
-		}
+	for i+8 <= len(b) && binary.LittleEndian.Uint64(b[i:i+8])&beyondASCII == 0 {
+		i += 8
 	}
 	return i
+}
+
+// unitOnes is a word with the lowest bit of each code unit set.
+func (c *Codec) unitOnes() uint64 {
+	if c.unit == 4 {
+		return 0x0000000100000001
+	}
+	return 0x0001000100010001
 }

@@ -32,7 +32,7 @@ type Buffer struct {
 // Text is [NewText], with a result that is valid until the next call.
 func (b *Buffer) Text(data []byte, c *codec.Codec) Text {
 	t := Text{data: data, codec: c}
-	if !c.ASCIICompatible() || mayHoldComposites(data, c) || !isValid(data, c) {
+	if !c.ASCIICompatible() || mayHoldComposites(data, c) || c.FirstInvalid(data) >= 0 {
 		b.neutral, t.damaged = appendNeutral(b.neutral[:0], data, c)
 		t.data, t.codec = b.neutral, nil
 	}
