@@ -182,7 +182,7 @@ func TestCancellationStopsWithinALine(t *testing.T) {
 
 func TestPrefilterEqualsItsPortableTwin(t *testing.T) {
 	data := randomText(3000, "abcABC_0\xd6\xd0\x81")
-	for _, source := range []string{`abc`, `(?i)a_0`, `ab|_0|CA`, `[A-C]{3}_\d`, `中`, `aaaaaaab`} {
+	for _, source := range []string{`abc`, `(?i)a_0`, `ab|_0|CA`, `[A-C]{3}_\d`, `中`, `aaaaaaab`, `A_0|0_B`, `(?i)_0b_`} {
 		s := compile(t, source, Options{}).planFor(lookup(t, "gbk")).prefilter
 		for pos := range data {
 			window := data[:min(pos+pos%200, len(data))]

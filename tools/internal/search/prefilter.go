@@ -9,6 +9,8 @@ const (
 	laneCount = 8 // needles sought at once: one bit of a byte each
 	// uselessOdds is the chance of a hit per byte above which the prefilter is not even tried.
 	uselessOdds = 0.25
+	// negligibleOdds is the chance of a false hit per byte below which a rougher test saves more than it costs.
+	negligibleOdds = 1e-4
 )
 
 // A prefilter finds the places where any of a few needles occurs.
@@ -22,6 +24,10 @@ type prefilter struct {
 	// nibbles are the probes' lanes by the low and by the high half of a byte:
 	// less exact, but small enough for a vector instruction to look up.
 	nibbles [3][2][16]uint8
+	// bits are, for each probe, a mask of the bits on which all its bytes agree, and their values.
+	bits [3][2]uint8
+	// The quicker tests that are telling enough: those bits alone, or the nibbles of two probes.
+	bitsSuffice, twoSuffice bool
 }
 
 // newPrefilter returns nil if the needles are too common to be worth seeking.
@@ -49,7 +55,29 @@ func newPrefilter(needles []needle) *prefilter {
 			s.nibbles[p][1][b>>4] |= lanes
 		}
 	}
+	s.findSharedBits()
 	return s
+}
+
+func (s *prefilter) findSharedBits() {
+	odds := 1.0
+	for p, offset := range s.probes {
+		inAll, inAny := uint8(math.MaxUint8), uint8(0)
+		for b, lanes := range s.lanes[offset] {
+			if lanes != 0 {
+				inAll, inAny = inAll&uint8(b), inAny|uint8(b)
+			}
+		}
+		mask := inAll | ^inAny
+		var passing byteSet
+		for b := range 256 {
+			if uint8(b)&mask == inAll {
+				passing.add(byte(b))
+			}
+		}
+		s.bits[p], odds = [2]uint8{mask, inAll}, odds*passing.odds()
+	}
+	s.bitsSuffice = odds < negligibleOdds
 }
 
 // mergeIntoLanes merges each needle that finds no free lane with the one to
@@ -96,7 +124,9 @@ func (s *prefilter) chooseProbes(needles []needle) {
 				s.probes[p], fewest = offset, hits
 			}
 		}
-		taken[s.probes[p]] = true
+		if taken[s.probes[p]] = true; p == 1 {
+			s.twoSuffice = fewest < negligibleOdds
+		}
 		for lane := range needles {
 			passing[lane] *= oddsAt(lane, s.probes[p])
 		}

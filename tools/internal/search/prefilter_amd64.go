@@ -14,7 +14,12 @@ const blockBytes = 32
 func (s *prefilter) find(data []byte, pos int) int {
 	for last := len(data) - blockBytes - needleBytes; cpu.X86.HasAVX2 && pos <= last; pos += blockBytes {
 		var hits uint32
-		if pos, hits = probeBlocks(&data[0], pos, last, &s.probes, &s.nibbles); hits == 0 {
+		if s.bitsSuffice {
+			pos, hits = probeBits(&data[0], pos, last, &s.probes, &s.bits)
+		} else {
+			pos, hits = probeNibbles(&data[0], pos, last, &s.probes, &s.nibbles, s.twoSuffice)
+		}
+		if hits == 0 {
 			break
 		}
 		for ; hits != 0; hits &= hits - 1 {
@@ -26,9 +31,15 @@ func (s *prefilter) find(data []byte, pos int) int {
 	return s.findPortable(data, pos)
 }
 
-// probeBlocks tests the blocks at pos, pos+32 and so on up to last, which is not
+// probeNibbles tests the blocks at pos, pos+32 and so on up to last, which is not
 // below pos. It returns the first in which any offset passes all three probes,
 // with a bit for each that does; or else the offset after the blocks, and 0.
+// With twoFirst, the third probe is tried only where the others pass.
 //
 //go:noescape
-func probeBlocks(data *byte, pos, last int, probes *[3]int, nibbles *[3][2][16]uint8) (block int, hits uint32)
+func probeNibbles(data *byte, pos, last int, probes *[3]int, nibbles *[3][2][16]uint8, twoFirst bool) (block int, hits uint32)
+
+// probeBits is probeNibbles with the rougher test.
+//
+//go:noescape
+func probeBits(data *byte, pos, last int, probes *[3]int, bits *[3][2]uint8) (block int, hits uint32)
