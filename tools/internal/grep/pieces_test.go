@@ -50,7 +50,7 @@ func TestWhatIsNotPlainIsReadWhole(t *testing.T) {
 	}{
 		"bad byte":  {tail: "\xff\n"},
 		"NUL":       {tail: "a\x00b\n"},
-		"lone CR":   {tail: "a\rb"},
+		"lone CR":   {tail: "\na\rb"},
 		"long line": {tail: strings.Repeat("a", 2*pieceBytes)},
 		"UTF-16":    {head: "\xff\xfe"},
 		"context":   {Query: Query{Mode: contentMode, Layout: Layout{After: 1}}},
