@@ -219,9 +219,15 @@ func TestNgramsRuleOutWhatCannotMatch(t *testing.T) {
 		`getUser\(`: true, `(?i)GETUSER`: true, `连接`: true, `(?i)привет`: true, `absent|超时`: true, `\w+`: true, `(absent)?`: true,
 		`getUserName`: false, `接连`: false, `Привод`: false, `absent|missing`: false, `userName.*absent`: false,
 		`absent.*userName`: false, `(get|set)Key`: false, `[Aa]bs[Ee]nt`: false, `(absent)+\d`: false, `//[ \x{a0}]超`: false, `连\\?时|\\u8fde\\u65f6`: false,
+		`[\x{a0}\x{202f}]|и\x{306}|absent`: false, `[\x{a0}g]`: true, `\x{a0}?`: true,
 	} {
 		if got := compile(t, pattern, Options{}).MayMatch(ngrams); got != want {
 			t.Errorf("%s: may match is %v", pattern, got)
+		}
+	}
+	for _, hidden := range []string{"\u00a0", "\u202f", "\u0306", "\u3099"} {
+		if !compile(t, hidden, Options{}).MayMatch(new(Buffer).Ngrams(NewText([]byte("и"+hidden), lookup(t, "utf-8")))) {
+			t.Errorf("%+q is ruled out", hidden)
 		}
 	}
 }

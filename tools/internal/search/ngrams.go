@@ -17,36 +17,47 @@ const (
 
 // Ngrams is a Bloom filter of the short runs of characters in a text, without
 // regard to case or encoding. [Pattern.MayMatch] asks it.
-type Ngrams []uint64
+type Ngrams struct {
+	words     []uint64
+	hasHidden bool // see isHidden
+}
+
+// isHidden reports the no-break spaces and the usual combining marks, by which a text can differ unseen
+// from what was sought. Grep looks for each of them alone, and one character is too short for an n-gram.
+func isHidden(r rune) bool {
+	return r == '\u00A0' || r == '\u202F' || '\u0300' <= r && r <= '\u0344' || r == '\u3099' || r == '\u309A'
+}
 
 // Size returns the bytes that the filter takes.
-func (g Ngrams) Size() int { return 8 * len(g) }
+func (g Ngrams) Size() int { return 8 * len(g.words) }
 
 // Ngrams reads the whole of t.
-func (b *Buffer) Ngrams(t Text) Ngrams {
-	g := slices.Grow(Ngrams(nil), min(max(len(t.data)/textBytesPerWord, minNgramWords), maxNgramWords))
-	g, folded := g[:cap(g)], foldedBMP() // what the allocator rounds up is ours to use
-	b.marks = append(b.marks[:0], make([]byte, 64*len(g))...)
+func (b *Buffer) Ngrams(t Text) (g Ngrams) {
+	g.words = slices.Grow(g.words, min(max(len(t.data)/textBytesPerWord, minNgramWords), maxNgramWords))
+	g.words = g.words[:cap(g.words)] // what the allocator rounds up is ours to use
+	b.marks = append(b.marks[:0], make([]byte, 64*len(g.words))...)
+	folded := foldedBMP()
 	var w window
 	for i := 0; i < len(t.data); {
 		w, i = b.marks.addASCII(w, t.data, i)
 		for i < len(t.data) && t.data[i] >= utf8.RuneSelf {
 			r, size := t.char(i)
 			w, i = w.push(fold(folded, r)), i+size
+			g.hasHidden = g.hasHidden || isHidden(r)
 			b.marks.add(w.short())
 			b.marks.add(w.long())
 			b.marks.add(w.shortAgain())
 		}
 	}
-	for i := range g {
-		g[i] = pack((*[64]byte)(b.marks[64*i:]))
+	for i := range g.words {
+		g.words[i] = pack((*[64]byte)(b.marks[64*i:]))
 	}
 	return g
 }
 
 func (g Ngrams) has(hash uint32) bool {
-	i := slot(hash, 64*len(g))
-	return g[i/64]>>(i%8*8+i%64/8)&1 != 0
+	i := slot(hash, 64*len(g.words))
+	return g.words[i/64]>>(i%8*8+i%64/8)&1 != 0
 }
 
 // slot scales a hash down to an index.

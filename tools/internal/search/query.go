@@ -10,8 +10,9 @@ import (
 const maxQueryParts = 500
 
 // A query is a condition on n-grams that every text with a match meets: it has
-// all of hashes, and meets one query of each list in choices.
+// all of hashes, a hidden character if that is set, and meets one query of each list in choices.
 type query struct {
+	hidden  bool
 	hashes  []uint32
 	choices [][]query
 }
@@ -20,6 +21,9 @@ type query struct {
 func (p *Pattern) MayMatch(g Ngrams) bool { return p.query().metBy(g) }
 
 func (q *query) metBy(g Ngrams) bool {
+	if q.hidden && !g.hasHidden {
+		return false
+	}
 	for _, hash := range q.hashes {
 		if !g.has(hash) {
 			return false
@@ -35,7 +39,7 @@ func (q *query) metBy(g Ngrams) bool {
 
 // require adds the condition that one of the alternatives is met.
 func (q *query) require(alternatives []query) {
-	if !slices.ContainsFunc(alternatives, func(q query) bool { return len(q.hashes)+len(q.choices) == 0 }) {
+	if !slices.ContainsFunc(alternatives, func(q query) bool { return !q.hidden && len(q.hashes)+len(q.choices) == 0 }) {
 		q.choices = append(q.choices, alternatives)
 	}
 }
@@ -62,6 +66,8 @@ func (b *queryBuilder) of(re *syntax.Regexp) (q query) {
 			letters[i].set = runeSet{r, r}
 		}
 		return letters.query()
+	case syntax.OpCharClass:
+		return phrase{{set: re.Rune}}.query()
 	case syntax.OpCapture, syntax.OpPlus:
 		return b.of(re.Sub[0])
 	case syntax.OpAlternate:
@@ -71,7 +77,7 @@ func (b *queryBuilder) of(re *syntax.Regexp) (q query) {
 	case syntax.OpConcat:
 		for _, sub := range re.Sub {
 			part := b.of(sub)
-			q.hashes, q.choices = append(q.hashes, part.hashes...), append(q.choices, part.choices...)
+			q = query{q.hidden || part.hidden, append(q.hashes, part.hashes...), append(q.choices, part.choices...)}
 		}
 		// The phrases also hold what runs from one part into the next.
 		for _, p := range b.outliner.of(re).inner {
@@ -89,6 +95,7 @@ func (p phrase) query() (q query) {
 	var w window
 	filled := 0
 	for _, l := range p {
+		q.hidden = q.hidden || l.set.all(isHidden)
 		r, single := l.set.folded()
 		if !single || r == '\n' {
 			filled = 0
@@ -114,12 +121,16 @@ func (s runeSet) folded() (r rune, single bool) {
 		return 0, false
 	}
 	r = fold(foldedBMP(), s[0])
+	return r, s.all(func(member rune) bool { return fold(foldedBMP(), member) == r })
+}
+
+func (s runeSet) all(is func(rune) bool) bool {
 	for i := 0; i < len(s); i += 2 {
 		for member := s[i]; member <= s[i+1]; member++ {
-			if fold(foldedBMP(), member) != r {
-				return 0, false
+			if !is(member) {
+				return false
 			}
 		}
 	}
-	return r, true
+	return true
 }
