@@ -55,11 +55,12 @@ func (s Server) serve(ctx context.Context, in io.Reader, out io.Writer, served [
 	server := mcp.NewServer(&mcp.Implementation{Name: "codepage-bridge", Version: s.Version}, options)
 	s.addHookTool(server)
 	server.AddReceivingMiddleware(s.recoverPanics)
+	memory := newMemoryReleaser()
 	offer := func() {
 		select {
 		case <-wanted:
 			for _, t := range served {
-				server.AddTool(t.definition(s.Workspace.MaxResultBytes()), s.handler(t))
+				server.AddTool(t.definition(s.Workspace.MaxResultBytes()), s.handler(t, memory))
 			}
 		case <-ctx.Done():
 		}
@@ -72,7 +73,7 @@ func (s Server) serve(ctx context.Context, in io.Reader, out io.Writer, served [
 	return server.Run(ctx, newGuard(in, out, maxRequestBytes, s.Log))
 }
 
-func (s Server) handler(t tool) mcp.ToolHandler {
+func (s Server) handler(t tool, memory memoryReleaser) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		if t.usesRoots || s.Workspace.NeedsRoots() {
 			roots, question := clientRoots(ctx, request)
@@ -85,7 +86,7 @@ func (s Server) handler(t tool) mcp.ToolHandler {
 		if err != nil {
 			return refusal(err.Error()), nil
 		}
-		defer releaseMemoryAfter()()
+		defer memory.beginCall()()
 		started := time.Now()
 		result, err := t.call(ctx, workspace, request.Params.Arguments)
 		s.Log.Debug("call", "tool", t.name, "took", time.Since(started), "refusal", err)
