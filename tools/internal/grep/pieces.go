@@ -25,9 +25,9 @@ const (
 )
 
 type piece struct {
-	offset           int64
-	plain, respelt   bool
-	breaks, matching int
+	offset               int64
+	plain, otherSpelling bool
+	breaks, matching     int
 }
 
 // searchInPieces fills in f, or reports that the file has to be read whole.
@@ -72,7 +72,7 @@ func (w *worker) joinPieces(f *searchedFile, file *io.SectionReader, format code
 			all.Lines, all.Cut, room = append(all.Lines, out.Lines...), all.Cut || out.Cut, room-bytes.Count(out.Lines, []byte{'\n'})
 		}
 		all.Matching, number = all.Matching+p.matching, number+p.breaks
-		f.respelt = f.respelt || p.respelt
+		f.otherSpelling = f.otherSpelling || p.otherSpelling
 	}
 	f.printout, f.verdict = all, verdict{codec: format.Codec}
 	return true
@@ -90,7 +90,7 @@ func (r *pieceReader) count(offset int64) piece {
 	text, plain := r.read(offset)
 	p := piece{offset: offset, plain: plain}
 	if plain {
-		p.matching, p.respelt = r.countLines(text), r.hasOtherSpelling(text)
+		p.matching, p.otherSpelling = r.countLines(text), r.hasOtherSpelling(text)
 	}
 	if plain && r.Mode == contentMode {
 		p.breaks = text.CountBreaks(search.Span{End: text.Len()})

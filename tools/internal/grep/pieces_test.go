@@ -72,7 +72,7 @@ func (p project) searchBothWays(query Query, content string) (inPieces, whole st
 	done = w.searchInPieces(a, "a.c")
 	w.match(b, []byte(content), "a.c")
 	describe := func(f *searchedFile) string {
-		return fmt.Sprintf("%q %d %v %v", f.Lines, f.Matching, f.verdict, f.respelt)
+		return fmt.Sprintf("%q %d %v %v", f.Lines, f.Matching, f.verdict, f.otherSpelling)
 	}
 	return describe(a), describe(b), done
 }

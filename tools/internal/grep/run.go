@@ -14,9 +14,9 @@ type searchedFile struct {
 	textfile.Target
 	printout
 	verdict
-	entry   walk.Entry
-	skipped error
-	respelt bool // it has the text in another spelling too
+	entry         walk.Entry
+	skipped       error
+	otherSpelling bool // it has the text in another spelling too
 }
 
 // Run searches one file or directory.
@@ -63,13 +63,17 @@ func (g *Search) searchFile(ctx context.Context, t textfile.Target) error {
 
 // collect takes the outcomes in the order of their paths.
 func (g *Search) collect(f *searchedFile) error {
+	if f == nil {
+		g.searchedFiles++
+		return nil
+	}
 	if f.skipped != nil || f.entry.Ignored {
 		g.warnings.Skip(f.Name, f.entry, f.skipped)
 		return nil
 	}
 	g.searchedFiles++
 	g.warnings.addMismatches(f)
-	if f.respelt {
+	if f.otherSpelling {
 		g.spellings.Add(f.Name)
 	}
 	if f.Matching == 0 {

@@ -19,6 +19,7 @@ type worker struct {
 	loader  walk.Loader
 	buffer  search.Buffer
 	matcher *search.Matcher
+	scratch searchedFile
 
 	hasOtherSpelling func(search.Text) bool
 }
@@ -31,22 +32,33 @@ func (g *Search) newWorker(ctx context.Context, pass *summary.Pass[fileSummary])
 	}
 }
 
+// search returns nil for a file that was searched and gave nothing to tell, as most do.
 func (w *worker) search(e walk.Entry) *searchedFile {
-	f := &searchedFile{entry: e}
+	f := &w.scratch
+	*f = searchedFile{entry: e}
+	w.fill(f)
+	if f.skipped == nil && !e.Ignored && f.Matching == 0 && !f.otherSpelling && f.verdict == (verdict{codec: f.codec}) {
+		return nil
+	}
+	return new(*f)
+}
+
+func (w *worker) fill(f *searchedFile) {
+	e := f.entry
 	if f.Target, f.skipped = w.store.TargetOf(e); e.Err != nil {
 		f.skipped = e.Err
 	}
 	if f.skipped != nil || e.Ignored {
-		return f
+		return
 	}
 	if s, ok := w.pass.Lookup(&w.stamper, e, f.Rule, w.rulesOut); ok {
 		f.verdict, f.skipped = s.verdict, s.skipped
-		return f
+		return
 	}
 	data, err := w.loader.Load(e, f.Unsearchable)
 	if _, large := errors.AsType[*disk.TooLargeError](err); large {
 		if w.searchInPieces(f, f.Name) {
-			return f
+			return
 		}
 		once := walk.Loader{Limit: w.store.MaxTextBytes} // so that no large buffer is kept
 		data, err = once.Load(e, f.Unsearchable)
@@ -54,14 +66,13 @@ func (w *worker) search(e walk.Entry) *searchedFile {
 	if f.skipped = err; err == nil {
 		w.match(f, data, f.Name)
 	}
-	return f
 }
 
 // match searches a whole file. label, unless it is empty, goes before each line.
 func (w *worker) match(f *searchedFile, data []byte, label string) {
 	var text search.Text
 	text, f.verdict = examine(f.Target, f.Rule.Format(data), data, &w.buffer)
-	if f.respelt = w.hasOtherSpelling(text); w.printsLines() {
+	if f.otherSpelling = w.hasOtherSpelling(text); w.printsLines() {
 		f.printout = w.Layout.print(w.matcher, text, label, 1, w.MaxLines)
 	} else {
 		f.Matching = w.countLines(text)

@@ -16,8 +16,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-	"unique"
 
+	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/walk"
 )
@@ -82,11 +82,18 @@ func (c *Cache[V]) Wait() { c.building.Wait() }
 
 // An effect is a rule without the account of where it came from, so that a new line
 // in the rules file voids only the summaries of the files that it decides.
-type effect = unique.Handle[rules.Decision]
+type effect struct {
+	codec              *codec.Codec
+	bom                rules.BOMOption
+	keepInvalid, exact bool
+}
 
 func effectOf(rule rules.Decision) effect {
-	rule.Root, rule.Path, rule.File, rule.Rule, rule.Line = "", "", "", "", 0
-	return unique.Make(rule)
+	return effect{rule.Codec, rule.BOM, rule.KeepInvalid, rule.Exact}
+}
+
+func (e effect) decision() rules.Decision {
+	return rules.Decision{Codec: e.codec, BOM: e.bom, KeepInvalid: e.keepInvalid, Exact: e.exact}
 }
 
 func (c *Cache[V]) get(real string, rule effect) *record[V] {
@@ -178,7 +185,7 @@ func (c *Cache[V]) newBuilder(context.Context) func(request) struct{} {
 		if r := c.get(real, q.rule); r != nil && r.identity == stamp.Identity {
 			return done
 		}
-		if value, size, ok := summarize(walk.Entry{Path: real, Real: real}, q.rule.Value()); ok {
+		if value, size, ok := summarize(walk.Entry{Path: real, Real: real}, q.rule.decision()); ok {
 			r := &record[V]{value: value, identity: stamp.Identity, rule: q.rule, size: size + len(real) + recordBytes}
 			r.lastPass.Store(c.passes.Load())
 			c.put(real, r)

@@ -159,7 +159,7 @@ func child(dir Entry, name string) Entry {
 		e.Real = filepath.Join(dir.Real, name)
 	}
 	if dir.Rel != "" {
-		e.Rel = dir.Rel + "/" + name
+		e.Rel = filepath.ToSlash(e.Path[len(e.Path)-len(dir.Rel)-len(separator)-len(name):]) // which on Unix copies nothing
 	}
 	return e
 }
