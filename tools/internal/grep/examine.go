@@ -1,6 +1,8 @@
 package grep
 
 import (
+	"unicode/utf8"
+
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/damage"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/search"
@@ -17,19 +19,24 @@ type verdict struct {
 	damage                *damage.Verdict // nil unless it is damaged
 }
 
-// examine makes a file, or a piece of a large one, ready to be searched.
+// searchable makes a file, or a piece of a large one, ready to be searched.
 // The text is valid until the buffer's next use.
-func examine(t textfile.Target, format codec.Format, data []byte, buffer *search.Buffer) (search.Text, verdict) {
-	body := data
+func searchable(format codec.Format, data []byte, buffer *search.Buffer) search.Text {
 	if format.BOM {
-		body = data[len(format.Codec.BOM()):]
+		data = data[len(format.Codec.BOM()):]
 	}
-	text := buffer.Text(body, format.Codec)
-	found := t.DamageIn(data, format, text.Damaged())
-	v := verdict{codec: format.Codec, undecodable: text.Damaged() && !format.KeepInvalid, likeUTF8: found.ReadsBetterAsUTF8}
-	v.foreign = t.ForeignEncoding(data, format)
-	if found.Damaged() {
-		v.damage = new(found)
+	return buffer.Text(data, format.Codec)
+}
+
+// examine judges the data that text was made from. Unless damage matters, it looks for that
+// only where it changes another note: in a file that does not decode, or may be all UTF-8.
+func examine(t textfile.Target, format codec.Format, data []byte, text search.Text, damageMatters bool) verdict {
+	v := verdict{codec: format.Codec, foreign: t.ForeignEncoding(data, format), undecodable: text.Damaged() && !format.KeepInvalid}
+	if damageMatters || v.undecodable || format.Codec.Legacy() && utf8.Valid(data) {
+		found := t.DamageIn(data, format, text.Damaged())
+		if v.likeUTF8 = found.ReadsBetterAsUTF8; found.Damaged() {
+			v.damage = new(found)
+		}
 	}
-	return text, v
+	return v
 }

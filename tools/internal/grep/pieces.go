@@ -120,6 +120,6 @@ func (r *pieceReader) read(offset int64) (text search.Text, plain bool) {
 	if bytes.IndexByte(data, 0) >= 0 || bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0 {
 		return text, false
 	}
-	text, found := examine(r.searched.Target, format, data, &r.buffer)
-	return text, found == verdict{codec: format.Codec}
+	text = searchable(format, data, &r.buffer)
+	return text, examine(r.searched.Target, format, data, text, true) == verdict{codec: format.Codec}
 }

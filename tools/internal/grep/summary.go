@@ -31,9 +31,10 @@ func NewCache(store *textfile.Store, limit int) *Cache {
 			if err != nil {
 				return fileSummary{skipped: err}, 0, errors.Is(err, walk.ErrBinary)
 			}
-			text, verdict := examine(t, rule.Format(data), data, &buffer)
+			format := rule.Format(data)
+			text := searchable(format, data, &buffer)
 			ngrams := buffer.Ngrams(text)
-			return fileSummary{verdict: verdict, ngrams: ngrams}, ngrams.Size(), true
+			return fileSummary{verdict: examine(t, format, data, text, true), ngrams: ngrams}, ngrams.Size(), true
 		}
 	})
 }

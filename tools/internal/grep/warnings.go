@@ -60,9 +60,12 @@ func (w *Warnings) Skip(name string, e walk.Entry, cause error) {
 	}
 }
 
+// damageMatters reports whether damage could hide a match in a searched file, or garble a line that is shown.
+func (w *Warnings) damageMatters(f *searchedFile) bool { return w.seeksNonASCII || f.Matching > 0 }
+
 // addMismatches records the ways in which a searched file is not as its rule says.
 func (w *Warnings) addMismatches(f *searchedFile) {
-	if f.damage != nil && (f.undecodable || w.seeksNonASCII || f.Matching > 0) {
+	if f.damage != nil && (f.undecodable || w.damageMatters(f)) {
 		w.damaged.Add(fmt.Sprintf("%s (%v)", f.Name, f.damage))
 	}
 	if f.undecodable && f.damage == nil {

@@ -70,13 +70,14 @@ func (w *worker) fill(f *searchedFile) {
 
 // match searches a whole file. label, unless it is empty, goes before each line.
 func (w *worker) match(f *searchedFile, data []byte, label string) {
-	var text search.Text
-	text, f.verdict = examine(f.Target, f.Rule.Format(data), data, &w.buffer)
+	format := f.Rule.Format(data)
+	text := searchable(format, data, &w.buffer)
 	if f.otherSpelling = w.hasOtherSpelling(text); w.printsLines() {
 		f.printout = w.Layout.print(w.matcher, text, label, 1, w.MaxLines)
 	} else {
 		f.Matching = w.countLines(text)
 	}
+	f.verdict = examine(f.Target, format, data, text, w.warnings.damageMatters(f))
 }
 
 func (g *Search) printsLines() bool { return g.Mode == contentMode && !g.countOnly.Load() }
