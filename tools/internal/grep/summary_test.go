@@ -122,6 +122,7 @@ func (h history) expectAllSummarized(cache *Cache) {
 	h.grep(Query{Pattern: strings.Repeat("absent", 3) + " from every file", Cache: cache})
 	cache.Wait()
 	pass := cache.Begin(h.dir)
+	defer pass.End()
 	entries := slices.Collect(walk.Tree(h.Context(), h.store.Policy, h.target(".").Path, walk.Options{}))
 	for _, e := range entries {
 		t, err := h.store.TargetOf(e)

@@ -3,7 +3,7 @@
 //
 // Its roles: a [Cache] holds the summaries, in memory and up to a limit; a [Pass]
 // is one search's use of it. A search only looks summaries up and notes those that
-// it lacks. They are made after it has ended, so the first search is no slower.
+// it lacks. They are made while no search is running, so they slow none down.
 //
 // A summary is handed out only if the file's stamp and rule are those it was made
 // under, and it is made only under a reliable stamp: see [walk.Stamp].
@@ -31,6 +31,8 @@ const (
 	// for. To drop the oldest would be to drop, in a tree that is too large, always
 	// just the one that is needed next.
 	idlePasses = 16
+	// searchPause is how long the making of summaries stands aside before it looks whether a search has ended.
+	searchPause = 10 * time.Millisecond
 )
 
 // A Summarizer reads a file and returns its summary and the bytes which that takes.
@@ -44,7 +46,8 @@ type Cache[V any] struct {
 
 	limit         int
 	newSummarizer func() Summarizer[V]
-	passes        atomic.Int64
+	passes        atomic.Int64 // that have begun
+	running       atomic.Int64 // those of them that have not ended
 	building      sync.WaitGroup
 
 	mu      sync.RWMutex
@@ -145,6 +148,7 @@ func (c *Cache[V]) submit(requests []request) {
 	}
 	c.busy = true
 	c.building.Go(func() {
+		time.Sleep(searchPause) // the answer goes out first
 		for requests := c.next(); requests != nil; requests = c.next() {
 			c.build(requests)
 		}
@@ -176,6 +180,9 @@ func (c *Cache[V]) build(requests []request) {
 func (c *Cache[V]) newBuilder(context.Context) func(request) struct{} {
 	stamper, summarize := walk.Stamper{Now: c.Now()}, c.newSummarizer()
 	return func(q request) (done struct{}) {
+		for c.running.Load() > 0 {
+			time.Sleep(searchPause)
+		}
 		real := q.real
 		// The stamp comes first: a change while we read then voids the summary.
 		stamp, err := stamper.Stamp(real)

@@ -24,6 +24,7 @@ func (c *Cache[V]) Begin(dir string) *Pass[V] {
 	if c == nil || !walk.KeepsChangeTimes(dir) {
 		return nil
 	}
+	c.running.Add(1)
 	return &Pass[V]{cache: c, number: c.passes.Add(1), room: c.limit}
 }
 
@@ -54,7 +55,10 @@ func (p *Pass[V]) Lookup(stamper *walk.Stamper, e walk.Entry, rule rules.Decisio
 
 // End starts making the summaries that were lacking, and returns at once.
 func (p *Pass[V]) End() {
-	if p != nil && len(p.lacking) > 0 {
+	if p == nil {
+		return
+	}
+	if p.cache.running.Add(-1); len(p.lacking) > 0 {
 		p.cache.submit(p.lacking)
 	}
 }
