@@ -169,8 +169,12 @@ func readAll(f *os.File, size int64, limit func(head []byte) int64) ([]byte, err
 	}
 	data = data[:n]
 	most := limit(data)
+	if err == nil && size <= most {
+		// Unlike make, slices.Grow clears even fresh memory, and holds the garbage collector up meanwhile.
+		data = append(make([]byte, 0, size+1), data...)
+	}
 	for err == nil && max(size, int64(len(data))) <= most {
-		data = slices.Grow(data, max(int(size)-len(data), 0)+1)
+		data = slices.Grow(data, 1)
 		n, err = f.Read(data[len(data):cap(data)])
 		data = data[:len(data)+n]
 	}
