@@ -42,6 +42,8 @@ func Each[In, Out any](ctx context.Context, items iter.Seq[In], newWorker func(c
 			running.Go(func() {
 				for b := range q.pending {
 					b.run(ctx, work)
+					// Or the consumer and the walk would wait until the workers run dry, and those then have to be woken.
+					runtime.Gosched()
 				}
 			})
 		}
