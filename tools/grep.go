@@ -67,7 +67,7 @@ func (w *Workspace) Grep(ctx context.Context, args GrepArgs) (Result, error) {
 	if cut {
 		notes = append(notes, "Lines over 500 characters are cut at …; Read shows them whole.")
 	}
-	return page.Result(g.Total(), g.NothingFound(), notes), nil
+	return page.Result(g.Total(), g.NothingFound("matches"), notes), nil
 }
 
 // GrepCommand is a search from the command line, where a path, a glob and a

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math"
-	"slices"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/grep"
@@ -46,15 +46,15 @@ func (w *Workspace) Replace(ctx context.Context, args ReplaceArgs) (Result, erro
 	}
 	if args.Plan == "" {
 		preview := &replace.Preview{Offset: args.Offset, ResultBytes: w.resultBytes}
-		if err := r.Each(ctx, r.tops, preview.Add); err != nil {
+		if err := r.Each(ctx, r.files, preview.Add); err != nil {
 			return Result{}, err
 		}
-		return r.Show(preview, w.ledger, r.notes()), nil
+		return r.Show(preview, w.ledger, r.nothingFound(), r.notes()), nil
 	}
 	tx := w.files.Begin("Replace")
 	defer tx.Close()
 	var carried ledger.Updates
-	err = r.Each(ctx, r.tops, func(c *replace.FileChange) error {
+	err = r.Each(ctx, r.files, func(c *replace.FileChange) error {
 		carried.Carry(w.ledger, disk.Key(c.Before.Real), c.Before, c.After, c.ShownWhole(w.resultBytes))
 		return tx.AddRevision(c.Before, c.After)
 	})
@@ -99,55 +99,57 @@ func (w *Workspace) ReplaceTo(ctx context.Context, out io.Writer, command Replac
 		}
 		return tx.AddRevision(c.Before, c.After)
 	}
-	if err = r.Each(ctx, r.tops, visit); err == nil && !command.DryRun {
+	if err = r.Each(ctx, r.files, visit); err == nil && !command.DryRun {
 		err = tx.Commit(ctx)
 	}
 	return r.Files > 0, report.Text(r.summary(verb), append(r.notes(), tx.Notes()...)...), err
 }
 
-// A replacement is a run, with the paths that it is for and Grep's notes on what it leaves out.
+// A replacement is a run, and the search that finds its files.
 type replacement struct {
 	*replace.Run
-	tops      []textfile.Target
-	skipped   *grep.Warnings
-	spellings *grep.OtherSpellings
+	search *grep.Search
+	files  iter.Seq[textfile.Target]
 }
 
 func (w *Workspace) newReplacement(ctx context.Context, c ReplaceCommand, noteBytes int) (r replacement, err error) {
 	if c.Replacement == nil {
 		return r, errors.New(`replacement is missing. Give the new text, or "" to delete.`)
 	}
-	r.skipped = grep.NewWarnings(w.files, noteBytes)
-	r.Run = &replace.Run{Store: w.files, NoIgnore: c.NoIgnore, NoteBytes: noteBytes, Skip: r.skipped.Skip}
+	r.Run = &replace.Run{Store: w.files}
 	if r.Substitution, err = replace.New(c.Pattern, *c.Replacement, replace.Options{Regex: c.Regex, IgnoreCase: c.IgnoreCase, Multiline: c.Multiline}); err != nil {
 		return r, err
 	}
-	expression, options := r.Substitution.Expression()
-	r.spellings = grep.NewOtherSpellings(grep.Query{Pattern: expression, Options: options, NoteBytes: noteBytes})
-	r.Spellings = r.spellings
-	if r.Filter, err = walk.NewFilter(append(listIfSet(c.Glob), c.Globs...), append(listIfSet(c.Type), c.Types...)); err != nil {
-		return r, fmt.Errorf("The files to change cannot be chosen by this glob or type. %w", err)
+	query := grep.Query{
+		Globs: append(listIfSet(c.Glob), c.Globs...), Types: append(listIfSet(c.Type), c.Types...),
+		NoIgnore: c.NoIgnore, NoWorktrees: true, NoteBytes: noteBytes, Cache: w.grepCache,
+	}
+	query.Pattern, query.Options = r.Substitution.Expression()
+	if r.search, err = grep.New(w.files, query); err != nil {
+		return r, err
 	}
 	if len(c.Paths) == 0 {
 		c.Paths = []string{c.Path}
 	}
-	for _, given := range c.Paths {
-		top, err := w.files.ResolveExisting(ctx, given, "path is one file or directory, without wildcards; patterns go in glob.")
-		if err != nil {
+	tops := make([]textfile.Target, len(c.Paths))
+	for i, given := range c.Paths {
+		if tops[i], err = w.files.ResolveExisting(ctx, given, "path is one file or directory, without wildcards; patterns go in glob."); err != nil {
 			return r, err
 		}
-		r.tops = append(r.tops, top)
 	}
+	r.files = r.search.Files(ctx, tops)
 	return r, nil
 }
 
-func (r replacement) notes() []string {
-	return slices.Concat(r.Notes(), r.spellings.Notes(), r.skipped.Notes())
+func (r replacement) notes() []string { return append(r.Notes(), r.search.Warnings()...) }
+
+func (r replacement) nothingFound() string {
+	return r.search.NothingFound("matches that the replacement would change")
 }
 
 func (r replacement) summary(verb string) string {
 	if r.Files == 0 {
-		return r.NothingFound()
+		return r.nothingFound()
 	}
 	return fmt.Sprintf("%s %s (%s).", verb, r.Total(), report.Counted(r.Replacements, "replacement"))
 }

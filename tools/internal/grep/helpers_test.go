@@ -55,5 +55,5 @@ func (p project) grep(query Query) string {
 	g, err := New(p.store, query)
 	p.must(err)
 	p.must(g.Run(p.Context(), p.target(".")))
-	return fmt.Sprintf("%s%s\n%s\n%s", &out, g.Total(), g.NothingFound(), strings.Join(g.Notes(), "\n"))
+	return fmt.Sprintf("%s%s\n%s\n%s", &out, g.Total(), g.NothingFound("matches"), strings.Join(g.Notes(), "\n"))
 }

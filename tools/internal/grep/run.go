@@ -3,6 +3,7 @@ package grep
 import (
 	"context"
 	"fmt"
+	"iter"
 	"os"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/textfile"
@@ -22,23 +23,61 @@ type searchedFile struct {
 // Run searches one file or directory.
 func (g *Search) Run(ctx context.Context, t textfile.Target) error {
 	if !t.IsDir {
-		return g.searchFile(ctx, t)
+		f, err := g.searchFile(ctx, t)
+		if err != nil || !g.count(f) {
+			return err
+		}
+		return g.print(f)
 	}
-	policy := g.store.Policy
-	entries := walk.Tree(ctx, policy, t.Path, walk.Options{NoIgnore: g.NoIgnore, Select: g.filter.Selector(policy.Start(), t.Path)})
-	pass := g.Cache.Begin(t.Real)
-	defer pass.End()
-	newWorker := func(ctx context.Context) func(walk.Entry) *searchedFile { return g.newWorker(ctx, pass).search }
-	for f := range walk.Each(ctx, entries, newWorker) {
-		if err := g.collect(f); err != nil {
+	for f := range g.searchTree(ctx, t) {
+		if err := g.print(f); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
 }
 
+// Files yields the files that match in each directory, and prints nothing. A path that is
+// a file is yielded whatever it holds, so that the caller can word its refusal.
+func (g *Search) Files(ctx context.Context, tops []textfile.Target) iter.Seq[textfile.Target] {
+	return func(yield func(textfile.Target) bool) {
+		for _, top := range tops {
+			if top.IsDir {
+				for f := range g.searchTree(ctx, top) {
+					if !yield(f.Target) {
+						return
+					}
+				}
+				continue
+			}
+			if f, err := g.searchFile(ctx, top); err == nil {
+				g.count(f)
+			}
+			if !yield(top) {
+				return
+			}
+		}
+	}
+}
+
+// searchTree counts every outcome below a directory, and yields those with a match, in the order of their paths.
+func (g *Search) searchTree(ctx context.Context, dir textfile.Target) iter.Seq[*searchedFile] {
+	return func(yield func(*searchedFile) bool) {
+		policy := g.store.Policy
+		options := walk.Options{NoIgnore: g.NoIgnore, NoWorktrees: g.NoWorktrees, Select: g.filter.Selector(policy.Start(), dir.Path)}
+		pass := g.Cache.Begin(dir.Real)
+		defer pass.End()
+		newWorker := func(ctx context.Context) func(walk.Entry) *searchedFile { return g.newWorker(ctx, pass).search }
+		for f := range walk.Each(ctx, walk.Tree(ctx, policy, dir.Path, options), newWorker) {
+			if g.count(f) && !yield(f) {
+				return
+			}
+		}
+	}
+}
+
 // searchFile refuses what a walk would only note.
-func (g *Search) searchFile(ctx context.Context, t textfile.Target) error {
+func (g *Search) searchFile(ctx context.Context, t textfile.Target) (*searchedFile, error) {
 	f, w, label := &searchedFile{Target: t}, g.newWorker(ctx, nil), ""
 	if g.AlwaysLabel {
 		label = t.Name
@@ -46,41 +85,41 @@ func (g *Search) searchFile(ctx context.Context, t textfile.Target) error {
 	if info, err := os.Lstat(t.Real); err != nil || info.Size() <= largeFileBytes || !w.searchInPieces(f, label) {
 		file, err := g.store.LoadExisting(t)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if t.Unsearchable(file.Data) {
-			return file.CheckText()
+			return nil, file.CheckText()
 		}
 		if w.match(f, file.Data, label); f.undecodable {
-			return file.CheckText()
+			return nil, file.CheckText()
 		}
 	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return g.collect(f)
+	return f, ctx.Err()
 }
 
-// collect takes the outcomes in the order of their paths.
-func (g *Search) collect(f *searchedFile) error {
-	if f == nil {
-		g.searchedFiles++
-		return nil
-	}
-	if f.skipped != nil || f.entry.Ignored {
+// count adds an outcome to the totals and the notes, and reports whether it has a match.
+func (g *Search) count(f *searchedFile) (matches bool) {
+	if f != nil && (f.skipped != nil || f.entry.Ignored) {
 		g.warnings.Skip(f.Name, f.entry, f.skipped)
-		return nil
+		return false
 	}
-	g.searchedFiles++
+	if g.searchedFiles++; f == nil {
+		return false
+	}
 	g.warnings.addMismatches(f)
 	if f.otherSpelling {
-		g.spellings.Add(f.Name)
+		g.spellings.files.Add(f.Name)
 	}
-	if f.Matching == 0 {
-		return nil
+	if f.Matching > 0 {
+		g.matchingFiles++
+		g.matchingLines += f.Matching
 	}
-	g.matchingFiles++
-	g.matchingLines += f.Matching
+	return f.Matching > 0
+}
+
+// print emits a file that has a match.
+func (g *Search) print(f *searchedFile) error {
+	g.warnings.addBOM(f)
 	if g.countOnly.Load() {
 		return nil
 	}

@@ -3,8 +3,7 @@
 //   - A [Query] is what was asked, and a [Search] runs it: walk, load and match in parallel, collect in order.
 //   - A [Layout] prints the matching lines.
 //   - A [Cache] spares a later search the files that cannot match.
-//   - [OtherSpellings] finds the files that have the text spelt differently.
-//   - [Warnings] gathers what was left out or did not decode.
+//   - [Warnings] gathers what was left out or did not decode, and spellings.go the text that is spelt differently.
 //
 // The matching itself is in package search.
 package grep
@@ -37,6 +36,7 @@ type Query struct {
 	Options      search.Options
 	Globs, Types []string
 	NoIgnore     bool
+	NoWorktrees  bool   // pass over the git worktrees below a directory
 	Mode         string // files_with_matches if empty
 	Layout       Layout
 	AlwaysLabel  bool   // put the path before the lines of a single file too
@@ -52,7 +52,7 @@ type Search struct {
 	Query
 	store     *textfile.Store
 	pattern   *search.Pattern
-	spellings *OtherSpellings
+	spellings *otherSpellings
 	filter    walk.Filter
 	// countOnly is set once no more lines are wanted. The search goes on, since
 	// the total and the notes are about every file.
@@ -68,7 +68,7 @@ func New(store *textfile.Store, query Query) (g *Search, err error) {
 	if query.Mode != filesMode && query.Mode != countMode && query.Mode != contentMode {
 		return nil, fmt.Errorf("output_mode %q is not known. Give %s, %s or %s.", report.Clip(query.Mode, 100), filesMode, contentMode, countMode)
 	}
-	g = &Search{Query: query, store: store, spellings: NewOtherSpellings(query), warnings: NewWarnings(store, query.NoteBytes)}
+	g = &Search{Query: query, store: store, spellings: newOtherSpellings(query), warnings: NewWarnings(store, query.NoteBytes)}
 	g.warnings.seeksNonASCII = nonASCII.MatchString(query.Pattern)
 	if g.filter, err = walk.NewFilter(query.Globs, query.Types); err != nil {
 		return nil, fmt.Errorf("The files to search cannot be chosen by this glob or type. %w", err)
@@ -88,17 +88,20 @@ func (g *Search) Total() string {
 	return fmt.Sprintf("%s in %s", report.Counted(g.matchingLines, "matching line"), report.Counted(g.matchingFiles, "file"))
 }
 
-// NothingFound is the answer when there is no match.
-func (g *Search) NothingFound() string {
+// NothingFound is the answer when there is no match of the wanted kind, such as "matches".
+func (g *Search) NothingFound(wanted string) string {
 	if g.searchedFiles == 0 && !g.filter.Empty() {
 		return "No matches: glob and type leave no text file to search."
 	}
-	return fmt.Sprintf("No matches in %s.", report.Counted(g.searchedFiles, "file"))
+	return fmt.Sprintf("No %s in %s.", wanted, report.Counted(g.searchedFiles, "file"))
 }
 
-// Notes says what may make the result incomplete.
+// Warnings says which files may hide a match.
+func (g *Search) Warnings() []string { return append(g.spellings.notes(), g.warnings.Notes()...) }
+
+// Notes is Warnings and, if nothing was found, what may be wrong with the pattern.
 func (g *Search) Notes() []string {
-	notes := append(g.spellings.Notes(), g.warnings.Notes()...)
+	notes := g.Warnings()
 	if g.matchingFiles > 0 || g.searchedFiles == 0 {
 		return notes
 	}

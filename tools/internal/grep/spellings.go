@@ -9,15 +9,15 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/search"
 )
 
-// OtherSpellings looks for the lines that a pattern misses only because they spell its text differently.
-type OtherSpellings struct {
+// otherSpellings looks for the lines that a pattern misses only because they spell its text differently.
+type otherSpellings struct {
 	source     string
 	wide, clue *search.Pattern
 	files      report.List
 }
 
-// NewOtherSpellings returns nil if the text has only one spelling.
-func NewOtherSpellings(query Query) *OtherSpellings {
+// newOtherSpellings returns nil if the text has only one spelling.
+func newOtherSpellings(query Query) *otherSpellings {
 	source, clueSource := lookalike.Widen(query.Pattern, query.Options.IgnoreCase)
 	if source == "" {
 		return nil
@@ -27,15 +27,15 @@ func NewOtherSpellings(query Query) *OtherSpellings {
 	if err != nil || clueErr != nil { // past the limits on a pattern's size
 		return nil
 	}
-	return &OtherSpellings{source, wide, clue, report.List{Room: query.NoteBytes / 16}}
+	return &otherSpellings{source, wide, clue, report.List{Room: query.NoteBytes / 16}}
 }
 
-func (o *OtherSpellings) mayMatch(ngrams search.Ngrams) bool {
+func (o *otherSpellings) mayMatch(ngrams search.Ngrams) bool {
 	return o != nil && o.clue.MayMatch(ngrams) && o.wide.MayMatch(ngrams)
 }
 
-// NewFinder returns one goroutine's test of whether a text has lines that exact misses.
-func (o *OtherSpellings) NewFinder(ctx context.Context, exact *search.Matcher) func(search.Text) bool {
+// newFinder returns one goroutine's test of whether a text has lines that exact misses.
+func (o *otherSpellings) newFinder(ctx context.Context, exact *search.Matcher) func(search.Text) bool {
 	if o == nil {
 		return func(search.Text) bool { return false }
 	}
@@ -43,11 +43,8 @@ func (o *OtherSpellings) NewFinder(ctx context.Context, exact *search.Matcher) f
 	return func(text search.Text) bool { return clue.Matches(text) && wide.Count(text) > exact.Count(text) }
 }
 
-// Add records a file that has such lines.
-func (o *OtherSpellings) Add(name string) { o.files.Add(name) }
-
-// Notes names those files, and gives a pattern that finds them.
-func (o *OtherSpellings) Notes() []string {
+// notes names those files, and gives a pattern that finds them.
+func (o *otherSpellings) notes() []string {
 	if o == nil || o.files.Count == 0 {
 		return nil
 	}

@@ -77,7 +77,11 @@ func (w *Warnings) addMismatches(f *searchedFile) {
 	if f.foreign != nil && !f.undecodable && (w.seeksNonASCII || f.foreign.EBCDIC()) {
 		w.foreign.Add(fmt.Sprintf("%s (`%s`)", f.Name, rules.ExactLine(f.Rule.Path, f.foreign.Name())))
 	}
-	if f.codec != f.Rule.Codec && f.Matching > 0 {
+}
+
+// addBOM records a file whose lines are shown as its BOM says, against its rule.
+func (w *Warnings) addBOM(f *searchedFile) {
+	if f.codec != f.Rule.Codec {
 		w.decodedByBOM.Add(fmt.Sprintf("%s (%s)", f.Name, f.codec.Name()))
 	}
 }

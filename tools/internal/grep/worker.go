@@ -28,7 +28,7 @@ func (g *Search) newWorker(ctx context.Context, pass *summary.Pass[fileSummary])
 	matcher := g.pattern.NewMatcher(ctx)
 	return &worker{
 		Search: g, ctx: ctx, pass: pass, loader: walk.Loader{Limit: min(g.store.MaxTextBytes, largeFileBytes)},
-		matcher: matcher, hasOtherSpelling: g.spellings.NewFinder(ctx, matcher),
+		matcher: matcher, hasOtherSpelling: g.spellings.newFinder(ctx, matcher),
 	}
 }
 

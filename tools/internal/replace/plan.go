@@ -23,10 +23,10 @@ func (r *Run) unshown(read *ledger.Ledger, shown codec.Span) ledger.Spans {
 }
 
 // Show returns one page of the finished run, and records it as shown.
-func (r *Run) Show(preview *Preview, read *ledger.Ledger, notes []string) report.Result {
+func (r *Run) Show(preview *Preview, read *ledger.Ledger, nothingFound string, notes []string) report.Result {
 	body, shown, notes := preview.Page(notes)
 	if r.Files == 0 {
-		return report.Text(r.NothingFound(), notes...)
+		return report.Text(nothingFound, notes...)
 	}
 	summary := fmt.Sprintf("Nothing written yet: %s would change.", r.Total())
 	if body == "" {

@@ -1,7 +1,7 @@
 // Package replace works out a search and replace over many files.
 //
 //   - A [Substitution] is the pattern and the replacement. Its [Finder] gives the [FileChange] of one file.
-//   - A [Run] takes it over files and trees. All that a run would do is its plan (plan.go).
+//   - A [Run] takes it over the files that a search has found. All that a run would do is its plan (plan.go).
 //   - A [Preview] pages through the lines that would change.
 package replace
 
@@ -24,14 +24,13 @@ type Options struct {
 
 // A Substitution is safe for concurrent use.
 type Substitution struct {
-	pattern     *search.Pattern
-	template    template
-	source      string
-	expression  string
-	options     search.Options
-	regex       bool
-	beyondASCII bool   // it names other characters, and so misses them in text of the wrong encoding
-	escape      string // one in the replacement that sed would read
+	pattern    *search.Pattern
+	template   template
+	source     string
+	expression string
+	options    search.Options
+	regex      bool
+	escape     string // one in the replacement that sed would read
 }
 
 // New compiles a substitution. Its errors are fit to show to the caller.
@@ -45,7 +44,6 @@ func New(pattern, replacement string, options Options) (*Substitution, error) {
 	// A view has no CRLF.
 	pattern, replacement = strings.ReplaceAll(pattern, "\r\n", "\n"), strings.ReplaceAll(replacement, "\r\n", "\n")
 	s := &Substitution{template: template{{text: replacement}}, source: pattern, regex: options.Regex}
-	s.beyondASCII = regexp.MustCompile(`[^\x00-\x7F]|\\[pux]`).MatchString(pattern)
 	if !options.Regex {
 		if pattern == replacement && !options.IgnoreCase {
 			return nil, errors.New("pattern and replacement are identical, so there is nothing to change. Put the changed text in replacement.")
@@ -89,9 +87,6 @@ type Finder struct {
 func (s *Substitution) NewFinder(ctx context.Context) *Finder {
 	return &Finder{ctx, s.pattern.NewMatcher(ctx), s.template}
 }
-
-// Matches reports whether the pattern is in a text, without decoding it.
-func (f *Finder) Matches(t search.Text) bool { return f.matcher.Matches(t) }
 
 // ErrTooLarge stops a replacement that would run away with the memory.
 var ErrTooLarge = errors.New("the new text is too large")
