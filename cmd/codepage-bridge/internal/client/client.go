@@ -194,8 +194,3 @@ func IsBridge(command string) bool { return ProgramName(command) == ServerName }
 func ProgramName(command string) string {
 	return strings.TrimSuffix(strings.ToLower(command[strings.LastIndexAny(command, `/\`)+1:]), ".exe")
 }
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}

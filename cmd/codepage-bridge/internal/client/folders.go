@@ -78,20 +78,6 @@ func (m Machine) Expand(path string) string {
 	return path
 }
 
-// Absolute returns a clean path, from base unless it is absolute already.
-func Absolute(base, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(base, path)
-}
-
-// Within reports whether an absolute path is dir or lies below it.
-func Within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
-}
-
 // tempFolder holds the client's scratchpads and the output of its background tasks.
 func tempFolder() string {
 	temp, name := os.TempDir(), "claude-"+strconv.Itoa(os.Getuid())
@@ -121,24 +107,4 @@ func slug(dir string) string {
 		return string(name)
 	}
 	return string(name[:maxLength]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
-}
-
-// RealDir names a directory as a client started there would: absolute, and
-// with links followed, though a mapped drive keeps its letter.
-func RealDir(dir string) (string, error) {
-	dir, err := filepath.Abs(dir)
-	if real, failure := filepath.EvalSymlinks(dir); failure == nil && !strings.HasPrefix(real, `\\`) {
-		dir = real
-	}
-	return dir, err
-}
-
-// SameFile reports whether two paths lead to one existing file.
-func SameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil {
-		return false
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
 }

@@ -83,12 +83,6 @@ func leadsToNetwork(path string) bool {
 	return strings.HasPrefix(target, `\\`)
 }
 
-// IsRegular reports whether a path leads to a regular file.
-func IsRegular(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}
-
 // FrontMatter returns the items of a field at the head of a Markdown file,
 // whether they stand on its line or in a list below it, and the text after that head.
 func FrontMatter(text, field string) (items []string, body string) {
