@@ -16,7 +16,7 @@ var layers = [][]string{
 	{"cmd"}, {"bridge"}, {"tools"},
 	internal("edit", "show", "grep", "inspect", "setrule", "replace", "undo", "repair", "check", "convert", "survey", "output"),
 	internal("textfile", "summary"), internal("walk"), internal("access"), internal("report"),
-	internal("damage"), internal("search", "hazard", "lookalike", "media", "ledger", "journal", "checkout"), internal("disk"),
+	internal("damage"), internal("search", "hazard", "lookalike", "media", "ledger", "journal", "checkout"), internal("disk", "rawtext"),
 	{"rules/suggest"}, {"rules/declaration"}, {"rules"}, {"rules/pattern"}, {"codec/sniff"}, {"codec"},
 }
 

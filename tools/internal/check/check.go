@@ -38,7 +38,7 @@ func Run(ctx context.Context, store *textfile.Store, paths []access.Path, option
 		loader := store.NewLoader()
 		return func(e walk.Entry) outcome { return checkEntry(store, loader, e, past, options) }
 	}
-	outcomes := walk.Each(ctx, walk.Tracked(ctx, store.Policy, paths...), newWorker)
+	outcomes := walk.Each(ctx, walk.Tracked(ctx, store.Policy, walk.Options{}, paths...), newWorker)
 	if options.Staged {
 		outcomes = past.checkStaged(paths, options)
 	}
@@ -78,7 +78,7 @@ func checkEntry(store *textfile.Store, loader *textfile.Loader, e walk.Entry, pa
 		file, err = loader.Load(t, e)
 	}
 	if err != nil {
-		o.Findings = []Finding{{Path: t.Name, Kind: "unreadable", Message: err.Error()}}
+		o.Findings = []Finding{{Path: t.Name, Kind: kindUnreadable, Message: err.Error()}}
 		return o
 	}
 	return past.checkFile(file, options)
@@ -105,26 +105,26 @@ func misfits(file *textfile.File) []Finding {
 	}
 	err := file.Misfit()
 	if bad, ok := errors.AsType[*textfile.UndecodableError](err); ok {
-		finding := Finding{Path: file.Name, Kind: "invalid", Line: bad.Bad.Line, Message: err.Error()}
+		finding := Finding{Path: file.Name, Kind: kindInvalid, Line: bad.Bad.Line, Message: err.Error()}
 		if bad.Best != nil {
 			finding.Suggested = bad.Best.Codec.Name()
 		}
 		return []Finding{finding}
 	}
 	if misread, ok := errors.AsType[*textfile.MisreadError](err); ok {
-		return []Finding{{Path: file.Name, Kind: "reads-better", Suggested: misread.Better.Codec.Name(), Message: err.Error()}}
+		return []Finding{{Path: file.Name, Kind: kindReadsBetter, Suggested: misread.Better.Codec.Name(), Message: err.Error()}}
 	}
 	return nil
 }
 
 func damageFindings(e textfile.DamagedError) (findings []Finding) {
-	add := func(kind damage.Kind, lines damage.Lines, only damage.Verdict) {
+	add := func(kind string, lines damage.Lines, only damage.Verdict) {
 		if e.Verdict = only; lines.Count > 0 {
-			findings = append(findings, Finding{Path: e.Name, Kind: string(kind), Line: lines.First(), LineCount: int(lines.Count), Message: e.Error()})
+			findings = append(findings, Finding{Path: e.Name, Kind: kind, Line: lines.First(), LineCount: int(lines.Count), Message: e.Error()})
 		}
 	}
 	mixed, garbled := e.Mixed, e.Garbled
-	add(damage.Mixed, mixed, damage.Verdict{Mixed: mixed})
-	add(damage.Garbled, garbled, damage.Verdict{Garbled: garbled})
+	add(kindMixed, mixed, damage.Verdict{Mixed: mixed})
+	add(kindGarbled, garbled, damage.Verdict{Garbled: garbled})
 	return findings
 }

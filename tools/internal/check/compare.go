@@ -9,6 +9,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/checkout"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/textfile"
 )
 
@@ -44,17 +45,17 @@ func (c comparison) findings() (findings []Finding) {
 		if !converted {
 			lines, what := c.encodingChange(added, removed)
 			if what != "" {
-				add("encoding-changed", lines, what, c.wayBackToEncoding())
+				add(kindEncodingChanged, lines, what, c.wayBackToEncoding())
 			}
-			add("bom-changed", damage.Lines{}, c.bomChange(), byHand)
+			add(kindBOMChanged, damage.Lines{}, c.bomChange(), byHand)
 		}
-		add("line-ending-changed", damage.Lines{}, c.endingChange(), byHand)
+		add(kindEndingChanged, damage.Lines{}, c.endingChange(), byHand)
 	}
 	lines, what := c.replacements(added, removed)
-	add("replacement-characters", lines, what, textfile.RepairAdvice)
+	add(kindReplacementCharacters, lines, what, textfile.RepairAdvice)
 	if what == "" && !c.now.Damage().Damaged() {
 		lines, what = c.garbling(added, removed)
-		add(string(damage.Garbled), lines, what, textfile.RepairAdvice)
+		add(kindGarbled, lines, what, textfile.RepairAdvice)
 	}
 	return findings
 }
@@ -66,7 +67,7 @@ func (c comparison) becameBinary() []Finding {
 	}
 	message := fmt.Sprintf("%s was text at %s, and holds NUL bytes now, as when Windows PowerShell's >> appends UTF-16. If that was not meant, take out what was added; git diff --text shows it.",
 		c.now.Name, c.revision)
-	return []Finding{{Path: c.now.Name, Kind: "encoding-changed", Message: message}}
+	return []Finding{{Path: c.now.Name, Kind: kindEncodingChanged, Message: message}}
 }
 
 // staleRule finds a file that was moved, and is still in the encoding of a rule that did not follow it.
@@ -88,7 +89,7 @@ func (c comparison) staleRule() []Finding {
 	is.EOL = was.EOL
 	message := fmt.Sprintf("%s was %s at %s, where it was %s (%s). It has been moved, and is read as %s now (%s). If it is still %[4]s, %[8]s.",
 		c.now.Name, was.Path, c.revision, was.Codec.Name(), was, is.Codec.Name(), is, textfile.AddRuleAdvice(is, was.Codec))
-	return []Finding{{Path: c.now.Name, Kind: "stale-rule", Suggested: was.Codec.Name(), Message: message}}
+	return []Finding{{Path: c.now.Name, Kind: kindStaleRule, Suggested: was.Codec.Name(), Message: message}}
 }
 
 // A numberedLine is a line's bytes without its ending; for an encoding that is not
@@ -125,7 +126,7 @@ func linesOnlyIn(file, other *textfile.File) (lines []numberedLine) {
 // evidentCodec returns the encoding that the bytes are in, whatever the rule
 // says, or nil if they are ASCII and so in any.
 func evidentCodec(file *textfile.File) *codec.Codec {
-	if !file.Format.BOM && file.Format.Codec.UnitSize() == 1 && damage.IsASCII(file.Data) && !sniff.Foreign(file.Data) {
+	if !file.Format.BOM && file.Format.Codec.UnitSize() == 1 && rawtext.IsASCII(file.Data) && !sniff.Foreign(file.Data) {
 		return nil
 	}
 	if file.Malformed() != nil {
@@ -186,12 +187,12 @@ func (c comparison) gainedUTF8(added []numberedLine) (lines damage.Lines, what s
 func (c comparison) mostlyRewritten(removed []numberedLine) bool {
 	balance := 0
 	for _, l := range removed {
-		if !damage.IsASCII([]byte(l.text)) {
+		if !rawtext.IsASCII(l.text) {
 			balance += 2
 		}
 	}
 	for _, line := range byteLines(c.then) {
-		if !damage.IsASCII([]byte(line)) {
+		if !rawtext.IsASCII(line) {
 			balance--
 		}
 	}

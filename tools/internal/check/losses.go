@@ -7,6 +7,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/textfile"
 )
@@ -61,7 +62,7 @@ func (c comparison) questionMarks(added, removed []numberedLine) (lines damage.L
 func (c comparison) garbling(added, removed []numberedLine) (lines damage.Lines, what string) {
 	misread := map[string]bool{}
 	for _, l := range removed {
-		if c.then.Format.Codec != codec.UTF8() || c.now.Format.Codec != codec.UTF8() || damage.IsASCII([]byte(l.text)) {
+		if c.then.Format.Codec != codec.UTF8() || c.now.Format.Codec != codec.UTF8() || rawtext.IsASCII(l.text) {
 			continue
 		}
 		for _, page := range damage.ANSIPages() {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/damage"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
 )
 
@@ -18,6 +19,22 @@ type Report struct {
 
 	staged bool
 }
+
+// The kinds of finding. Hazards have theirs in package hazard.
+const (
+	kindInvalid     = "invalid"
+	kindReadsBetter = "reads-better"
+	kindMixed       = string(damage.Mixed)
+	kindGarbled     = string(damage.Garbled)
+	kindUnreadable  = "unreadable"
+
+	// Against a revision.
+	kindEncodingChanged       = "encoding-changed"
+	kindBOMChanged            = "bom-changed"
+	kindEndingChanged         = "line-ending-changed"
+	kindReplacementCharacters = "replacement-characters"
+	kindStaleRule             = "stale-rule"
+)
 
 // A Finding is one fault of one file.
 type Finding struct {

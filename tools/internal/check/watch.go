@@ -157,7 +157,7 @@ func (w Watch) trackedThoughIgnored(ctx context.Context) (paths []string) {
 	for e := range walk.Tree(ctx, w.Store.Policy, w.Root, walk.Options{}) {
 		listed[e.Real] = !e.Ignored
 	}
-	for e := range walk.Tracked(ctx, w.Store.Policy, w.Root) {
+	for e := range walk.Tracked(ctx, w.Store.Policy, walk.Options{}, w.Root) {
 		if !e.Ignored && e.Err == nil && !listed[e.Real] {
 			paths = append(paths, e.Real)
 		}

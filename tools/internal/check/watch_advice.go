@@ -15,15 +15,15 @@ func oneForEachFault(findings []Finding, file *textfile.File) (kept []Finding) {
 		return slices.ContainsFunc(findings, func(f Finding) bool { return slices.Contains(kinds, f.Kind) })
 	}
 	for _, f := range findings {
-		misfit := f.Kind == "invalid" || f.Kind == "reads-better"
+		misfit := f.Kind == kindInvalid || f.Kind == kindReadsBetter
 		switch {
-		case misfit && has("encoding-changed", "stale-rule"):
+		case misfit && has(kindEncodingChanged, kindStaleRule):
 			continue
-		case f.Kind == "encoding-changed" && has("mixed", "garbled"):
+		case f.Kind == kindEncodingChanged && has(kindMixed, kindGarbled):
 			continue
-		case f.Kind == "bom-changed" && has("encoding-changed"):
+		case f.Kind == kindBOMChanged && has(kindEncodingChanged):
 			continue
-		case f.Kind == "replacement-characters" && has("garbled"):
+		case f.Kind == kindReplacementCharacters && has(kindGarbled):
 			continue
 		case misfit && f.Suggested == codec.UTF8().Name():
 			// check's message suggests changing the rule first. Here it is more likely that the shell wrote UTF-8.

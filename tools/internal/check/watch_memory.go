@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/textfile"
 )
 
@@ -75,7 +75,7 @@ func summarize(file *textfile.File) record {
 	}
 	hashed := fmt.Append(nil, file.Format.Codec.Name(), r.BOM, r.Endings)
 	for line := range bytes.Lines(file.Data) {
-		if file.Format.Codec.ASCIICompatible() && damage.IsASCII(line) {
+		if file.Format.Codec.ASCIICompatible() && rawtext.IsASCII(line) {
 			continue
 		}
 		if r.NonASCII == 0 {

@@ -153,8 +153,8 @@ func (r reader) newAmong(findings []Finding, s stamped, file *textfile.File, bas
 	for _, f := range findings {
 		switch {
 		case slices.ContainsFunc(known, func(old fault) bool { return old.Kind == f.Kind && old.Lines >= f.LineCount }):
-		case isOutput && slices.Contains([]string{"invalid", "mixed", "reads-better"}, f.Kind):
-		case r.list.rulesChanged && (f.Kind == "encoding-changed" || f.Kind == "bom-changed"): // a conversion, with its rule
+		case isOutput && slices.Contains([]string{kindInvalid, kindMixed, kindReadsBetter}, f.Kind):
+		case r.list.rulesChanged && (f.Kind == kindEncodingChanged || f.Kind == kindBOMChanged): // a conversion, with its rule
 		default:
 			damaged.Findings, damaged.MaybeOlder = append(damaged.Findings, f), unknown
 		}
@@ -199,16 +199,16 @@ func (now record) changesFrom(before record, name string) (findings []Finding) {
 		findings = append(findings, Finding{Path: name, Kind: kind, Message: message})
 	}
 	if now.Endings != before.Endings && before.Endings != "" && now.Endings != "" && before.Endings != mixedEndings {
-		add("line-ending-changed", "had %s line endings, and has %s ones now", before.Endings, now.Endings)
+		add(kindEndingChanged, "had %s line endings, and has %s ones now", before.Endings, now.Endings)
 	}
 	if now.BOM != before.BOM && now.BOM == "" {
-		add("bom-changed", "lost its %s BOM", before.BOM)
+		add(kindBOMChanged, "lost its %s BOM", before.BOM)
 	} else if now.BOM != before.BOM {
-		add("bom-changed", "is %s with a BOM now", now.BOM)
+		add(kindBOMChanged, "is %s with a BOM now", now.BOM)
 	}
 	// One ? stands for a character of up to three bytes.
 	if lost := before.NonASCII - now.NonASCII; now.BOM == before.BOM && 2*lost > before.NonASCII && 3*(now.QuestionMarks-before.QuestionMarks) >= lost {
-		add("replacement-characters", "has had non-ASCII text replaced by ?")
+		add(kindReplacementCharacters, "has had non-ASCII text replaced by ?")
 	}
 	return findings
 }

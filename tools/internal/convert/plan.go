@@ -74,7 +74,7 @@ func (c *Plan) planFiles(ctx context.Context, paths []access.Path, progress func
 		}
 	}
 	loader, done := c.store.NewLoader(), 0
-	for e := range walk.Tracked(ctx, c.store.Policy, paths...) {
+	for e := range walk.Tracked(ctx, c.store.Policy, walk.Options{}, paths...) {
 		t, err := c.store.TargetOf(e)
 		switch {
 		case e.Ignored:

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 // garbledIn examines UTF-8 text. ruled is the legacy encoding that it should be in, or nil.
@@ -26,7 +27,7 @@ func garbledLines(lines []string, ruled *codec.Codec) (r Report) {
 	var garbled, lostLetters, sound []int
 	for i, line := range lines {
 		switch {
-		case IsASCII(line) || !utf8.ValidString(line):
+		case rawtext.IsASCII(line) || !utf8.ValidString(line):
 		case hasLostText(line, ruled != nil) || isEncodedTwice(line):
 			garbled = append(garbled, i)
 		case hasLostLetter(line):
@@ -156,7 +157,7 @@ func isEncodedTwice(line string) bool {
 
 func hasWord(line, word string) bool {
 	const longestCompared = 1000
-	return len(line) < longestCompared && slices.Contains(strings.FieldsFunc(line, func(r rune) bool { return r < utf8.RuneSelf && !IsLetter(byte(r)) }), word)
+	return len(line) < longestCompared && slices.Contains(strings.FieldsFunc(line, func(r rune) bool { return r < utf8.RuneSelf && !rawtext.IsLetter(byte(r)) }), word)
 }
 
 // DecodeTwice takes back the reading of UTF-8 as Latin-1, however often it was done, and leaves other text alone.
@@ -187,7 +188,7 @@ func decodeRunTwice(line string, start, end int) (text string, ok bool) {
 	}
 	// One character can be chance: a word's last letter, then punctuation, as in IRMÃ” or café »
 	last, _ := utf8.DecodeLastRuneInString(line[:end])
-	endsWord := start > 0 && IsLetter(line[start-1]) && (end == len(line) || !IsLetter(line[end]))
+	endsWord := start > 0 && rawtext.IsLetter(line[start-1]) && (end == len(line) || !rawtext.IsLetter(line[end]))
 	switch {
 	case first >= 0x2C00 && first != '\ufeff':
 		return text, !endsWord && !strings.Contains(line[start:end], "\u00a0")

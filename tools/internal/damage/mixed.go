@@ -8,6 +8,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 func examineLegacy(data []byte, c *codec.Codec) (r Report) {
@@ -126,7 +127,7 @@ func isCutShort(line []byte) bool {
 	for end < len(line) && line[end] >= utf8.RuneSelf {
 		end++
 	}
-	return bad >= 3 && !IsASCII(line[bad-3:bad-2]) && line[bad-1] >= utf8.RuneSelf && !utf8.FullRune(line[bad:end]) && utf8.Valid(line[end:])
+	return bad >= 3 && !rawtext.IsASCII(line[bad-3:bad-2]) && line[bad-1] >= utf8.RuneSelf && !utf8.FullRune(line[bad:end]) && utf8.Valid(line[end:])
 }
 
 // likeliest returns the encoding that data is most likely in, or nil if it is ASCII or in none.
@@ -140,7 +141,7 @@ func likeliest(data []byte, votes sniff.Votes) *codec.Codec {
 // examineISO2022 finds the UTF-8 lines of a file that has kanji in its own encoding too. That has only 7-bit bytes.
 func examineISO2022(data []byte) (r Report) {
 	for i, line := range SplitLines(data) {
-		if !IsASCII(line) && utf8.Valid(line) {
+		if !rawtext.IsASCII(line) && utf8.Valid(line) {
 			r.Lines, r.Foreign = append(r.Lines, Line{i + 1, Mixed}), codec.UTF8()
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/search"
 )
 
@@ -100,26 +101,13 @@ func hasUTF8WithinWord(data []byte) bool {
 
 func hasReplacement(data []byte) bool { return bytes.Contains(data, []byte(replacement)) }
 
-// IsASCII reports whether no byte is above 0x7F.
-func IsASCII[T ~string | ~[]byte](data T) bool {
-	for i := range len(data) {
-		if data[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
-}
-
-// IsLetter reports whether a byte is an ASCII letter.
-func IsLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
-
 // wordAround widens a run over the ASCII letters that touch it.
 func wordAround[T ~string | ~[]byte](data T, start, end int) T {
 	const reach = 16
-	for limit := max(start-reach, 0); start > limit && IsLetter(data[start-1]); {
+	for limit := max(start-reach, 0); start > limit && rawtext.IsLetter(data[start-1]); {
 		start--
 	}
-	for limit := min(end+reach, len(data)); end < limit && IsLetter(data[end]); {
+	for limit := min(end+reach, len(data)); end < limit && rawtext.IsLetter(data[end]); {
 		end++
 	}
 	return data[start:end]

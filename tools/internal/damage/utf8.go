@@ -7,6 +7,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 // holdsUTF8 reports whether a line in the legacy encoding c is UTF-8 instead, or has a word that is.
@@ -30,7 +31,7 @@ func UTF8Words(line []byte, c *codec.Codec) (spans []codec.Span) {
 	for start, end := range utf8Runs(line) {
 		word := wordAround(line, start, end)
 		legacy, _ := c.DecodeRune(line[start:])
-		long := end-start >= 6 || !isMultibyte(c) && !isDrawing(legacy) && len(word) >= end-start+2
+		long := end-start >= 6 || !rawtext.IsMultibyte(c) && !isDrawing(legacy) && len(word) >= end-start+2
 		if long && resemblesText(line, start, end, c) && sniff.ReadsBetterAsUTF8(word, c) {
 			spans = append(spans, codec.Span{Start: start, End: end})
 		}
@@ -76,7 +77,7 @@ func resemblesText(data []byte, start, end int, c *codec.Codec) bool {
 		return false
 	}
 	characters := utf8.RuneCount(run)
-	if len(run) == 3 && end < len(data) && data[end] >= '@' && isMultibyte(c) {
+	if len(run) == 3 && end < len(data) && data[end] >= '@' && rawtext.IsMultibyte(c) {
 		return false // with the byte after it, it may be two characters of c
 	}
 	if len(run) > 2*characters || characters >= 4 {
@@ -86,7 +87,7 @@ func resemblesText(data []byte, start, end int, c *codec.Codec) bool {
 	word := wordAround(data, start, end)
 	inSmallWord := start > 0 && isSmallLetter(data[start-1]) || end < len(data) && isSmallLetter(data[end])
 	switch legacy, _ := c.DecodeRune(run); {
-	case isMultibyte(c):
+	case rawtext.IsMultibyte(c):
 		return first < 0x180 && unicode.IsLetter(first) && len(word) >= len(run)+2 && inSmallWord
 	case isDrawing(legacy): // ├┤Name is a diagram, and caf├⌐ is not
 		return inSmallWord
@@ -122,9 +123,4 @@ func isCommon(r rune) bool {
 	}
 	return r < 0x2C00 || 0x3000 <= r && r < 0x3400 || 0x4E00 <= r && r < 0xA000 || 0xAC00 <= r && r < 0xD7A4 ||
 		0xFE00 <= r && r <= 0xFFFD || 0x1F000 <= r && r < 0x2B000
-}
-
-func isMultibyte(c *codec.Codec) bool {
-	_, size := c.DecodeRune([]byte("\xe0\xa4"))
-	return size == 2
 }

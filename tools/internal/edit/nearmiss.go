@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
 )
 
@@ -55,7 +56,7 @@ func nearMiss(view, oldText, newText string) string {
 func nearDifference(have, want string) (string, string) {
 	const leadBytes = 100
 	at := max(strings.Index(have, want[:min(len(want), leadBytes/5)]), 0)
-	shared := report.SharedPrefix(have[at:], want)
+	shared := rawtext.SharedPrefix(have[at:], want)
 	from := func(line string, offset int) string {
 		if offset <= 2*leadBytes {
 			return line

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"io"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 // A hunk is one difference between two versions of a file, after some bytes that they share.
@@ -18,10 +20,10 @@ const anchorBytes = 24
 // compare finds the differences in linear time. They are seldom the smallest possible: it is
 // enough that a small edit of a large file stays small.
 func compare(before, after []byte) (hunks []hunk) {
-	tail := sharedSuffix(before, after)
+	tail := rawtext.SharedSuffix(before, after)
 	before, after = before[:len(before)-tail], after[:len(after)-tail]
 	for {
-		shared := sharedPrefix(before, after)
+		shared := rawtext.SharedPrefix(before, after)
 		if before, after = before[shared:], after[shared:]; len(before)+len(after) == 0 {
 			return hunks
 		}
@@ -38,36 +40,11 @@ func realign(a, b []byte) (i, j int) {
 		window := a[distance/2 : min(2*distance+anchorBytes, len(a))]
 		if at := bytes.Index(window, b[distance:distance+anchorBytes]); at >= 0 {
 			i, j = distance/2+at, distance
-			overshoot := sharedSuffix(a[:i], b[:j])
+			overshoot := rawtext.SharedSuffix(a[:i], b[:j])
 			return i - overshoot, j - overshoot
 		}
 	}
 	return len(a), len(b)
-}
-
-const blockBytes = 256 // compared at once, which is far quicker than byte by byte
-
-func sharedPrefix(a, b []byte) (n int) {
-	most := min(len(a), len(b))
-	for n+blockBytes <= most && bytes.Equal(a[n:n+blockBytes], b[n:n+blockBytes]) {
-		n += blockBytes
-	}
-	for n < most && a[n] == b[n] {
-		n++
-	}
-	return n
-}
-
-func sharedSuffix(a, b []byte) (n int) {
-	most := min(len(a), len(b))
-	a, b = a[len(a)-most:], b[len(b)-most:]
-	for n+blockBytes <= most && bytes.Equal(a[most-n-blockBytes:most-n], b[most-n-blockBytes:most-n]) {
-		n += blockBytes
-	}
-	for n < most && a[most-n-1] == b[most-n-1] {
-		n++
-	}
-	return n
 }
 
 // writeHunks leaves errors to w, which is buffered.

@@ -2,27 +2,16 @@ package output
 
 import (
 	"bytes"
-	"encoding/binary"
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 const escape = 0x1B
 
 // isPlain reports whether text is ASCII, and not ISO-2022-JP.
-func isPlain(text []byte) bool { return isASCII(text) && !hasShift(text) }
-
-func isASCII(text []byte) bool {
-	var seen uint64
-	for ; len(text) >= 8; text = text[8:] {
-		seen |= binary.LittleEndian.Uint64(text)
-	}
-	for _, b := range text {
-		seen |= uint64(b)
-	}
-	return seen&0x8080808080808080 == 0
-}
+func isPlain(text []byte) bool { return rawtext.IsASCII(text) && !hasShift(text) }
 
 // hasShift reports whether text leaves ASCII by one of ISO-2022-JP's escapes.
 func hasShift(text []byte) bool {
@@ -95,11 +84,6 @@ func lastLine(text []byte) (rest, line []byte) {
 
 func isCodepage(c *codec.Codec) bool { return c.Legacy() && c.ASCIICompatible() }
 
-func isMultiByte(c *codec.Codec) bool {
-	_, size := c.DecodeRune([]byte{0xE0, 0xA1}) // a character in every such codepage
-	return size == 2
-}
-
 func fits(c *codec.Codec, text []byte) bool { return c.FirstInvalid(text) < 0 }
 
 // wholeIn returns the length of text less a character at its end that more bytes could finish.
@@ -113,7 +97,7 @@ func wholeIn(c *codec.Codec, text []byte) int {
 			return end - unit // the first half of a surrogate pair
 		}
 		return end
-	case c.EBCDIC(), c.Legacy() && !isMultiByte(c):
+	case c.EBCDIC(), c.Legacy() && !rawtext.IsMultibyte(c):
 		return len(text)
 	}
 	for at := lastWord(text); at < len(text); {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 // What counts for an encoding besides how well the text reads in it, in the sniffer's bits.
@@ -69,7 +70,7 @@ func (c *chooser) appendText(dst, text []byte, from *origin) []byte {
 func (c *chooser) wholeCodec(text []byte, from *origin, sound bool) *codec.Codec {
 	rule := from.rule()
 	switch {
-	case isASCII(text):
+	case rawtext.IsASCII(text):
 		return cmp.Or(c.shiftedCodec(text, from), codec.UTF8())
 	case rule != nil && isCodepage(rule) && fits(rule, text):
 		if !sound && (from.tie == inHunk || !hasUTF8Word(text)) {
@@ -128,7 +129,7 @@ func (c *chooser) appendParts(dst, text []byte, from *origin, sound bool) []byte
 	for start := 0; start < len(text); {
 		end := start + partLength(text[start:], sound)
 		piece := text[start:end]
-		isUTF8 := isASCII(piece) || isQuote(piece) || (sound || !binary) && utf8.Valid(piece) && c.readsAsUTF8(piece, from, bonus)
+		isUTF8 := rawtext.IsASCII(piece) || isQuote(piece) || (sound || !binary) && utf8.Valid(piece) && c.readsAsUTF8(piece, from, bonus)
 		if !isUTF8 {
 			c.legacy = append(append(c.legacy, piece...), ' ')
 		}
@@ -160,7 +161,7 @@ func (c *chooser) readsAsUTF8(text []byte, from *origin, bonus float32) bool {
 		rule := from.rule()
 		return isCodepage(rival) && (rule == nil || !isCodepage(rule) || rival == rule) && fits(rival, text)
 	})
-	if bonus >= 0 && (isSurelyUTF8(text) || isLatin1OrCyrillic(text) && !slices.ContainsFunc(rivals, isMultiByte)) {
+	if bonus >= 0 && (isSurelyUTF8(text) || isLatin1OrCyrillic(text) && !slices.ContainsFunc(rivals, rawtext.IsMultibyte)) {
 		return true
 	}
 	return c.cheapest(text, slices.Insert(rivals, 0, codec.UTF8()), from, bonus) == codec.UTF8()

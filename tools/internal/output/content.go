@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 const (
@@ -82,7 +83,7 @@ func (c *chooser) quotedFrom(text []byte) *codec.Codec {
 func longestWord(text []byte) (longest []byte) {
 	for len(text) > 0 {
 		end := partLength(text, false)
-		if end > len(longest) && !isASCII(text[:end]) {
+		if end > len(longest) && !rawtext.IsASCII(text[:end]) {
 			longest = text[:end]
 		}
 		text = text[end:]

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 // The tests here settle the common lines without the sniffer, whose tables take as long to load as
@@ -23,7 +23,7 @@ func isSurelyUTF8(text []byte) bool {
 		if seen = append(seen, r); len(seen) == len(room) {
 			return true
 		}
-		allEveryday = allEveryday && (isEveryday(r) || 'À' <= r && r < 'ÿ' && at > 1 && damage.IsLetter(text[at-1]) && damage.IsLetter(text[at-2]))
+		allEveryday = allEveryday && (isEveryday(r) || 'À' <= r && r < 'ÿ' && at > 1 && rawtext.IsLetter(text[at-1]) && rawtext.IsLetter(text[at-2]))
 	}
 	return allEveryday
 }
@@ -101,7 +101,7 @@ func partLength(text []byte, sound bool) int {
 func hasUTF8Word(text []byte) bool {
 	for len(text) > 0 {
 		end := partLength(text, false)
-		if !isASCII(text[:end]) && utf8.Valid(text[:end]) {
+		if !rawtext.IsASCII(text[:end]) && utf8.Valid(text[:end]) {
 			return true
 		}
 		text = text[end:]

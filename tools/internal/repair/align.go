@@ -49,24 +49,25 @@ func (a *alignment) within(old, now span, depth int) {
 		}
 		return
 	}
-	var moved [][3]span
-	previous := span{old.start, now.start} // the lines after the last anchor
+	type stretch struct{ afterFirst, beforeSecond, now span } // between two anchors that are no neighbours in the old version
+	var moved []stretch
+	nextOld, nextNow := old.start, now.start // the lines after the last anchor
 	for _, j := range append(anchors, now.end) {
 		i := old.end
 		if j < now.end {
 			i = a.pair[j]
 		}
-		after, before, between := a.freeFrom(previous.start, old), a.freeUpTo(i, old), span{previous.end, j}
+		after, before, between := a.freeFrom(nextOld, old), a.freeUpTo(i, old), span{nextNow, j}
 		if after == before {
 			a.within(after, between, depth+1)
 		} else {
-			moved = append(moved, [3]span{after, before, between})
+			moved = append(moved, stretch{after, before, between})
 		}
-		previous = span{i + 1, j + 1}
+		nextOld, nextNow = i+1, j+1
 	}
 	for _, m := range moved {
-		a.extend(m[0], m[1], m[2])
-		for j := m[2].start; j < m[2].end; j++ {
+		a.extend(m.afterFirst, m.beforeSecond, m.now)
+		for j := m.now.start; j < m.now.end; j++ {
 			a.gap[j] = old
 		}
 	}

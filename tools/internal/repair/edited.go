@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 // maxCandidates bounds the pieces of old text that an edited line is compared with.
@@ -14,8 +14,8 @@ const maxCandidates = 2000
 
 // A piece is a stretch of non-ASCII text on an old line, with the question marks that touch it.
 type piece struct {
-	old, spoiled  string
-	before, after string // the rest of its line, spoiled too
+	old, mangled  string
+	before, after string // the rest of its line, mangled too
 	questions     int    // that its line has always had
 	reserved      bool   // its line, unedited, may be elsewhere in the file
 }
@@ -43,9 +43,9 @@ func (j *job) matchEdited(s *source, edited []int, unpaired map[string]int) {
 		}
 		var list []*piece
 		for i := gap.start; i < gap.end && len(list) <= maxCandidates; i++ {
-			if spoiled, ok := s.spoiled[s.lines[i].text]; ok && !s.aligned.taken[i] {
+			if mangled, ok := s.mangled[s.lines[i].text]; ok && !s.aligned.taken[i] {
 				if pieces[i] == nil {
-					pieces[i] = s.pieces(s.lines[i].text, unpaired[spoiled] > 0)
+					pieces[i] = s.pieces(s.lines[i].text, unpaired[mangled] > 0)
 				}
 				list = append(list, pieces[i]...)
 			}
@@ -59,7 +59,7 @@ func (j *job) matchEdited(s *source, edited []int, unpaired map[string]int) {
 	claims, rivals := map[int][]claim{}, map[*piece][]claim{}
 	for _, i := range edited {
 		text := j.now.lines[i].text
-		if losses(text) == 0 && s.mishap.readAs != nil && (s.explained > 0 || s.mishap.readAs == working(s.format.Codec)) {
+		if losses(text) == 0 && s.mishap.readAs != nil && (s.explained > 0 || s.mishap.readAs == lineCodec(s.format.Codec)) {
 			continue // it can be re-encoded
 		}
 		found, certain := s.claimPieces(i, text, candidates(s.aligned.gap[i]))
@@ -77,7 +77,7 @@ func (j *job) matchEdited(s *source, edited []int, unpaired map[string]int) {
 	for i, found := range claims {
 		contested := func(c claim) bool {
 			rival := func(other claim) bool { return other != c && (other.fit == c.fit || !c.fit.atLeast(other.fit)) }
-			return !isDistinctive(c.piece.spoiled, c.piece.old) && (c.piece.reserved || slices.ContainsFunc(rivals[c.piece], rival))
+			return !isDistinctive(c.piece.mangled, c.piece.old) && (c.piece.reserved || slices.ContainsFunc(rivals[c.piece], rival))
 		}
 		if slices.ContainsFunc(found, contested) {
 			s.ambiguous[i] = true
@@ -90,7 +90,7 @@ func (j *job) matchEdited(s *source, edited []int, unpaired map[string]int) {
 }
 
 func (s *source) pieces(old string, reserved bool) (pieces []*piece) {
-	c, data := working(s.format.Codec), []byte(old)
+	c, data := lineCodec(s.format.Codec), []byte(old)
 	var whole string
 	var starts []int
 	for at := 0; at < len(data); {
@@ -100,16 +100,16 @@ func (s *source) pieces(old string, reserved bool) (pieces []*piece) {
 			at += size
 		}
 		at = max(at, start+1)
-		spoiled := s.mishap.apply(old[start:at])
-		if !damage.IsASCII(old[start:at]) {
-			pieces, starts = append(pieces, &piece{old: old[start:at], spoiled: spoiled, questions: strings.Count(old, "?"), reserved: reserved}), append(starts, len(whole))
+		mangled := s.mishap.apply(old[start:at])
+		if !rawtext.IsASCII(old[start:at]) {
+			pieces, starts = append(pieces, &piece{old: old[start:at], mangled: mangled, questions: strings.Count(old, "?"), reserved: reserved}), append(starts, len(whole))
 		}
-		if whole += spoiled; len(pieces) > maxCandidates || len(whole) > 1<<14 {
+		if whole += mangled; len(pieces) > maxCandidates || len(whole) > 1<<14 {
 			return nil
 		}
 	}
 	for n, p := range pieces {
-		p.before, p.after = whole[:starts[n]], whole[starts[n]+len(p.spoiled):]
+		p.before, p.after = whole[:starts[n]], whole[starts[n]+len(p.mangled):]
 	}
 	return pieces
 }
@@ -120,23 +120,23 @@ func (s *source) claimPieces(line int, text string, candidates []*piece) (claims
 		var fitting []claim
 		weak := false
 		for _, p := range candidates {
-			if !strings.HasPrefix(text[at:], p.spoiled) {
+			if !strings.HasPrefix(text[at:], p.mangled) {
 				continue
 			}
-			before, after := text[:at], text[at+len(p.spoiled):]
+			before, after := text[:at], text[at+len(p.mangled):]
 			if endsInMark(before) || strings.HasPrefix(after, "?") || strings.HasPrefix(after, replacement) {
 				continue // only a part of what was lost
 			}
-			whole := p.before + p.spoiled + p.after
+			whole := p.before + p.mangled + p.after
 			c := claim{line, at, p, fit{sharedEnd(before, p.before), sharedStart(after, p.after), sharedStart(text, whole) + sharedEnd(text, whole)}}
 			if !c.isSupported(text) {
 				weak = weak || c.fit.before+c.fit.after >= 2
 				continue
 			}
-			if len(fitting) > 0 && len(p.spoiled) < len(fitting[0].piece.spoiled) {
+			if len(fitting) > 0 && len(p.mangled) < len(fitting[0].piece.mangled) {
 				continue
 			}
-			if len(fitting) > 0 && len(p.spoiled) > len(fitting[0].piece.spoiled) {
+			if len(fitting) > 0 && len(p.mangled) > len(fitting[0].piece.mangled) {
 				fitting = nil
 			}
 			fitting = append(fitting, c)
@@ -153,7 +153,7 @@ func (s *source) claimPieces(line int, text string, candidates []*piece) (claims
 		}) {
 			return nil, false
 		}
-		claims, at = append(claims, best), at+len(best.piece.spoiled)-1
+		claims, at = append(claims, best), at+len(best.piece.mangled)-1
 	}
 	return claims, true
 }
@@ -161,24 +161,24 @@ func (s *source) claimPieces(line int, text string, candidates []*piece) (claims
 // isSupported asks for more agreement the less there is to recognise a piece by. A lone ? may be an operator.
 func (c claim) isSupported(text string) bool {
 	agreement := c.fit.before + c.fit.after
-	switch whole := c.piece.before + c.piece.spoiled + c.piece.after; {
-	case isDistinctive(c.piece.spoiled, c.piece.old), len(whole) >= 8 && strings.Contains(text, whole):
+	switch whole := c.piece.before + c.piece.mangled + c.piece.after; {
+	case isDistinctive(c.piece.mangled, c.piece.old), len(whole) >= 8 && strings.Contains(text, whole):
 		return true
-	case c.piece.spoiled == "?" && !touchesLetter(text[max(c.at-1, 0):min(c.at+2, len(text))]):
+	case c.piece.mangled == "?" && !touchesLetter(text[max(c.at-1, 0):min(c.at+2, len(text))]):
 		return agreement >= 6
 	}
-	return agreement+min(losses(c.piece.spoiled)/4, 1) >= 3
+	return agreement+min(losses(c.piece.mangled)/4, 1) >= 3
 }
 
 // isDistinctive reports whether so much of a text survived the damage that no other text is likely to end up the same.
-func isDistinctive(spoiled, old string) bool {
+func isDistinctive(mangled, old string) bool {
 	survivors := 0
-	for _, r := range spoiled {
+	for _, r := range mangled {
 		if r >= utf8.RuneSelf && !strings.ContainsRune(replacement+`锟斤拷`+`ï¿½`, r) {
 			survivors++
 		}
 	}
-	return losses(spoiled) <= strings.Count(old, "?") || survivors >= 2 && utf8.ValidString(spoiled) || len(trailBytes.FindAllString(spoiled, 3)) == 3
+	return losses(mangled) <= strings.Count(old, "?") || survivors >= 2 && utf8.ValidString(mangled) || len(trailBytes.FindAllString(mangled, 3)) == 3
 }
 
 // trailBytes matches the second halves of Shift-JIS and Big5 characters, and the rest of Latin words.
@@ -229,7 +229,7 @@ func (j *job) splice(s *source, text string, claims []claim) (_ string, ok bool)
 			return "", false
 		}
 		out.WriteString(reencoded + old)
-		done = c.at + len(c.piece.spoiled)
+		done = c.at + len(c.piece.mangled)
 	}
 	return out.String(), true
 }

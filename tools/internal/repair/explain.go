@@ -5,14 +5,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 // explain finds the mishap that turns lines which have vanished from a version into those that have changed.
 func (j *job) explain(old *version, oldCounts, counts map[string]int, changed []int) (best *source) {
 	vanished, nonASCII := map[string]bool{}, 0
 	for _, l := range old.lines {
-		if !damage.IsASCII(l.text) {
+		if !rawtext.IsASCII(l.text) {
 			nonASCII++
 		}
 		if l.damage == "" && counts[l.text] < oldCounts[l.text] {
@@ -31,12 +31,12 @@ func (j *job) explain(old *version, oldCounts, counts map[string]int, changed []
 	}
 	var leaders []*source
 	most := 0
-	for _, m := range shortlist(mishaps(working(old.format.Codec), j.savedAs()), old, vanished, texts) {
-		s, used := &source{version: old, mishap: m, spoiled: map[string]string{}}, map[string]int{}
+	for _, m := range shortlist(mishaps(lineCodec(old.format.Codec), j.savedAs()), old, vanished, texts) {
+		s, used := &source{version: old, mishap: m, mangled: map[string]string{}}, map[string]int{}
 		for text := range vanished {
-			if spoiled := m.apply(text); spoiled != text && j.isDamage(s, text, spoiled) {
-				n := min(oldCounts[text], texts[spoiled]-used[spoiled])
-				s.spoiled[text], used[spoiled], s.explained = spoiled, used[spoiled]+n, s.explained+n
+			if mangled := m.apply(text); mangled != text && j.isDamage(s, text, mangled) {
+				n := min(oldCounts[text], texts[mangled]-used[mangled])
+				s.mangled[text], used[mangled], s.explained = mangled, used[mangled]+n, s.explained+n
 			}
 		}
 		if s.explained > most {
@@ -47,7 +47,7 @@ func (j *job) explain(old *version, oldCounts, counts map[string]int, changed []
 		}
 	}
 	if best = j.agree(leaders, changed); best != nil {
-		best.wholeFile = 2*len(best.spoiled) > len(affectedLines(old, best.mishap))
+		best.wholeFile = 2*len(best.mangled) > len(affectedLines(old, best.mishap))
 	}
 	return best
 }
@@ -57,7 +57,7 @@ func shortlist(all []mishap, old *version, vanished map[string]bool, texts map[s
 	const sampleSize = 300
 	var sample []string
 	for i := 0; i < len(old.lines) && len(sample) < sampleSize; i++ {
-		if text := old.lines[i].text; vanished[text] && !damage.IsASCII(text) {
+		if text := old.lines[i].text; vanished[text] && !rawtext.IsASCII(text) {
 			sample = append(sample, text)
 		}
 	}
@@ -113,14 +113,17 @@ func affectedLines(old *version, m mishap) map[string]bool {
 }
 
 // isDamage tells a mishap from a conversion or a correction that someone meant: those lose nothing, and lead to the rule's encoding.
-func (j *job) isDamage(s *source, old, spoiled string) bool {
-	if losses(spoiled) > losses(old) {
+func (j *job) isDamage(s *source, old, mangled string) bool {
+	if losses(mangled) > losses(old) {
 		return true
 	}
-	if s.format.Codec != j.format.Codec && j.now.format.Codec == j.format.Codec {
+	if convertedSince := s.format.Codec != j.format.Codec && j.now.format.Codec == j.format.Codec; convertedSince {
 		return j.now.damaged() && s.mishap.readAs != s.format.Codec
 	}
-	return s.mishap.readAs != nil && working(s.format.Codec) == j.own || j.now.damaged() && s.mishap.readAs == nil
+	if s.mishap.readAs == nil {
+		return j.now.damaged()
+	}
+	return lineCodec(s.format.Codec) == j.own
 }
 
 // savedAs lists the legacy encodings that lines which do not decode may be in.
@@ -141,8 +144,8 @@ func (j *job) undecodable() (data []byte) {
 // mayShowIn is a quick test of whether the mishap can have made any of some words.
 func (s *source) mayShowIn(words map[string]bool) bool {
 	const fewEnoughToTry = 200
-	for _, spoiled := range s.spoiled {
-		if len(words)*len(s.spoiled) < fewEnoughToTry || slices.ContainsFunc(suspectWords(spoiled), func(word string) bool { return words[word] }) {
+	for _, mangled := range s.mangled {
+		if len(words)*len(s.mangled) < fewEnoughToTry || slices.ContainsFunc(suspectWords(mangled), func(word string) bool { return words[word] }) {
 			return true
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 // match gives the changed lines their old text: by position, as lines that were moved or copied, or piece by piece.
@@ -13,7 +13,7 @@ func (j *job) match(s *source, changed []int) {
 	keys := func(v *version, fixed map[int]string) (keys []string) {
 		for i, l := range v.lines {
 			text := cmp.Or(fixed[i], l.text)
-			keys = append(keys, cmp.Or(s.spoiled[text], text))
+			keys = append(keys, cmp.Or(s.mangled[text], text))
 		}
 		return keys
 	}
@@ -67,7 +67,7 @@ func (s *source) onlyText(withKey []int, count int) int {
 
 // inTargetEncoding returns old bytes as they must be written now, since the file may have been converted after that version.
 func (j *job) inTargetEncoding(s *source, old string) (text string, ok bool) {
-	c := working(s.format.Codec)
+	c := lineCodec(s.format.Codec)
 	if c == j.own {
 		return old, true
 	}
@@ -76,8 +76,8 @@ func (j *job) inTargetEncoding(s *source, old string) (text string, ok bool) {
 }
 
 func (s *source) leavesQuestionMarks() bool {
-	for old, spoiled := range s.spoiled {
-		if strings.Count(spoiled, "?") > strings.Count(old, "?") {
+	for old, mangled := range s.mangled {
+		if strings.Count(mangled, "?") > strings.Count(old, "?") {
 			return true
 		}
 	}
@@ -109,13 +109,14 @@ func (j *job) isConvincing(s *source) bool {
 	}
 	// If every line that it befell was edited too, the file's own bytes have to show it.
 	m, now := s.mishap, j.now
-	return marks > 1 || now.format.Codec != j.format.Codec && m.writtenAs == working(now.format.Codec) && m.readAs == j.own && !now.damaged() ||
-		now.report.Misread != nil && m.readAs == mustLookUp("windows-1252")
+	converted := now.format.Codec != j.format.Codec && !now.damaged() && m.readAs == j.own && m.writtenAs == lineCodec(now.format.Codec)
+	misread := now.report.Misread != nil && m.readAs == windows1252
+	return marks > 1 || converted || misread
 }
 
 func touchesLetter(text string) bool {
 	for i := range len(text) {
-		if text[i] == '?' && (i > 0 && damage.IsLetter(text[i-1]) || i+1 < len(text) && damage.IsLetter(text[i+1])) {
+		if text[i] == '?' && (i > 0 && rawtext.IsLetter(text[i-1]) || i+1 < len(text) && rawtext.IsLetter(text[i+1])) {
 			return true
 		}
 	}

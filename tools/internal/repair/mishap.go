@@ -7,6 +7,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 // A mishap is one way in which programs damage a file: they read it in one encoding and write it in another.
@@ -21,6 +22,8 @@ type mishap struct {
 
 const replacement = "\ufffd"
 
+var windows1252, latin1 = mustLookUp("windows-1252"), mustLookUp("iso-8859-1")
+
 // iconv and Java map some Japanese codes as the JIS standards do, not as Windows does.
 var (
 	jisSymbols = []string{"～", "〜", "－", "−", "∥", "‖", "￠", "¢", "￡", "£", "￢", "¬"}
@@ -29,8 +32,7 @@ var (
 
 // mishaps lists what may have befallen a file in the encoding own, likeliest first. saved are legacy encodings that it may be in now.
 func mishaps(own *codec.Codec, saved []*codec.Codec) []mishap {
-	unicode, western, ascii := codec.UTF8(), mustLookUp("windows-1252"), mustLookUp("ascii")
-	asOwn := reader(own)
+	unicode, asOwn := codec.UTF8(), reader(own)
 	list := []mishap{{apply: asOwn, readAs: own, writtenAs: unicode}}
 	if own == mustLookUp("shift_jis") || own == mustLookUp("euc-jp") {
 		for _, pairs := range jisTables {
@@ -48,28 +50,31 @@ func mishaps(own *codec.Codec, saved []*codec.Codec) []mishap {
 	// Some programs lose the five bytes that Windows-1252 leaves unassigned.
 	for _, mark := range []string{replacement, "?"} {
 		lose := strings.NewReplacer("\u0081", mark, "\u008d", mark, "\u008f", mark, "\u0090", mark, "\u009d", mark)
-		list = append(list, mishap{apply: chain(reader(western), lose.Replace), readAs: western, writtenAs: unicode})
+		list = append(list, mishap{apply: chain(reader(windows1252), lose.Replace), readAs: windows1252, writtenAs: unicode})
 	}
+	return append(list, lossyMishaps(own)...)
+}
 
-	coarse := false
-	lossy := func(steps ...func(string) string) {
+// lossyMishaps leave marks in the place of the text.
+func lossyMishaps(own *codec.Codec) (list []mishap) {
+	ascii, asOwn := mustLookUp("ascii"), reader(own)
+	add := func(coarse bool, steps ...func(string) string) {
 		list = append(list, mishap{apply: chain(steps...), coarse: coarse})
 	}
 	for _, mark := range []string{"?", replacement} {
-		lossy(asOwn, writer(ascii, mark))
-		lossy(reader(mustLookUp("iso-8859-1")), writer(ascii, mark)) // one for each byte
+		add(false, asOwn, writer(ascii, mark))
+		add(false, reader(latin1), writer(ascii, mark)) // one for each byte
 	}
-	lossy(asOwn, writer(western, "?"))
+	add(false, asOwn, writer(windows1252, "?"))
 	for _, reading := range []mishap{{apply: replaceBadSequences}, {apply: replaceBadBytes}, {apply: replaceBadRuns, coarse: true}} {
-		asUTF8 := reading.apply
-		coarse = reading.coarse
-		lossy(asUTF8)
-		lossy(asUTF8, strings.NewReplacer(replacement, "?").Replace)
-		lossy(asUTF8, writer(ascii, "?"))
-		lossy(asUTF8, writer(own, "?"))
-		lossy(asUTF8, asOwn) // 锟斤拷 or ï¿½, saved once more
-		lossy(asUTF8, asOwn, writer(own, "?"))
-		lossy(asUTF8, reader(western))
+		asUTF8, coarse := reading.apply, reading.coarse
+		add(coarse, asUTF8)
+		add(coarse, asUTF8, strings.NewReplacer(replacement, "?").Replace)
+		add(coarse, asUTF8, writer(ascii, "?"))
+		add(coarse, asUTF8, writer(own, "?"))
+		add(coarse, asUTF8, asOwn) // 锟斤拷 or ï¿½, saved once more
+		add(coarse, asUTF8, asOwn, writer(own, "?"))
+		add(coarse, asUTF8, reader(windows1252))
 	}
 	return list
 }
@@ -94,7 +99,7 @@ func chain(steps ...func(string) string) func(string) string {
 // reader decodes as a careless program does, with U+FFFD for what is not c.
 func reader(c *codec.Codec) func(string) string {
 	return func(s string) string {
-		if damage.IsASCII(s) {
+		if rawtext.IsASCII(s) {
 			return s
 		}
 		var text []byte
@@ -112,7 +117,7 @@ func reader(c *codec.Codec) func(string) string {
 // writer encodes as a careless program does, with a mark for what c lacks.
 func writer(c *codec.Codec, mark string) func(string) string {
 	return func(text string) string {
-		if damage.IsASCII(text) {
+		if rawtext.IsASCII(text) {
 			return text
 		}
 		var out []byte

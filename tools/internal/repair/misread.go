@@ -17,7 +17,7 @@ func (j *job) fromText(text string, s *source) (string, Reason) {
 	}
 	actual := j.own
 	if s.version != nil {
-		actual = working(s.format.Codec)
+		actual = lineCodec(s.format.Codec)
 	} else if j.now.report.Misread != nil {
 		actual = j.now.report.Misread
 	}
@@ -65,7 +65,7 @@ func (j *job) decodedOnce(text string) string {
 }
 
 func bytesRead(r rune, readAs *codec.Codec) ([]byte, bool) {
-	if readAs == mustLookUp("windows-1252") || readAs == mustLookUp("iso-8859-1") {
+	if readAs == windows1252 || readAs == latin1 {
 		return damage.Latin1Bytes(string(r))
 	}
 	if forms := readAs.Forms(r); forms != nil {
@@ -83,8 +83,8 @@ func hasC1Controls(text string) bool {
 func (s *source) hasAllOf(text string) bool {
 	if s.characters == nil {
 		s.characters = map[rune]bool{}
-		for _, spoiled := range s.spoiled {
-			for _, r := range spoiled {
+		for _, mangled := range s.mangled {
+			for _, r := range mangled {
 				s.characters[r] = true
 			}
 		}

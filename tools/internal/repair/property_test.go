@@ -74,39 +74,39 @@ func TestPropertyRepairKeepsEdits(t *testing.T) {
 
 		// The sound and the damaged file are edited alike, each in its own bytes.
 		spoil := spoilers[random.IntN(len(spoilers))]
-		var sound, spoiled []string
+		var sound, mangled []string
 		for _, text := range texts {
-			sound, spoiled = append(sound, encode(text)), append(spoiled, spoil(text, encode(text)))
+			sound, mangled = append(sound, encode(text)), append(mangled, spoil(text, encode(text)))
 		}
 		ending, endingNow := []string{"\n", "\r\n"}[random.IntN(2)], []string{"\n", "\r\n"}[random.IntN(2)]
 		join := func(lines []string, ending string) string { return strings.Join(lines, ending) + ending }
 		history := []string{join(sound, ending)}
 		if random.IntN(2) == 0 {
-			history = []string{join(spoiled, endingNow), history[0]}
+			history = []string{join(mangled, endingNow), history[0]}
 		}
 		for range 1 + random.IntN(3) {
 			at := 1 + random.IntN(len(sound)-1)
 			switch added := fmt.Sprintf("added(%d ? 1 : 0);", at); random.IntN(5) {
 			case 0:
-				sound, spoiled = slices.Insert(sound, at, added), slices.Insert(spoiled, at, added)
+				sound, mangled = slices.Insert(sound, at, added), slices.Insert(mangled, at, added)
 			case 1:
-				sound, spoiled = slices.Delete(sound, at, at+1), slices.Delete(spoiled, at, at+1)
+				sound, mangled = slices.Delete(sound, at, at+1), slices.Delete(mangled, at, at+1)
 			case 2:
-				sound[at], spoiled[at] = sound[at]+" /* edited */", spoiled[at]+" /* edited */"
+				sound[at], mangled[at] = sound[at]+" /* edited */", mangled[at]+" /* edited */"
 			case 3:
-				sound[at], spoiled[at] = "\tif (ok) "+sound[at], "\tif (ok) "+spoiled[at]
+				sound[at], mangled[at] = "\tif (ok) "+sound[at], "\tif (ok) "+mangled[at]
 			case 4:
 				added = "// " + strings.Join(words[4:8], " ")
-				sound, spoiled = slices.Insert(sound, at, encode(added)), slices.Insert(spoiled, at, added)
+				sound, mangled = slices.Insert(sound, at, encode(added)), slices.Insert(mangled, at, added)
 			}
 		}
 
 		if result := file(language.label, join(sound, ending), history[len(history)-1]).Repair(); result.Data != nil || result.Left != nil {
 			t.Fatalf("seed %d: the sound file became %q, leaving %v", seed, result.Data, result.Left)
 		}
-		result := file(language.label, join(spoiled, endingNow), history...).Repair()
+		result := file(language.label, join(mangled, endingNow), history...).Repair()
 		for _, left := range result.Left {
-			sound[left.Line-1] = spoiled[left.Line-1]
+			sound[left.Line-1] = mangled[left.Line-1]
 		}
 		if want := join(sound, ending); string(result.Data) != want {
 			got := strings.Split(string(result.Data), ending)

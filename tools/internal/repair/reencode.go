@@ -8,6 +8,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 // reencodeTheRest handles the lines that no earlier version has.
@@ -17,7 +18,7 @@ func (j *job) reencodeTheRest() {
 		s = &source{}
 	}
 	if c := j.now.report.Misread; s.mishap.readAs == nil && c != nil {
-		s = &source{mishap: mishap{readAs: mustLookUp("windows-1252"), writtenAs: codec.UTF8()}, wholeFile: true}
+		s = &source{mishap: mishap{readAs: windows1252, writtenAs: codec.UTF8()}, wholeFile: true}
 	}
 	if s.mishap.writtenAs == nil || !s.mishap.writtenAs.Legacy() {
 		j.foreign, _ = j.guess(j.undecodable())
@@ -26,19 +27,19 @@ func (j *job) reencodeTheRest() {
 	}
 	nonASCII := 0
 	for _, l := range j.now.lines {
-		if !damage.IsASCII(l.text) {
+		if !rawtext.IsASCII(l.text) {
 			nonASCII++
 		}
 	}
 	widespread := j.now.format.Codec != j.format.Codec || s.wholeFile
 	// Under an exact rule that opens the file, committed lines are taken as meant.
-	vouches := j.Rule.Exact && !j.Named && !widespread && (j.Rule.KeepInvalid || j.own.FirstInvalid(j.Data) < 0)
+	trustsCommitted := j.Rule.Exact && !j.Named && !widespread && (j.Rule.KeepInvalid || j.own.FirstInvalid(j.Data) < 0)
 	for i, l := range j.now.lines {
-		if _, done := j.fixed[i]; done || damage.IsASCII(l.text) || j.left[i] != "" || !j.mayBeDamaged(i, widespread || 2*j.garbled > nonASCII) {
+		if _, done := j.fixed[i]; done || rawtext.IsASCII(l.text) || j.left[i] != "" || !j.mayBeDamaged(i, widespread || 2*j.garbled > nonASCII) {
 			continue
 		}
-		if vouches && (j.committed[i] || !j.tracked) {
-			j.vouched = j.vouched || l.damage != ""
+		if trustsCommitted && (j.committed[i] || !j.tracked) {
+			j.takenAsMeant = j.takenAsMeant || l.damage != ""
 			continue
 		}
 		if text, reason := j.reencode(l.text, s); reason != "" {
@@ -74,7 +75,7 @@ func (j *job) reencode(raw string, s *source) (string, Reason) {
 	data := []byte(raw)
 	fitsOwn := j.own.FirstInvalid(data) < 0
 	switch {
-	case damage.IsASCII(raw):
+	case rawtext.IsASCII(raw):
 		return raw, ""
 	case strings.Contains(raw, replacement):
 		return "", Lost
@@ -139,7 +140,7 @@ func (j *job) withOldCodes(i int, text string) string {
 	decoded, gap := reader(j.own)(text), s.aligned.gap[i]
 	best, most := "", 0
 	for old := gap.start; old < min(gap.end, gap.start+maxCandidates); old++ {
-		if candidate := s.lines[old].text; !s.aligned.taken[old] && !damage.IsASCII(candidate) {
+		if candidate := s.lines[old].text; !s.aligned.taken[old] && !rawtext.IsASCII(candidate) {
 			other := reader(j.own)(candidate)
 			if shared := 1 + sharedStart(decoded, other) + sharedEnd(decoded, other); shared > most {
 				best, most = candidate, shared

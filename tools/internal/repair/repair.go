@@ -53,9 +53,9 @@ type Result struct {
 	// Former is the legacy encoding of that version, if the rule names another.
 	Former *codec.Codec
 	// Unproven is set for a file that is wholly in this other encoding, with nothing to show that it ever was in its rule's.
-	Unproven *codec.Codec
-	Vouched  bool // it has lines that look damaged, and an exact rule that says they are meant
-	Tracked  bool // it has a history
+	Unproven     *codec.Codec
+	TakenAsMeant bool // it has lines that look damaged, and an exact rule that says they are meant
+	Tracked      bool // it has a history
 }
 
 // Left is a damaged line that stays as it is.
@@ -79,16 +79,17 @@ const (
 // A job is the repair of one file.
 type job struct {
 	*File
-	now    *version
+	now    *version     // the file as it is
 	format codec.Format // that the file should be in
 	own    *codec.Codec // that the lines should be in
-	fixed  map[int]string
-	left   map[int]Reason
+	// By the index of a line now: its repaired text, or why it has none.
+	fixed map[int]string
+	left  map[int]Reason
 	// The lines that a sound version has as they are, and those that any commit has.
-	settled, committed map[int]bool
-	tracked, vouched   bool
-	garbled            int          // lines, by their bytes alone
-	foreign            *codec.Codec // of the lines that are neither UTF-8 nor own, if that is certain
+	settled, committed    map[int]bool
+	tracked, takenAsMeant bool         // as in Result
+	garbled               int          // lines, by their bytes alone
+	foreign               *codec.Codec // of the lines that are neither UTF-8 nor own, if that is certain
 	// Set once a version explains some damage.
 	source *source
 	from   string
@@ -96,13 +97,13 @@ type job struct {
 
 // Repair works out the repair. It does no I/O of its own.
 func (f *File) Repair() Result {
-	j, result := f.plan()
+	j, result := f.newJob()
 	if j == nil {
 		return result
 	}
 	j.restoreFromHistory()
 	j.reencodeTheRest()
-	result.Tracked, result.Vouched = j.tracked, j.vouched
+	result.Tracked, result.TakenAsMeant = j.tracked, j.takenAsMeant
 	for i, l := range j.now.lines {
 		if text, ok := j.fixed[i]; ok && text != l.text {
 			result.Repaired++
@@ -112,8 +113,9 @@ func (f *File) Repair() Result {
 	}
 	// A file with a BOM is whole as it is, which is better than mixed.
 	wouldMix := j.now.format.BOM && j.now.format.Codec != j.format.Codec && !j.now.damaged() && result.Left != nil
-	regainsBOM := j.format.BOM && j.now.format != j.format && !j.now.ascii || j.now.format.Codec.ASCIICompatible() != j.format.Codec.ASCIICompatible()
-	if wouldMix || result.Repaired == 0 && !regainsBOM {
+	regainsBOM := j.format.BOM && j.now.format != j.format && !j.now.ascii
+	recodesASCII := j.now.format.Codec.ASCIICompatible() != j.format.Codec.ASCIICompatible()
+	if wouldMix || result.Repaired == 0 && !regainsBOM && !recodesASCII {
 		return result
 	}
 	if data, ok := j.assemble(); ok && !bytes.Equal(data, f.Data) {

@@ -14,11 +14,11 @@ import (
 type Report struct {
 	Bytes int
 
-	files, lines, leftLines, checked, binary, ignored        int
-	incomplete                                               bool
-	diffs, left                                              strings.Builder
-	undiffed, unlisted, skipped, unruled, untracked, vouched []string
-	converted                                                []string
+	files, lines, leftLines, checked, binary, ignored             int
+	incomplete                                                    bool
+	diffs, left                                                   strings.Builder
+	undiffed, unlisted, skipped, unruled, untracked, takenAsMeant []string
+	converted                                                     []string
 }
 
 // Complete reports whether no damage is known to remain.
@@ -67,8 +67,8 @@ func (r *Report) addUnchanged(x examined) {
 	case c != nil:
 		r.untracked = append(r.untracked, fmt.Sprintf("%s (%s)", x.Name, c.Name()))
 	}
-	if x.Vouched {
-		r.vouched = append(r.vouched, x.Name)
+	if x.TakenAsMeant {
+		r.takenAsMeant = append(r.takenAsMeant, x.Name)
 	}
 	byReason := map[Reason][]int{}
 	for _, left := range x.Left {
@@ -144,8 +144,8 @@ func (r *Report) Result(dryRun bool, more []string) report.Result {
 	note(r.converted, "Restored in the rule's encoding, which is not the one that git had: %s. If the rule is wrong, `codepage-bridge convert --to ENCODING FILE` changes both file and rule.")
 	note(r.unruled, "Not damage: git has only had these files in another encoding than their rule's. Add to "+rules.FileName+" (SetRule does that): %s.")
 	note(r.untracked, "Wholly in another encoding, with no history to tell whether the file or its rule is wrong: %s. Name such a file to have it re-encoded, or give it a rule.")
-	note(r.vouched, "Lines that look damaged were taken as meant, because of an exact rule, in: %s. Name such a file to have them repaired.")
-	note(r.skipped, "Passed over, as links, special, too large or unreadable: %s.")
+	note(r.takenAsMeant, "Lines that look damaged were taken as meant, because of an exact rule, in: %s. Name such a file to have them repaired.")
+	note(r.skipped, "Passed over: %s.")
 	body := r.diffs.String() + r.left.String() + summary + "."
 	notes = append(append(notes, report.LeftOut(r.binary, r.ignored)...), more...)
 	return report.Text(body, report.FitNotes(notes, max(r.Bytes-len(body), report.ClosingNoteBytes))...)

@@ -10,7 +10,7 @@ type source struct {
 	*version
 	data      []byte
 	mishap    mishap
-	spoiled   map[string]string // for each line that has vanished, what the mishap makes of it
+	mangled   map[string]string // for each line that has vanished, what the mishap makes of it
 	explained int               // how many lines of the file are among those
 	aligned   *alignment
 	// wholeFile is set if the mishap befell most of the file, and so says how new lines were written too.
@@ -18,8 +18,9 @@ type source struct {
 	// endingWhenDamaged is the line ending of the next version. If the file has another now, someone chose that.
 	endingWhenDamaged string
 
-	characters map[rune]bool // of the spoiled lines, once they are needed
+	characters map[rune]bool // of the mangled lines, once they are needed
 
+	// By the index of a line now.
 	restored  map[int]string
 	ambiguous map[int]bool
 	// weaklyMatched lines have a ? that agrees a little with some lost text. That matters only if the file is damaged.
@@ -79,14 +80,20 @@ func (j *job) restoreFromHistory() {
 	}
 }
 
+// adopt takes a source's verdict on each changed line.
 func (j *job) adopt(s *source, name string, changed []int) {
 	for _, i := range changed {
-		if text, ok := s.restored[i]; ok {
-			j.fixed[i], j.from = text, name
+		text := j.now.lines[i].text
+		switch restored, ok := s.restored[i]; {
+		case ok:
+			j.fixed[i], j.from = restored, name
 			delete(j.left, i)
-		} else if text := j.now.lines[i].text; s.ambiguous[i] && losses(text) > 0 || s.wholeFile && s.weaklyMatched[i] && !looksLost(text) && !isLost(text) {
+		case s.ambiguous[i] && losses(text) > 0:
 			j.left[i] = Ambiguous
-		} else if s.wholeFile && (s.weaklyMatched[i] || looksLost(text) && s.leavesQuestionMarks()) {
+		case !s.wholeFile: // so nothing says that its question marks are damage
+		case s.weaklyMatched[i] && !looksLost(text) && !isLost(text):
+			j.left[i] = Ambiguous
+		case s.weaklyMatched[i] || looksLost(text) && s.leavesQuestionMarks():
 			j.left[i] = Lost
 		}
 	}

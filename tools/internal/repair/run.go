@@ -52,7 +52,7 @@ func (r *Run) Each(ctx context.Context, paths []access.Path) error {
 		loader := r.Store.NewLoader()
 		return func(e walk.Entry) examined { return r.examine(loader, e) }
 	}
-	for file := range walk.Each(ctx, walk.Tracked(ctx, r.Store.Policy, paths...), newWorker) {
+	for file := range walk.Each(ctx, walk.Tracked(ctx, r.Store.Policy, walk.Options{NoWorktrees: true}, paths...), newWorker) {
 		if err := r.collect(file); err != nil {
 			return err
 		}
@@ -93,7 +93,7 @@ func (r *Run) collect(x examined) error {
 		r.ignored++
 		return nil
 	case passedOver && !r.named[x.Real]:
-		r.skipped = append(r.skipped, x.Name)
+		r.skipped = append(r.skipped, fmt.Sprintf("%s (%v)", x.Name, errors.Unwrap(x.err)))
 		r.incomplete = r.incomplete || x.entry.Err == nil || errors.Is(x.err, fs.ErrPermission)
 		return nil
 	case x.err != nil:

@@ -7,8 +7,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
-// plan settles the format that the file should be in. It returns no job if there is nothing to repair.
-func (f *File) plan() (*job, Result) {
+// newJob settles the format that the file should be in. It returns no job if there is nothing to repair.
+func (f *File) newJob() (*job, Result) {
 	own := f.Rule.Codec
 	now := f.parse(f.Data, own)
 	if now.format.Codec == nil || !now.format.BOM && now.format.Codec == own && !slices.ContainsFunc(now.lines, func(l line) bool { return isSuspect(l.text) }) {
@@ -16,7 +16,7 @@ func (f *File) plan() (*job, Result) {
 	}
 	target, result := now.format, Result{}
 	if now.format.Codec != own || now.ascii {
-		p := f.survey(now)
+		p := f.readPast(now)
 		switch result.Tracked = p.tracked; {
 		case p.marked.Codec != nil && !now.format.BOM && (now.ascii || now.format.Codec == codec.UTF8()):
 			target = p.marked // it has lost its BOM
@@ -38,7 +38,7 @@ func (f *File) plan() (*job, Result) {
 		now = f.parse(f.Data, target.Codec)
 	}
 	return &job{
-		File: f, now: now, format: target, own: working(target.Codec), garbled: int(now.report.Verdict().Garbled.Count),
+		File: f, now: now, format: target, own: lineCodec(target.Codec), garbled: int(now.report.Verdict().Garbled.Count),
 		fixed: map[int]string{}, left: map[int]Reason{}, settled: map[int]bool{}, committed: map[int]bool{},
 	}, result
 }
@@ -67,7 +67,7 @@ type past struct {
 	marked            codec.Format // that of the last sound version, if that had a BOM
 }
 
-func (f *File) survey(now *version) (p past) {
+func (f *File) readPast(now *version) (p past) {
 	soundSeen := false
 	var foreign Version
 	for earlier := range f.History(f.Named || now.damaged() || !now.format.BOM && !now.ascii || hasLostMarks(now)) {

@@ -8,6 +8,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 // A line is bytes in an ASCII-compatible encoding. Its parts are apart so that indenting a line does not change its text.
@@ -26,8 +27,8 @@ type version struct {
 	ascii  bool
 }
 
-// working returns the encoding that the lines of a file in c are held in.
-func working(c *codec.Codec) *codec.Codec {
+// lineCodec returns the encoding that the lines of a file in c are held in.
+func lineCodec(c *codec.Codec) *codec.Codec {
 	if c.ASCIICompatible() {
 		return c
 	}
@@ -46,16 +47,16 @@ func (f *File) parse(data []byte, own *codec.Codec) *version {
 	case c.Stateful() && utf8.Valid(data) && damage.Examine(data, v.format, true).Lines != nil:
 		// Decode the ISO-2022-JP and keep the UTF-8 lines. The file then counts as UTF-8, and is re-encoded whole.
 		data, v.format.Codec = c.AppendDecodedFunc(nil, data, func(dst, bad []byte) []byte { return append(dst, bad...) }), codec.UTF8()
-	case !v.format.BOM && utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 && (c.UnitSize() > 1 || !damage.IsASCII(data) || !c.Stateful()):
+	case !v.format.BOM && utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 && (c.UnitSize() > 1 || !rawtext.IsASCII(data) || !c.Stateful()):
 		v.format.Codec = codec.UTF8()
 	case c.FirstInvalid(data) < 0:
 		data = c.AppendDecoded(nil, data)
 	default:
 		return &version{}
 	}
-	v.ascii = damage.IsASCII(data)
+	v.ascii = rawtext.IsASCII(data)
 	malformed := !utf8.Valid(data)
-	v.report = damage.Examine(data, codec.Format{Codec: working(own), BOM: v.format.BOM && c == own}, malformed)
+	v.report = damage.Examine(data, codec.Format{Codec: lineCodec(own), BOM: v.format.BOM && c == own}, malformed)
 	if v.format.BOM && c != own && !v.report.AllUTF8 {
 		v.report = damage.Examine(data, codec.Format{Codec: codec.UTF8(), BOM: true}, malformed)
 	}
@@ -63,7 +64,7 @@ func (f *File) parse(data []byte, own *codec.Codec) *version {
 	case v.format.BOM:
 	case v.report.AllUTF8:
 		v.format.Codec = codec.UTF8()
-	case v.report.Lines == nil && working(v.format.Codec).FirstInvalid(data) >= 0 && !f.Rule.KeepInvalid:
+	case v.report.Lines == nil && lineCodec(v.format.Codec).FirstInvalid(data) >= 0 && !f.Rule.KeepInvalid:
 		if guess, _ := f.guess(data); guess != nil {
 			v.format.Codec = guess
 		}
@@ -139,7 +140,7 @@ func suspectWords(text string) (words []string) {
 	if !isSuspect(text) {
 		return nil
 	}
-	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return r < utf8.RuneSelf && r != '?' && !damage.IsLetter(byte(r)) }) {
+	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return r < utf8.RuneSelf && r != '?' && !rawtext.IsLetter(byte(r)) }) {
 		if isSuspect(word) {
 			words = append(words, word)
 		}
@@ -147,4 +148,4 @@ func suspectWords(text string) (words []string) {
 	return words
 }
 
-func isSuspect(text string) bool { return strings.Contains(text, "?") || !damage.IsASCII(text) }
+func isSuspect(text string) bool { return strings.Contains(text, "?") || !rawtext.IsASCII(text) }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
 )
 
@@ -27,7 +28,7 @@ func (c *FileChange) rows(lineBytes int) iter.Seq[row] {
 			for i := 0; oldRest != "" || newRest != ""; i++ {
 				before, after := nextLine(&oldRest), nextLine(&newRest)
 				r := row{name: c.Before.Name, startsBlock: i == 0, cut: max(len(before), len(after)) > lineBytes}
-				focus, markEnd := report.SharedPrefix(before, after), endsLine(b.Old) != endsLine(b.New)
+				focus, markEnd := rawtext.SharedPrefix(before, after), endsLine(b.Old) != endsLine(b.New)
 				r.removed = printLine(b.OldLine+i, '-', before, focus, lineBytes, markEnd)
 				r.added = printLine(b.NewLine+i, '+', after, focus, lineBytes, markEnd)
 				if !yield(r) {
@@ -50,10 +51,7 @@ func printLine(number int, sign byte, line string, focus, lineBytes int, markEnd
 		return ""
 	}
 	line, ended := strings.CutSuffix(line, "\n")
-	if len(line) > lineBytes && focus > lineBytes/2 {
-		line = "…" + strings.ToValidUTF8(line[focus-lineBytes/4:], "")
-	}
-	if line = report.Clip(line, lineBytes); markEnd && !ended {
+	if line = report.ClipNear(line, focus, lineBytes); markEnd && !ended {
 		line += "\n\\ No newline at end of file"
 	}
 	return fmt.Sprintf("%d%c%s\n", number, sign, line)

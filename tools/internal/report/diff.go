@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 const (
@@ -66,7 +67,7 @@ func (h *hunk) take(view string, done int, changes []codec.Change) []codec.Chang
 		change := changes[0]
 		removed := view[change.Start:change.End]
 		// A long line is shown from near its first difference.
-		focus := SharedPrefix(removed, change.Text)
+		focus := rawtext.SharedPrefix(removed, change.Text)
 		h.add(' ', view[done:change.Start], 0)
 		h.addChange(removed, change.Text, focus)
 		done, changes = change.End, changes[1:]
@@ -99,10 +100,7 @@ func (h *hunk) add(sign byte, lines string, focus int) {
 	for line := range strings.Lines(lines) {
 		line, ended := strings.CutSuffix(line, "\n")
 		h.shortened = h.shortened || len(line) > diffLineBytes
-		if len(line) > diffLineBytes && focus > diffLineBytes/2 && focus <= len(line) {
-			line = "…" + strings.ToValidUTF8(line[focus-diffLineBytes/4:], "")
-		}
-		line, focus = string(sign)+Clip(line, diffLineBytes)+"\n", 0
+		line, focus = string(sign)+ClipNear(line, focus, diffLineBytes)+"\n", 0
 		if !ended {
 			line += "\\ No newline at end of file\n"
 		}
@@ -141,12 +139,4 @@ func afterLines(view string, offset, n int) int {
 		offset = len(view) - len(rest)
 	}
 	return offset
-}
-
-// SharedPrefix returns how many bytes two lines have in common before they differ.
-func SharedPrefix(a, b string) (n int) {
-	for n < min(len(a), len(b)) && a[n] == b[n] {
-		n++
-	}
-	return n
 }

@@ -21,6 +21,14 @@ func Clip(text string, limit int) string {
 	return text[:end] + mark
 }
 
+// ClipNear is [Clip] for a line whose telling part is at offset focus.
+func ClipNear(line string, focus, limit int) string {
+	if len(line) > limit && focus > limit/2 && focus <= len(line) {
+		line = "…" + strings.ToValidUTF8(line[focus-limit/4:], "")
+	}
+	return Clip(line, limit)
+}
+
 // Counted returns a number with its noun: "1 line", "2 lines".
 func Counted(n int, noun string) string {
 	if n == 1 {

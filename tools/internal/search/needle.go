@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 const (
@@ -101,9 +102,7 @@ func newSpeller(c *codec.Codec) *speller {
 	for b := range s.single {
 		s.single[b], _ = s.codec.DecodeRune([]byte{byte(b)})
 	}
-	// Every encoding that has longer codes has one that starts like this.
-	_, size := s.codec.DecodeRune([]byte{0xE0, 0xA4, 0xA1})
-	s.multibyte = size > 1
+	s.multibyte = rawtext.IsMultibyte(s.codec)
 	return s
 }
 

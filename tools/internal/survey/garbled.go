@@ -10,6 +10,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/checkout"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
 )
 
@@ -29,7 +30,7 @@ func isGarbled(data []byte) bool {
 	}
 	nonASCII := 0
 	for line := range bytes.Lines(data) {
-		if !damage.IsASCII(line) {
+		if !rawtext.IsASCII(line) {
 			nonASCII++
 		}
 	}

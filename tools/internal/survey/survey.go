@@ -159,7 +159,7 @@ func (s *Survey) takeGitsEndings(ctx context.Context) {
 // list returns the relative paths of the files that the new rules will decide.
 func (s *Survey) list(ctx context.Context) (paths []string) {
 	policy, dir := s.store.Policy, s.dir
-	for e := range walk.Tracked(ctx, policy, dir) {
+	for e := range walk.Tracked(ctx, policy, walk.Options{}, dir) {
 		switch {
 		case e.Rel == rules.FileName:
 		case e.Real != filepath.Join(dir.Real, e.Rel): // a link, and rules go by real paths

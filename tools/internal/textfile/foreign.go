@@ -5,7 +5,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 // ForeignEncoding returns ISO-2022-JP or an EBCDIC page if data looks like that, and the rule reads it
@@ -30,7 +30,7 @@ func (f *File) foreignEncoding() *codec.Codec {
 // IsASCII reports whether the file is plain ASCII, and reads so under its rule.
 func (f *File) IsASCII() bool {
 	c := f.Format.Codec
-	return (c.ASCIICompatible() || c.Stateful()) && damage.IsASCII(f.Data) && !sniff.Foreign(f.Data)
+	return (c.ASCIICompatible() || c.Stateful()) && rawtext.IsASCII(f.Data) && !sniff.Foreign(f.Data)
 }
 
 func (f *File) foreignWarning(c *codec.Codec) string {

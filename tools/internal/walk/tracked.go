@@ -16,11 +16,11 @@ import (
 
 // Tracked walks several trees for a command, and yields each file once. As in git, no ignore
 // pattern applies to a tracked file. Unlike [Tree], it may run git.
-func Tracked(ctx context.Context, policy *access.Policy, tops ...access.Path) iter.Seq[Entry] {
+func Tracked(ctx context.Context, policy *access.Policy, options Options, tops ...access.Path) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		seen := map[string]bool{}
 		for _, t := range tops {
-			for e := range treeWithTracked(ctx, policy, t) {
+			for e := range treeWithTracked(ctx, policy, t, options) {
 				key := disk.Key(e.Real)
 				if seen[key] {
 					continue
@@ -33,10 +33,10 @@ func Tracked(ctx context.Context, policy *access.Policy, tops ...access.Path) it
 	}
 }
 
-func treeWithTracked(ctx context.Context, policy *access.Policy, t access.Path) iter.Seq[Entry] {
+func treeWithTracked(ctx context.Context, policy *access.Policy, t access.Path, options Options) iter.Seq[Entry] {
 	tracked := sync.OnceValue(func() []string { return checkout.Tracked(ctx, t.Real) })
 	return func(yield func(Entry) bool) {
-		for e := range Tree(ctx, policy, t, Options{}) {
+		for e := range Tree(ctx, policy, t, options) {
 			if e.Ignored && !yieldTracked(ctx, policy, e, tracked(), yield) || !e.Ignored && !yield(e) {
 				return
 			}
