@@ -62,7 +62,7 @@ func (p *policy) add(s client.Settings) {
 	p.before = append(p.before, bridgeHooks(s.Hooks.PreToolUse)...)
 	p.after = append(p.after, bridgeHooks(s.Hooks.PostToolUse)...)
 	p.start = append(p.start, bridgeHooks(s.Hooks.SessionStart)...)
-	if slices.Contains(s.Permissions.Deny, "Read") {
+	if client.NamesWholeTool(s.Permissions.Deny, "Read") {
 		p.readDeniedIn = s.File
 	}
 	if slices.Contains(s.DisabledServers, client.ServerName) {
@@ -96,7 +96,7 @@ func serverSees(hooks []bridgeHook, tool string) bool {
 // exposed lists the built-in tools that are neither denied nor guarded by a hook.
 func (p policy) exposed() []string {
 	return slices.DeleteFunc(mainTools(), func(tool string) bool {
-		return slices.Contains(p.deny, tool) || (tool == "Read" || tool == "Grep") && serverSees(p.after, tool) ||
+		return client.NamesWholeTool(p.deny, tool) || (tool == "Read" || tool == "Grep") && serverSees(p.after, tool) ||
 			slices.ContainsFunc(p.before, func(h bridgeHook) bool { return h.Mode == client.Guard && h.Sees(tool) })
 	})
 }

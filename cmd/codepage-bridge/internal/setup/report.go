@@ -94,7 +94,7 @@ func (p *Plan) notes() (notes []string) {
 func (p *Plan) stillDenied() (notes []string) {
 	for _, s := range p.settings {
 		denied := p.permissionsNow(s, "deny", s.Permissions.Deny)
-		off := slices.DeleteFunc(client.BuiltIns(), func(tool string) bool { return !slices.Contains(denied, tool) })
+		off := slices.DeleteFunc(client.BuiltIns(), func(tool string) bool { return !client.NamesWholeTool(denied, tool) })
 		if len(off) > 0 {
 			notes = append(notes, fmt.Sprintf("%s still denies the built-in %s. To have them back, remove them there, or undo the setup that added them.", s.File, strings.Join(off, ", ")))
 		}
