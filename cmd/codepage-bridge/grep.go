@@ -25,9 +25,7 @@ func grepCommand() *cobra.Command {
 		out := bufio.NewWriter(cmd.OutOrStdout())
 		found, notes, err := workspace.GrepTo(cmd.Context(), out, request(args))
 		err = errors.Join(err, out.Flush())
-		for _, note := range notes {
-			cmd.PrintErrf("[%s]\n", note)
-		}
+		printNotes(cmd, notes)
 		if err == nil && !found {
 			return exitFindings
 		}

@@ -45,6 +45,12 @@ func run() int {
 
 func printError(err error) { fmt.Fprintln(os.Stderr, "codepage-bridge:", err) }
 
+func printNotes(cmd *cobra.Command, notes []string) {
+	for _, note := range notes {
+		cmd.PrintErrf("[%s]\n", note)
+	}
+}
+
 func rootCommand() *cobra.Command {
 	root := serveCommand()
 	root.Use = "codepage-bridge"

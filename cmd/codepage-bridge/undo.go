@@ -45,8 +45,6 @@ func listChanges(cmd *cobra.Command, workspace *tools.Workspace, path string) er
 	if err == nil && !found {
 		notes = append(notes, "There is no change to take back.")
 	}
-	for _, note := range notes {
-		cmd.PrintErrf("[%s]\n", note)
-	}
+	printNotes(cmd, notes)
 	return err
 }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 // A fixed-form compiler counts columns in bytes, and drops what follows this one without a warning.
@@ -109,7 +111,7 @@ func tagShape(cards []byte) string {
 // isTag reports whether the columns after the last hold a card's number or name, as they were meant to.
 func isTag(shape string, linesWithIt int) bool {
 	const tagColumns = 8
-	if len(shape) > tagColumns || firstNonASCII([]byte(shape)) >= 0 || strings.ContainsAny(shape, `"'(),=`) || strings.HasSuffix(shape, ".") {
+	if len(shape) > tagColumns || !rawtext.IsASCII(shape) || strings.ContainsAny(shape, `"'(),=`) || strings.HasSuffix(shape, ".") {
 		return false
 	}
 	return linesWithIt > 2 || len(shape) == tagColumns && (linesWithIt > 1 || strings.HasSuffix(shape, "99"))

@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 const (
@@ -101,12 +102,12 @@ var escapedNonASCII = sync.OnceValue(func() *regexp.Regexp {
 // rawTextAmongEscapes goes by the escapes, which show that the file's reader takes it for Latin-1.
 func rawTextAmongEscapes(s *source) []finding {
 	usesEscapes := func(s *source) bool { return s != nil && escapedNonASCII().Match(s.bytes()) }
-	if firstNonASCII(s.bytes()) < 0 || !usesEscapes(s) && !usesEscapes(s.before) {
+	if rawtext.IsASCII(s.bytes()) || !usesEscapes(s) && !usesEscapes(s.before) {
 		return nil
 	}
 	for offset, line := range s.lines() {
 		line = bytes.TrimLeft(line, " \t\f")
-		if firstNonASCII(line) < 0 || line[0] == '#' || line[0] == '!' {
+		if rawtext.IsASCII(line) || line[0] == '#' || line[0] == '!' {
 			continue
 		}
 		text := s.decode(line)

@@ -3,13 +3,13 @@ package hazard
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"iter"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/internal/rawtext"
 )
 
 // A source is one version of a file, as the checks see it.
@@ -98,14 +98,9 @@ func (s *source) changed() []byte {
 	if s.before == nil || s.before.Codec != s.Codec {
 		return now
 	}
-	const block = 256
-	then, start, end := s.before.bytes(), 0, len(now)
-	for start+block <= min(len(then), end) && bytes.Equal(then[start:start+block], now[start:start+block]) {
-		start += block
-	}
-	for min(len(then), end)-block >= start && bytes.Equal(then[len(then)-block:], now[end-block:end]) {
-		then, end = then[:len(then)-block], end-block
-	}
+	then := s.before.bytes()
+	start := rawtext.SharedPrefix(then, now)
+	end := len(now) - rawtext.SharedSuffix(then[start:], now[start:])
 	for range 2 {
 		start = max(0, bytes.LastIndexByte(now[:start], '\n'))
 	}
@@ -114,23 +109,10 @@ func (s *source) changed() []byte {
 
 // atFirstNonASCII is the finding of a check for which any text beyond ASCII is the trouble.
 func (s *source) atFirstNonASCII(problem string) []finding {
-	if at := firstNonASCII(s.bytes()); at >= 0 {
+	if at := rawtext.FirstNonASCII(s.bytes()); at >= 0 {
 		return []finding{{offset: at, problem: problem}}
 	}
 	return nil
-}
-
-func firstNonASCII(data []byte) int {
-	at := 0
-	for at+8 <= len(data) && binary.LittleEndian.Uint64(data[at:])&0x8080808080808080 == 0 {
-		at += 8
-	}
-	for ; at < len(data); at++ {
-		if data[at] >= 0x80 {
-			return at
-		}
-	}
-	return -1
 }
 
 func firstLine(data []byte) []byte {

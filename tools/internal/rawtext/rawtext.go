@@ -10,20 +10,22 @@ import (
 // Bytes is text in any encoding.
 type Bytes interface{ ~string | ~[]byte }
 
-// IsASCII reports whether no byte is above 0x7F.
-func IsASCII[T Bytes](data T) bool {
-	for ; len(data) >= 8; data = data[8:] {
-		if data[0]|data[1]|data[2]|data[3]|data[4]|data[5]|data[6]|data[7] >= utf8.RuneSelf {
-			return false
+// FirstNonASCII returns the offset of the first byte above 0x7F, or -1.
+func FirstNonASCII[T Bytes](data T) int {
+	rest := data
+	for len(rest) >= 8 && rest[0]|rest[1]|rest[2]|rest[3]|rest[4]|rest[5]|rest[6]|rest[7] < utf8.RuneSelf {
+		rest = rest[8:]
+	}
+	for i := range len(rest) {
+		if rest[i] >= utf8.RuneSelf {
+			return len(data) - len(rest) + i
 		}
 	}
-	for i := range len(data) {
-		if data[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
+	return -1
 }
+
+// IsASCII reports whether no byte is above 0x7F.
+func IsASCII[T Bytes](data T) bool { return FirstNonASCII(data) < 0 }
 
 // IsLetter reports whether a byte is an ASCII letter.
 func IsLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
