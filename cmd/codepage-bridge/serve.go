@@ -20,7 +20,7 @@ func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "serve", Short: "Run the MCP server on stdio (the default)", Args: cobra.NoArgs}
 	options, session := accessFlags(cmd), claudeFlags(cmd)
 	cmd.Flags().IntVar(&options.MaxResultBytes, "max-result-bytes", 48_000, "most `BYTES` of text in one result")
-	cmd.Flags().IntVar(&options.GrepCacheMiB, "grep-cache-mib", 64, "most `MIB` of memory for the summaries that speed up a later Grep; 0 turns them off")
+	cmd.Flags().IntVar(&options.GrepCacheMiB, "grep-cache-mib", 64, "most `MIB` of memory for the summaries that speed up a later Grep or Replace; 0 turns them off")
 	logLevel := cmd.Flags().String("log-level", cmp.Or(os.Getenv("CODEPAGE_BRIDGE_LOG_LEVEL"), "warn"), "`LEVEL` of the log on stderr: debug, info, warn or error")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		var level slog.Level
