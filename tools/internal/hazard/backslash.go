@@ -11,20 +11,28 @@ import (
 
 const cExtensions = ".c .h .cpp .hpp .cc .hh .cxx .hxx .inl .ino .m .mm .cu"
 
-// trailsWithBackslash reports whether the change may hold such a character.
+// trailsWithBackslash reports whether the change affects such a character.
 func (s *source) trailsWithBackslash() bool {
 	if !s.Codec.Legacy() || !s.Codec.ASCIICompatible() {
 		return false
 	}
-	for data := s.changed(); ; {
-		at := bytes.IndexByte(data, '\\')
-		if at < 0 {
+	for data := s.affected(); ; {
+		backslash := bytes.IndexByte(data, '\\')
+		if backslash < 0 {
 			return false
 		}
-		if at > 0 && data[at-1] >= 0x80 {
+		at := backslash
+		for at > 0 && data[at-1] >= 0x80 {
+			at--
+		}
+		for at < backslash {
+			_, size := s.Codec.DecodeRune(data[at:])
+			at += size
+		}
+		if at > backslash {
 			return true
 		}
-		data = data[at+1:]
+		data = data[backslash+1:]
 	}
 }
 

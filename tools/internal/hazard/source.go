@@ -91,20 +91,28 @@ func (s *source) lineNumbers(findings []finding) (lines []int) {
 	return slices.Compact(lines)
 }
 
-// changed returns the bytes that differ from those of the version before, from the start of the line
-// above to the end of the last line. It lets a slow check pass over a change that cannot concern it.
-func (s *source) changed() []byte {
+// affected returns the bytes whose meaning the change may have altered, from the start of the line
+// above it. It lets a slow check pass over a change that cannot concern it.
+func (s *source) affected() []byte {
 	now := s.bytes()
 	if s.before == nil || s.before.Codec != s.Codec {
 		return now
 	}
 	then := s.before.bytes()
 	start := rawtext.SharedPrefix(then, now)
-	end := len(now) - rawtext.SharedSuffix(then[start:], now[start:])
+	tail := rawtext.SharedSuffix(then[start:], now[start:])
+	// A change at one of these can open or close a comment or string, and so reaches the end of the file.
+	touchesMark := func(data []byte) bool {
+		return bytes.ContainsAny(data[max(0, start-1):len(data)-max(0, tail-1)], "\"'\\/*#-=[]<>?\n")
+	}
+	end := len(now)
+	if !touchesMark(then) && !touchesMark(now) {
+		end += len(firstLine(now[end-tail:])) - tail
+	}
 	for range 2 {
 		start = max(0, bytes.LastIndexByte(now[:start], '\n'))
 	}
-	return now[start : end+len(firstLine(now[end:]))]
+	return now[start:end]
 }
 
 // atFirstNonASCII is the finding of a check for which any text beyond ASCII is the trouble.

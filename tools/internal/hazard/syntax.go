@@ -75,7 +75,15 @@ func (y *syntax) trailBytes(s *source) iter.Seq[trailByte] {
 		if y.codeStart != "" {
 			scan.context, scan.closer = inSkipped, y.codeStart
 		}
+		inert := y.inertBytes()
 		for at := 0; at < len(data); {
+			if inert[data[at]] {
+				for at < len(data) && inert[data[at]] {
+					at++
+				}
+				scan.afterTrail = false
+				continue
+			}
 			if data[at] < 0x80 {
 				at += scan.step(data[at:])
 				scan.afterTrail = false
@@ -89,6 +97,23 @@ func (y *syntax) trailBytes(s *source) iter.Seq[trailByte] {
 			at += size
 		}
 	}
+}
+
+// inertBytes returns the ASCII that starts nothing which a scanner looks for.
+func (y *syntax) inertBytes() (inert [256]bool) {
+	for b := range 0x80 {
+		inert[b] = true
+	}
+	marks := append([]string{`"`, "'", `\`, "\n", "?>", y.codeStart}, y.lineComments...)
+	for _, stretch := range y.skipped {
+		marks = append(marks, stretch[:]...)
+	}
+	for _, mark := range marks {
+		if mark != "" {
+			inert[mark[0]] = false
+		}
+	}
+	return inert
 }
 
 // step takes in the ASCII that starts rest, and returns how many bytes that was.
