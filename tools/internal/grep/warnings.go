@@ -7,7 +7,6 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/textfile"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/walk"
@@ -40,13 +39,12 @@ func NewWarnings(store *textfile.Store, resultBytes int) *Warnings {
 
 // Skip records why a file or directory was not searched.
 func (w *Warnings) Skip(name string, e walk.Entry, cause error) {
-	_, tooLarge := errors.AsType[*disk.TooLargeError](cause)
 	switch {
 	case e.Ignored:
 		w.ignored++
 	case errors.Is(cause, walk.ErrBinary):
 		w.binary++
-	case tooLarge:
+	case errors.Is(cause, walk.ErrTooLarge):
 		w.oversized.Add(name)
 	case errors.Is(cause, e.Scope.Err):
 		w.belowBrokenRules++

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/search"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/summary"
 	"github.com/codepage-bridge/codepage-bridge/tools/internal/walk"
@@ -56,7 +55,7 @@ func (w *worker) fill(f *searchedFile) {
 		return
 	}
 	data, err := w.loader.Load(e, f.Unsearchable)
-	if _, large := errors.AsType[*disk.TooLargeError](err); large {
+	if errors.Is(err, walk.ErrTooLarge) {
 		if w.searchInPieces(f, f.Name) {
 			return
 		}

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -11,8 +12,12 @@ import (
 // headBytes is how much of a large file is read before it is judged binary.
 const headBytes = 256 << 10
 
-// ErrBinary is Load's answer for a file that is not text.
-var ErrBinary = errors.New("it is binary")
+var (
+	// ErrBinary is Load's answer for a file that is not text.
+	ErrBinary = errors.New("it is binary")
+	// ErrTooLarge ends Load's answer for a file over the limit.
+	ErrTooLarge = errors.New("CODEPAGE_BRIDGE_MAX_TEXT_FILE_MIB raises that")
+)
 
 // A Loader reads files into one buffer. Unlike disk.Load it neither hashes nor
 // locks: a search grants no right to change what it saw.
@@ -22,8 +27,8 @@ type Loader struct {
 }
 
 // Load returns the file's bytes, which are valid until the next call. It fails
-// with ErrBinary if isBinary says so of them or of their start, with a
-// *disk.TooLargeError, or with a clause that says why the file is unreadable.
+// with ErrBinary if isBinary says so of them or of their start, with
+// ErrTooLarge, or with a clause that says why the file is unreadable.
 func (l *Loader) Load(e Entry, isBinary func([]byte) bool) (data []byte, err error) {
 	if e.MaybeTorn {
 		data, err = l.loadCarefully(e.Real)
@@ -36,9 +41,15 @@ func (l *Loader) Load(e Entry, isBinary func([]byte) bool) (data []byte, err err
 	return data, err
 }
 
+func (l *Loader) tooLarge() error {
+	return fmt.Errorf("it is over the limit of %d MiB; %w", l.Limit>>20, ErrTooLarge)
+}
+
 func (l *Loader) loadCarefully(real string) ([]byte, error) {
 	file, err := disk.Load(real, func([]byte) int64 { return l.Limit })
-	if err == nil && !file.Exists {
+	if _, over := errors.AsType[*disk.TooLargeError](err); over {
+		err = l.tooLarge()
+	} else if err == nil && !file.Exists {
 		err = errors.New("it has just been removed")
 	}
 	return file.Bytes, err
@@ -60,7 +71,7 @@ func (l *Loader) load(real string, isBinary func([]byte) bool) ([]byte, error) {
 		}
 	}
 	if size > l.Limit {
-		return nil, &disk.TooLargeError{Path: real, Size: size, Limit: l.Limit}
+		return nil, l.tooLarge()
 	}
 	err = l.fill(f, int(size))
 	return l.buf, err
