@@ -3,8 +3,8 @@ package tools
 import (
 	"context"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/access"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/ledger"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
 )
 
 // Caller says who calls a tool, from where, and under which of its client's rules.

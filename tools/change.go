@@ -4,17 +4,17 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/access"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/disk"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/ledger"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/textfile"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
 )
 
 // A fileChange is one text file, which may be missing, held by the Edit or Write that changes it.
 type fileChange struct {
-	file *textfile.File
+	file *project.File
 	read *ledger.Entry // what the caller has seen of it
-	tx   *textfile.Transaction
+	tx   *project.Transaction
 }
 
 // openForChange loads a file that no other call or process of ours can touch until close.
@@ -38,7 +38,7 @@ func (w *Workspace) openForChange(ctx context.Context, tool, given string) (*fil
 }
 
 // commit writes the file's next version, and records what the caller knows of it.
-func (c *fileChange) commit(ctx context.Context, after *textfile.File, coverage ledger.Coverage) error {
+func (c *fileChange) commit(ctx context.Context, after *project.File, coverage ledger.Coverage) error {
 	if err := c.tx.AddRevision(c.file, after); err != nil {
 		return err
 	}

@@ -3,7 +3,7 @@ package tools
 import (
 	"context"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/check"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/check"
 )
 
 // CheckArgs are the arguments of [Workspace.Check].

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/convert"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/textfile"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/convert"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
 )
 
 // ConvertArgs are the arguments of [Workspace.Convert].
@@ -41,7 +41,7 @@ func (w *Workspace) Convert(ctx context.Context, args ConvertArgs) (Result, erro
 	tx.Progress = func(files int) { args.Progress("Converted", files) }
 	stage := tx.Add
 	if args.DryRun {
-		stage = func(*textfile.File, []byte) error { return nil }
+		stage = func(*project.File, []byte) error { return nil }
 	}
 	plan, err := convert.NewPlan(ctx, w.files, paths, format, stage, func(files int) { args.Progress("Checked", files) })
 	if err == nil && !args.DryRun {

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/output"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/decode"
 )
 
 // DecodeOptions say where the output that [NewDecoder] gets comes from.
@@ -19,12 +19,12 @@ type DecodeOptions struct {
 // NewDecoder returns a writer that passes a command's output on to out as UTF-8: a file's lines by
 // its rule, and other lines by their best fit. Close writes the rest, and leaves out open.
 func NewDecoder(out io.Writer, options DecodeOptions) (_ io.WriteCloser, err error) {
-	from := output.Options{Command: options.Command, Warn: options.Warn}
+	from := decode.Options{Command: options.Command, Warn: options.Warn}
 	if options.Encoding != "" {
 		if from.Codec, err = codec.Lookup(options.Encoding); err != nil {
 			return nil, err
 		}
 	}
 	from.Dir, _ = filepath.Abs(options.Dir) // a directory that was removed has no rules
-	return output.NewWriter(out, from), nil
+	return decode.NewWriter(out, from), nil
 }

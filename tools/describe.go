@@ -6,8 +6,8 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/access"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/textfile"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // A Description is what the tools take a file for.
@@ -33,6 +33,6 @@ func (w *Workspace) Describe(ctx context.Context, path string) (Description, err
 	}
 	return Description{
 		Rule: file.Rule, Format: file.Format, Exists: file.Exists,
-		Media: file.Kind == textfile.Media, Binary: file.Kind == textfile.Binary, ValidUTF8: utf8.Valid(file.Data),
+		Media: file.Kind == project.Media, Binary: file.Kind == project.Binary, ValidUTF8: utf8.Valid(file.Data),
 	}, nil
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/edit"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/edit"
 )
 
 // EditArgs are the arguments of [Workspace.Edit]: one edit, or a list of them.

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/grep"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/grep"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // GlobArgs are the arguments of [Workspace.Glob]. A zero value means absent.

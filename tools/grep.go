@@ -7,10 +7,10 @@ import (
 	"io"
 	"math"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/grep"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/search"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/grep"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/search"
 )
 
 // GrepArgs are the arguments of [Workspace.Grep]. A zero value means absent.

@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"github.com/codepage-bridge/codepage-bridge/rules"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/access"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/survey"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/textfile"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/initrules"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // InitArgs are the arguments of [Workspace.Init].
@@ -36,7 +36,7 @@ func (w *Workspace) Init(ctx context.Context, args InitArgs) (InitResult, error)
 	if err != nil {
 		return InitResult{}, err
 	}
-	found, err := survey.Tree(ctx, w.files, dir, args.Progress)
+	found, err := initrules.Tree(ctx, w.files, dir, args.Progress)
 	if err != nil {
 		return InitResult{}, err
 	}
@@ -61,7 +61,7 @@ func (w *Workspace) Init(ctx context.Context, args InitArgs) (InitResult, error)
 }
 
 // initTargets makes the refusals that need no survey.
-func (w *Workspace) initTargets(ctx context.Context, args InitArgs) (dir access.Path, file textfile.Target, err error) {
+func (w *Workspace) initTargets(ctx context.Context, args InitArgs) (dir access.Path, file project.Target, err error) {
 	if dir, err = w.files.Policy.Locate(ctx, cmp.Or(args.Dir, "."), access.Reading); err != nil {
 		return dir, file, err
 	}
@@ -80,11 +80,11 @@ func (w *Workspace) initTargets(ctx context.Context, args InitArgs) (dir access.
 	return dir, file, nil
 }
 
-func rulesExist(file textfile.Target) error {
+func rulesExist(file project.Target) error {
 	return fmt.Errorf("%s already exists. Add --dry-run to see what init would write, or --force to replace it.", file.Name)
 }
 
-func saveNewRules(ctx context.Context, tx *textfile.Transaction, t textfile.Target, text string, force bool) error {
+func saveNewRules(ctx context.Context, tx *project.Transaction, t project.Target, text string, force bool) error {
 	file, err := tx.Load(ctx, t)
 	if err != nil {
 		return err

@@ -7,8 +7,8 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/inspect"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/inspect"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // InspectArgs are the arguments of [Workspace.Inspect].

@@ -6,8 +6,8 @@ import (
 	"iter"
 
 	"github.com/codepage-bridge/codepage-bridge/rules"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/access"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // Reach yields the decision for each file that a search with this path, glob

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/access"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/disk"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/show"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/textfile"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/read"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // ReadArgs are the arguments of [Workspace.Read]. A zero value means absent.
@@ -23,7 +23,7 @@ type ReadArgs struct {
 
 // Read shows a file, and records what it showed of a text file as read.
 func (w *Workspace) Read(ctx context.Context, args ReadArgs) (Result, error) {
-	result, markRead, err := w.read(ctx, args, show.NewBudget(w.resultBytes, w.clientTokens))
+	result, markRead, err := w.read(ctx, args, read.NewBudget(w.resultBytes, w.clientTokens))
 	// A cancelled call's result never reaches the caller.
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return Result{}, err
@@ -36,8 +36,8 @@ func (w *Workspace) Read(ctx context.Context, args ReadArgs) (Result, error) {
 
 // read returns a result that fits in room, from which the caller takes its text. For a text
 // file, markRead is to be called once it is certain that the result will be returned.
-func (w *Workspace) read(ctx context.Context, args ReadArgs, room *show.Budget) (result Result, markRead func(), err error) {
-	selection := show.Selection{Offset: args.Offset, Limit: args.Limit, Tail: args.Tail, Column: args.Column, Pages: args.Pages}
+func (w *Workspace) read(ctx context.Context, args ReadArgs, room *read.Budget) (result Result, markRead func(), err error) {
+	selection := read.Selection{Offset: args.Offset, Limit: args.Limit, Tail: args.Tail, Column: args.Column, Pages: args.Pages}
 	if err := selection.Check(); err != nil {
 		return Result{}, nil, err
 	}
@@ -48,19 +48,19 @@ func (w *Workspace) read(ctx context.Context, args ReadArgs, room *show.Budget) 
 	entry := w.ledger.Hold(disk.Key(t.Real))
 	defer entry.Release()
 	file, err := w.files.LoadExisting(t)
-	if _, missing := errors.AsType[*textfile.MissingError](err); missing {
+	if _, missing := errors.AsType[*project.MissingError](err); missing {
 		entry.Forget() // the caller now knows that it is gone
 	}
 	if err != nil {
 		return Result{}, nil, err
 	}
-	if file.Kind == textfile.Media {
-		result, err = show.Media(ctx, w.pdfs, file, selection, room)
+	if file.Kind == project.Media {
+		result, err = read.Media(ctx, w.pdfs, file, selection, room)
 		return result, nil, err
 	}
 	known, _ := entry.Coverage(file.Version())
 	damaged := file.Damage().Count()
-	result, shown, err := show.Lines(file, selection, known.Seen, damaged > entry.DamagedLines(), room)
+	result, shown, err := read.Lines(file, selection, known.Seen, damaged > entry.DamagedLines(), room)
 	if err != nil {
 		return Result{}, nil, err
 	}

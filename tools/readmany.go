@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/show"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/read"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // ReadManyArgs are the arguments of [Workspace.ReadMany].
@@ -22,7 +22,7 @@ func (w *Workspace) ReadMany(ctx context.Context, args ReadManyArgs) (Result, er
 	if len(args.Files) == 0 {
 		return Result{}, errNoFiles
 	}
-	room := show.NewBudget(w.resultBytes, w.clientTokens)
+	room := read.NewBudget(w.resultBytes, w.clientTokens)
 	room.Text -= report.ClosingNoteBytes
 	result := Result{Failed: true}
 	var shown []func()
@@ -37,7 +37,7 @@ func (w *Workspace) ReadMany(ctx context.Context, args ReadManyArgs) (Result, er
 			one = report.Text("Refused: " + report.Clip(err.Error(), w.resultBytes/4))
 		}
 		size := len(one.Text()) + len(one.Parts)
-		if errors.Is(err, show.ErrNoRoom) || err != nil && size > room.Text {
+		if errors.Is(err, read.ErrNoRoom) || err != nil && size > room.Text {
 			report.Append(&result, report.Text("", fmt.Sprintf("The result is full: %s not read, from number %d (%s) on. Ask for those in another call.",
 				report.Counted(len(args.Files)-i, "file"), i+1, report.Clip(file.FilePath, 150))).Parts...)
 			break

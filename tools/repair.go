@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/repair"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/textfile"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/repair"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
 )
 
 // RepairArgs are the arguments of [Workspace.Repair]. A zero value means absent.
@@ -35,7 +35,7 @@ func (w *Workspace) repair(ctx context.Context, label string, args RepairArgs, r
 	defer tx.Close()
 	run := &repair.Run{Store: w.files, From: args.From, Stage: tx.Add, Report: repair.Report{Bytes: resultBytes}}
 	if args.DryRun {
-		run.Stage = func(*textfile.File, []byte) error { return nil }
+		run.Stage = func(*project.File, []byte) error { return nil }
 	}
 	if err = run.Each(ctx, paths); err == nil && !args.DryRun {
 		err = tx.Commit(ctx)

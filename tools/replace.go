@@ -9,13 +9,13 @@ import (
 	"iter"
 	"math"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/disk"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/grep"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/ledger"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/replace"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/textfile"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/grep"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/replace"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // ReplaceArgs are the arguments of [Workspace.Replace]. A zero value means absent.
@@ -109,7 +109,7 @@ func (w *Workspace) ReplaceTo(ctx context.Context, out io.Writer, command Replac
 type replacement struct {
 	*replace.Run
 	search *grep.Search
-	files  iter.Seq[textfile.Target]
+	files  iter.Seq[project.Target]
 }
 
 func (w *Workspace) newReplacement(ctx context.Context, c ReplaceCommand, noteBytes int) (r replacement, err error) {
@@ -131,7 +131,7 @@ func (w *Workspace) newReplacement(ctx context.Context, c ReplaceCommand, noteBy
 	if len(c.Paths) == 0 {
 		c.Paths = []string{c.Path}
 	}
-	tops := make([]textfile.Target, len(c.Paths))
+	tops := make([]project.Target, len(c.Paths))
 	for i, given := range c.Paths {
 		if tops[i], err = w.files.ResolveExisting(ctx, given, "path is one file or directory, without wildcards; patterns go in glob."); err != nil {
 			return r, err

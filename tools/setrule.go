@@ -3,7 +3,7 @@ package tools
 import (
 	"context"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/setrule"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/setrule"
 )
 
 // SetRuleArgs are the arguments of [Workspace.SetRule].

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"io"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/journal"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/undo"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/undo"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // UndoArgs are the arguments of [Workspace.Undo].

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/access"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/check"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/check"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // watchLimit is how long a look may list files, and how long it may then read the changed ones.

@@ -13,13 +13,13 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/access"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/grep"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/journal"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/ledger"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/media"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/textfile"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/grep"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/media"
 )
 
 const (
@@ -56,7 +56,7 @@ type Options struct {
 
 // Workspace serves the tools; [Workspace.For] gives each caller its own view. It is safe for concurrent use.
 type Workspace struct {
-	files        *textfile.Store
+	files        *project.Store
 	ledger       *ledger.Ledger
 	ledgers      *sync.Map // a caller's ID → its *ledger.Ledger
 	pdfs         *media.Renderer
@@ -81,7 +81,7 @@ func New(options Options) (*Workspace, error) {
 	if options.GrepCacheMiB < 0 || options.GrepCacheMiB > maxGrepCacheMiB {
 		return nil, fmt.Errorf("--grep-cache-mib is %d; it must be from 0, which turns the cache off, to %d", options.GrepCacheMiB, maxGrepCacheMiB)
 	}
-	files := &textfile.Store{Policy: policy, MaxTextBytes: int64(cmp.Or(options.MaxTextFileMiB, defaultTextMiB)) << 20, Journal: journal.New(options.History)}
+	files := &project.Store{Policy: policy, MaxTextBytes: int64(cmp.Or(options.MaxTextFileMiB, defaultTextMiB)) << 20, Journal: journal.New(options.History)}
 	return &Workspace{
 		files:        files,
 		grepCache:    grep.NewCache(files, options.GrepCacheMiB<<20),

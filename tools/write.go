@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/edit"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/ledger"
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/edit"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // WriteArgs are the arguments of [Workspace.Write]. Nil means absent.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/internal/report"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // WriteManyArgs are the arguments of [Workspace.WriteMany].

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/relay"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/shell/relay"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 )
 

@@ -3,13 +3,13 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/client"
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/doctor"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/doctor"
 )
 
 func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "doctor [DIR]", Short: "Check the installation, and try a Read, Grep and Edit", Args: cobra.MaximumNArgs(1)}
-	name := choiceFlag(cmd, "client", "", client.Names(), "check only this client, not all that have the bridge")
+	name := choiceFlag(cmd, "client", "", claude.Names(), "check only this client, not all that have the bridge")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		place, err := locate(args, false)
 		if err != nil {

@@ -10,21 +10,21 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/client"
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/doctor"
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/setup"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/doctor"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/setup"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 )
 
 func setupCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "setup [DIR]", Short: "Adopt a project: write its rules, register the server, configure the client", Args: cobra.MaximumNArgs(1)}
-	scope := choiceFlag(cmd, "scope", client.Local, client.Scopes(), "who gets it: you in this project, everyone in it, or you everywhere")
-	mode := choiceFlag(cmd, "mode", client.Deny, client.Modes(), "switch Claude Code's own file tools off, or only keep them from legacy files")
-	edits := choiceFlag(cmd, "edits", "", []client.Edits{client.AskEdits, client.AllowEdits},
+	scope := choiceFlag(cmd, "scope", claude.Local, claude.Scopes(), "who gets it: you in this project, everyone in it, or you everywhere")
+	mode := choiceFlag(cmd, "mode", claude.Deny, claude.Modes(), "switch Claude Code's own file tools off, or only keep them from legacy files")
+	edits := choiceFlag(cmd, "edits", "", []claude.Edits{claude.AskEdits, claude.AllowEdits},
 		"let edits follow the permission mode, or run without asking (default: as before; else you are asked; without a terminal, allow)")
 	shell := choiceFlag(cmd, "shell", "", []string{"on", "off"}, "decode what shell commands print (default: as before, else on)")
-	name := choiceFlag(cmd, "client", client.ClaudeCode, client.Names(), "the program to set up")
+	name := choiceFlag(cmd, "client", claude.ClaudeCode, claude.Names(), "the program to set up")
 	dryRun := cmd.Flags().Bool("dry-run", false, "list the changes and make none")
 	undo := cmd.Flags().Bool("undo", false, "remove what setup added, except the rules")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -42,7 +42,7 @@ func setupCommand() *cobra.Command {
 			options.Filter = new(*shell == "on")
 		}
 		if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) {
-			options.ChooseEdits = func() (client.Edits, error) { return setup.AskAboutEdits(cmd.Context(), os.Stdin, os.Stderr) }
+			options.ChooseEdits = func() (claude.Edits, error) { return setup.AskAboutEdits(cmd.Context(), os.Stdin, os.Stderr) }
 		}
 		plan, err := setup.Prepare(options)
 		if err == nil {
@@ -92,13 +92,13 @@ func carryOut(cmd *cobra.Command, plan *setup.Plan, dryRun bool) error {
 // locate finds the machine's folders, this program, and the real path of the
 // project that args name. Only an undo can do without that directory.
 func locate(args []string, mayBeGone bool) (place doctor.Options, err error) {
-	if place.Machine, err = client.ThisMachine(); err != nil {
+	if place.Machine, err = claude.ThisMachine(); err != nil {
 		return place, err
 	}
 	if place.Executable, err = os.Executable(); err != nil {
 		return place, err
 	}
-	if place.Dir, err = client.RealDir(filepath.Join(args...)); err != nil {
+	if place.Dir, err = claude.RealDir(filepath.Join(args...)); err != nil {
 		return place, err
 	}
 	info, err := os.Stat(place.Dir)

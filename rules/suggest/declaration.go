@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
-	"github.com/codepage-bridge/codepage-bridge/rules/declaration"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
 // declaredEncoding returns the encoding that a file names for its text, or that its format implies.
 func declaredEncoding(rel string, text []byte) *codec.Codec {
-	all := declaration.Find(rel, text)
+	all := declared.Find(rel, text)
 	if len(all) == 0 {
 		if bytes.HasPrefix(text, []byte("<?xml")) {
 			return codec.UTF8()
@@ -18,7 +18,7 @@ func declaredEncoding(rel string, text []byte) *codec.Codec {
 		return nil
 	}
 	first := nextHigh(text, 0)
-	d := all[max(0, slices.IndexFunc(all, func(d declaration.Declaration) bool { return first < d.Scope.End }))]
+	d := all[max(0, slices.IndexFunc(all, func(d declared.Declaration) bool { return first < d.Scope.End }))]
 	if d.Codec == nil || d.Codec.UnitSize() > 1 || d.Codec.Name() == "ascii" || first < d.Scope.Start {
 		return nil
 	}

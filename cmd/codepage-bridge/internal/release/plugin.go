@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/client"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 )
 
 // The Claude Code plugin has two forms. The one in the repository runs the program that is on
@@ -27,7 +27,7 @@ var pluginLauncher []byte
 
 // pluginConfig returns the files that tell Claude Code how to run the program.
 func pluginConfig(program string) []file {
-	hooks := client.PluginHooks()
+	hooks := claude.PluginHooks()
 	for _, groups := range hooks {
 		for _, group := range groups {
 			// A bare name goes through the shell, which alone can start what npm puts on PATH on Windows.
@@ -38,7 +38,7 @@ func pluginConfig(program string) []file {
 		}
 	}
 	return []file{
-		jsonFile(".mcp.json", object{"mcpServers": object{client.ServerName: object{"command": program, "args": client.PluginArgs()}}}),
+		jsonFile(".mcp.json", object{"mcpServers": object{claude.ServerName: object{"command": program, "args": claude.PluginArgs()}}}),
 		jsonFile("hooks/hooks.json", object{"hooks": hooks}),
 	}
 }

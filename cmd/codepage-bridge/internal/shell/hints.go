@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/client"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 )
 
 // A hint names what a command could not show or find because the text is not UTF-8.
@@ -29,16 +29,16 @@ func hints(call Call, program string, filtered bool) (found []hint) {
 	decoded := filtered || slices.ContainsFunc(commands, command.decodes)
 	if !decoded && (strings.ContainsRune(call.Output, utf8.RuneError) || strings.Contains(call.Output, `\ufffd`)) {
 		text := fmt.Sprintf("The output has U+FFFD where it was not UTF-8. To read it, run the program as `%s run -- PROGRAM ARGUMENTS`; "+
-			"for a file, use the Read tool of %s.", program, client.ServerName)
+			"for a file, use the Read tool of %s.", program, claude.ServerName)
 		found = append(found, hint{"output of " + call.Tool + " " + programs(commands), text})
 	}
 	// Nothing else shows that a search has missed lines, so another pattern or program is another cause.
 	if pattern := nonASCIISearch(commands); pattern != "" {
 		text := fmt.Sprintf("A shell search for %.40q cannot match text in this project's legacy encodings, so it may have missed lines. "+
-			"Use the Grep tool of %s, or in a pipeline put `%s decode` before the search.", pattern, client.ServerName, program)
+			"Use the Grep tool of %s, or in a pipeline put `%s decode` before the search.", pattern, claude.ServerName, program)
 		found = append(found, hint{"search by " + programs(commands) + " for " + pattern, text})
 	} else if slices.ContainsFunc(commands, command.searches) && takenForBinary().MatchString(call.Output) {
-		text := fmt.Sprintf("grep takes legacy text for binary, and leaves out its lines. Give it -a, or use the Grep tool of %s.", client.ServerName)
+		text := fmt.Sprintf("grep takes legacy text for binary, and leaves out its lines. Give it -a, or use the Grep tool of %s.", claude.ServerName)
 		found = append(found, hint{"taken for binary", text})
 	}
 	return found
@@ -48,7 +48,7 @@ func hints(call Call, program string, filtered bool) (found []hint) {
 func programs(commands []command) string {
 	var names []string
 	for _, c := range commands {
-		if name := client.ProgramName(c.words[0]); !c.piped && name != "cd" {
+		if name := claude.ProgramName(c.words[0]); !c.piped && name != "cd" {
 			names = append(names, name)
 		}
 	}
@@ -58,8 +58,8 @@ func programs(commands []command) string {
 
 // decodes reports whether the command is one that prints legacy text as UTF-8.
 func (c command) decodes() bool {
-	name := client.ProgramName(c.words[0])
-	return name == client.ServerName || name == "iconv"
+	name := claude.ProgramName(c.words[0])
+	return name == claude.ServerName || name == "iconv"
 }
 
 func (c command) searches() bool { return searchIn(c.words) != nil }
@@ -69,7 +69,7 @@ func nonASCIISearch(commands []command) string {
 	const printsNoContent = " ls dir get-childitem gci find fd tree ps echo printf env history "
 	rawInput := true
 	for _, c := range commands {
-		name := client.ProgramName(c.words[0])
+		name := claude.ProgramName(c.words[0])
 		search := searchIn(c.words)
 		if search != nil && (rawInput || !c.piped || name == "xargs" || name == "select-string" || name == "sls") {
 			for _, pattern := range patterns(search) {
@@ -95,13 +95,13 @@ func searchIn(words []string) []string {
 		runners  = " git xargs find command env time timeout sudo nice if then do while ! { "
 	)
 	for i, word := range words {
-		if strings.Contains(searches, " "+client.ProgramName(word)+" ") {
+		if strings.Contains(searches, " "+claude.ProgramName(word)+" ") {
 			return words[i:]
 		}
 		if i == 0 && strings.Contains(word, "=") { // a variable for the command
 			return searchIn(words[1:])
 		}
-		if i == 0 && !strings.Contains(runners, " "+client.ProgramName(word)+" ") {
+		if i == 0 && !strings.Contains(runners, " "+claude.ProgramName(word)+" ") {
 			break
 		}
 	}
@@ -111,7 +111,7 @@ func searchIn(words []string) []string {
 // patterns returns what a search looks for: the values of -e and the like, or else its first operand.
 func patterns(search []string) (found []string) {
 	const takesValue = " -A -B -C -m -f -g -t -T -d -j --glob --iglob --type --include --exclude --exclude-dir -Path -LiteralPath -Context "
-	name, operand := client.ProgramName(search[0]), []string(nil)
+	name, operand := claude.ProgramName(search[0]), []string(nil)
 	for i := 1; i < len(search); i++ {
 		word, next := search[i], search[min(i+1, len(search)-1)]
 		option, value, hasValue := strings.Cut(word, "=")

@@ -1,0 +1,110 @@
+package claude
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/codepage-bridge/codepage-bridge/tools"
+)
+
+// The server flags that stand for what depends on the directory in which
+// Claude Code starts, and so cannot be written down beforehand.
+const (
+	FoldersFlag = "--claude-folders"
+	DeniesFlag  = "--claude-denies"
+)
+
+// Folders lists the folders of Claude Code's own that it sends the model to, in
+// a conversation that started in dir and works in workDir, which may be a
+// worktree. The denies keep the rest of those folders out of reach.
+func (m Machine) Folders(dir, workDir string, settings []Settings) (folders []tools.Folder, hidden, readOnly []tools.PathRule) {
+	add := func(writable bool, names ...string) {
+		folders = append(folders, tools.Folder{Path: filepath.Join(names...), Writable: writable})
+	}
+	for _, name := range []string{"CLAUDE.md", "rules", "skills", filepath.Join("plugins", "cache")} {
+		add(false, m.Claude, name)
+	}
+	add(true, m.Claude, "agent-memory")
+	add(true, m.memory(dir, settings))
+	for _, dir := range slices.Compact([]string{dir, workDir}) {
+		conversations, temporary := filepath.Join(m.Claude, "projects", slug(dir)), filepath.Join(tempFolder(), slug(dir))
+		add(false, conversations)
+		add(true, temporary)
+		add(true, m.Plans(dir, settings))
+		add(true, dir, ".claude", "agent-memory")
+		add(true, dir, ".claude", "agent-memory-local")
+		// Long tool results are kept among the transcripts, which the model has no need of.
+		hidden = append(hidden, tools.PathRule{Pattern: literal(conversations) + "/**/*.jsonl"}, tools.PathRule{Pattern: literal(conversations) + "/*/subagents"})
+		readOnly = append(readOnly, tools.PathRule{Pattern: literal(temporary) + "/*/*", Except: []string{literal(temporary) + "/*/scratchpad"}})
+	}
+	return folders, hidden, readOnly
+}
+
+// memory returns the folder of the client's auto memory.
+func (m Machine) memory(dir string, settings []Settings) string {
+	for _, s := range slices.Backward(settings) {
+		if folder := m.Expand(s.MemoryDirectory); filepath.IsAbs(folder) {
+			return folder
+		}
+	}
+	return filepath.Join(m.Claude, "projects", slug(Repository(dir)), "memory")
+}
+
+// Plans returns the folder in which plan mode saves its plan. A setting that leads out of the project does not count.
+func (m Machine) Plans(dir string, settings []Settings) string {
+	for _, s := range slices.Backward(settings) {
+		if s.PlansDirectory == "" {
+			continue
+		}
+		if folder := Absolute(dir, s.PlansDirectory); Within(dir, folder) {
+			return folder
+		}
+		break
+	}
+	return filepath.Join(m.Claude, "plans")
+}
+
+// Expand fills in the ~ that starts a path in the client's settings or instructions.
+func (m Machine) Expand(path string) string {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
+		return filepath.Join(m.Home, rest)
+	}
+	return path
+}
+
+// tempFolder holds the client's scratchpads and the output of its background tasks.
+func tempFolder() string {
+	temp, name := os.TempDir(), "claude-"+strconv.Itoa(os.Getuid())
+	switch runtime.GOOS {
+	case "windows":
+		name = "claude"
+	case "darwin":
+		temp = "/tmp"
+	}
+	return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CODE_TMPDIR"), temp), name)
+}
+
+// slug is the folder name that Claude Code derives from a directory.
+func slug(dir string) string {
+	const maxLength = 200
+	var name []byte
+	var hash int32
+	for _, unit := range utf16.Encode([]rune(dir)) {
+		hash = hash*31 + int32(unit)
+		if '0' <= unit && unit <= '9' || 'a' <= unit|0x20 && unit|0x20 <= 'z' {
+			name = append(name, byte(unit))
+		} else {
+			name = append(name, '-')
+		}
+	}
+	if len(name) <= maxLength {
+		return string(name)
+	}
+	return string(name[:maxLength]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
+}

@@ -1,0 +1,216 @@
+package hook
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
+	"github.com/codepage-bridge/codepage-bridge/tools"
+)
+
+// The client passes on 10,000 UTF-16 units of a hook's context, and only a preview of more.
+const (
+	roomForText  = 9000
+	roomForNames = 9700
+)
+
+const maxInstructionsMiB = 1
+
+// In these, %s stands for the prefix of our tools' names.
+const (
+	denyGuidance = "The built-in file tools are off. Read, search and change files with %sRead, Grep, Glob, Edit and Write, " +
+		"which keep each file's encoding. " + moreTools + " Read any file that the user mentions as @path, unless it is attached."
+	guardGuidance = "Files here may be in legacy encodings, as " + rules.FileName + " says, even those that look like ASCII. " +
+		"The built-in Edit and Write damage them: use %sRead, Grep, Edit and Write, which work on UTF-8 files too. " + moreTools
+	moreTools = "Its Replace changes many files at once, Undo takes your last change back, and Repair mends damaged text. " +
+		"Never read, edit or convert file content with shell commands such as cat, sed or iconv, even if an error suggests it."
+)
+
+// briefing is what the model is told before it starts.
+func (h handler) briefing(ctx context.Context) string {
+	b := brief{handler: h, text: fmt.Sprintf(denyGuidance, h.prefix())}
+	switch {
+	case h.options.Mode == claude.Guard && !h.hasRules():
+		return ""
+	case h.options.Mode == claude.Guard:
+		b.text, b.onlyGarbled = fmt.Sprintf(guardGuidance, h.prefix()), true
+	case !h.hooksCallServer():
+		b.text += " Before you work in a subdirectory, read its CLAUDE.md if it has one."
+	}
+	// The nearest instructions come first: they matter most if there is no room for all.
+	for _, dir := range upwards(h.start) {
+		b.handBack(ctx, dir, h.machine.InstructionFiles(dir, h.settings), func(path string, globs []string) bool {
+			if len(globs) > 0 && !b.onlyGarbled && !h.hooksCallServer() {
+				b.text += fmt.Sprintf("\n\nBefore you work on %s, read the instructions in %s.", strings.Join(globs, " or "), path)
+			}
+			return len(globs) == 0
+		})
+	}
+	return b.String()
+}
+
+// hooksCallServer reports whether a hook announces our calls to the server, which then hands back instructions as files are read.
+func (h handler) hooksCallServer() bool {
+	return slices.ContainsFunc(h.settings, func(s claude.Settings) bool {
+		return slices.ContainsFunc(s.Hooks.PreToolUse, func(g claude.HookGroup) bool { return slices.ContainsFunc(g.Hooks, claude.Hook.CallsServer) })
+	})
+}
+
+// instructionsFor returns what the client would load when its own Read opens these files: the
+// instructions in the subdirectories that lead to them, and the rules whose paths: match them.
+func (h handler) instructionsFor(ctx context.Context, files []tools.Path) string {
+	b, top := brief{handler: h}, h.realPath(h.workDir())
+	for _, file := range files {
+		if !claude.Within(top, file.Real) || !h.isNew("instructions for "+file.Real) {
+			continue
+		}
+		// Of the instructions that were loaded at the start, only those with paths: are left.
+		applies := func(base string, loaded bool) func(string, []string) bool {
+			return func(path string, globs []string) bool {
+				return (len(globs) == 0 && !loaded || matchesAny(globs, base, file.Real)) && h.isNew(path)
+			}
+		}
+		for _, dir := range upwards(file.Dir()) {
+			if h.worktree == "" || claude.Within(top, dir) { // above a worktree may lie the main checkout's copies
+				b.handBack(ctx, dir, h.machine.InstructionFiles(dir, h.settings), applies(dir, claude.Within(dir, top)))
+			}
+		}
+		usersRules, _ := claude.MarkdownFiles(filepath.Join(h.machine.Claude, "rules"))
+		b.handBack(ctx, h.machine.Claude, usersRules, applies(top, true))
+	}
+	return strings.TrimSpace(b.String())
+}
+
+func matchesAny(globs []string, dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && slices.ContainsFunc(globs, func(glob string) bool {
+		p, err := pattern.Compile(glob)
+		return err == nil && p.Match(filepath.ToSlash(rel), false)
+	})
+}
+
+// upwards lists a directory and those above it.
+func upwards(dir string) []string {
+	if dir == filepath.Dir(dir) {
+		return []string{dir}
+	}
+	return append([]string{dir}, upwards(filepath.Dir(dir))...)
+}
+
+// A brief gathers instruction files: their text while there is room, then their names.
+type brief struct {
+	handler
+	text   string
+	seen   []string
+	unread []string
+
+	onlyGarbled bool // the client loads the files itself, but takes them all for UTF-8
+}
+
+// handBack adds those of a directory's instruction files that are wanted, given the globs of
+// their paths: field. It reads them as the server would, decoded by the rules. No import or link
+// brings in a denied file. A file outside dir comes in only through a link in .claude/rules.
+func (b *brief) handBack(ctx context.Context, dir string, paths []string, wanted func(path string, globs []string) bool) {
+	if len(paths) == 0 {
+		return
+	}
+	options := tools.Options{ReadRoots: []string{dir}, Confine: true, MaxTextFileMiB: maxInstructionsMiB}
+	workspace, err := b.open(options, b.linkedRules(dir)...)
+	if err != nil {
+		b.unread = append(b.unread, slices.DeleteFunc(paths, b.loadedByClient)...)
+		return
+	}
+	for _, path := range paths {
+		if _, err := workspace.Locate(ctx, path); err != nil {
+			continue // denied, or behind a link that the client does not follow either
+		}
+		text, err := instructionsIn(ctx, workspace, path)
+		var globs []string
+		if strings.Contains(filepath.ToSlash(path), "/rules/") {
+			globs, text = claude.FrontMatter(text, "paths")
+		}
+		if !claude.Excluded(path, b.settings) && wanted(path, globs) {
+			b.include(ctx, workspace, path, strings.TrimSpace(text), err)
+		}
+	}
+}
+
+func instructionsIn(ctx context.Context, workspace *tools.Workspace, path string) (string, error) {
+	var content strings.Builder
+	_, err := workspace.Cat(ctx, path, &content)
+	return strings.TrimSpace(strings.ReplaceAll(content.String(), "\r\n", "\n")), err
+}
+
+// loadedByClient reports whether the client itself has given the model a file's true text.
+func (b *brief) loadedByClient(path string) bool {
+	if !b.onlyGarbled {
+		return false
+	}
+	if info, err := os.Stat(path); err != nil || info.Size() > maxInstructionsMiB<<20 {
+		return true // missing or too large, so there is nothing to add
+	}
+	data, _ := os.ReadFile(path) // what cannot be read cannot be handed back either
+	return utf8.Valid(data)
+}
+
+// include adds a file's text, or its name if that could not be read, and then what it imports.
+func (b *brief) include(ctx context.Context, workspace *tools.Workspace, path, text string, failure error) {
+	if slices.Contains(b.seen, b.realPath(path)) {
+		return
+	}
+	b.seen = append(b.seen, b.realPath(path))
+	section := fmt.Sprintf("\n\nProject instructions from %s, which you must follow:\n\n%s", path, text)
+	switch {
+	case b.loadedByClient(path):
+	case failure != nil || length(b.text+section) > roomForText:
+		b.unread = append(b.unread, path) // if it is refused, Read will say why
+	default:
+		b.text += section
+	}
+	for _, imported := range b.imports(text, filepath.Dir(path)) {
+		text, err := instructionsIn(ctx, workspace, imported)
+		b.include(ctx, workspace, imported, text, err)
+	}
+}
+
+// imports returns the existing files that a text names as @path, outside code.
+func (b *brief) imports(text, dir string) (paths []string) {
+	prose := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`").ReplaceAllString(text, "")
+	for _, match := range regexp.MustCompile(`(?:^|\s)@((?:\\ |[^\s\\])+)`).FindAllStringSubmatch(prose, -1) {
+		path := claude.Absolute(dir, b.machine.Expand(strings.ReplaceAll(match[1], `\ `, " ")))
+		if b.isFile(path) && !claude.Excluded(path, b.settings) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func (b *brief) String() string {
+	return withNames(b.text, "\n\nThese files hold project instructions too. Before anything else, read them with "+b.prefix()+"Read:", b.unread)
+}
+
+// withNames adds to a hook's context as many of some files' names as fit.
+func withNames(text, heading string, names []string) string {
+	if len(names) == 0 {
+		return text
+	}
+	text += heading
+	for i, name := range names {
+		if length(text+name) > roomForNames {
+			return text + fmt.Sprintf("\nand %d more.", len(names)-i)
+		}
+		text += "\n" + name
+	}
+	return text
+}
+
+func length(text string) int { return len(utf16.Encode([]rune(text))) }

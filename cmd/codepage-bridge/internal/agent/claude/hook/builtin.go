@@ -1,0 +1,93 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/bridge"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/tools"
+)
+
+// defaultLines is how many the built-in Read shows without a limit.
+const defaultLines = 2000
+
+// readOutput is the result of the built-in Read for text. The client numbers the lines.
+type readOutput struct {
+	Type string `json:"type"`
+	File struct {
+		Path    string `json:"filePath"`
+		Content string `json:"content"`
+		First   int    `json:"startLine"`
+		Lines   int    `json:"numLines"`
+		Total   int    `json:"totalLines"`
+	} `json:"file"`
+}
+
+// mendRead puts the true text in the place of what the built-in Read has made
+// of a legacy file. What the model is shown counts as read, in any file.
+func (h handler) mendRead(ctx context.Context) answer {
+	var output readOutput
+	if json.Unmarshal(h.Response, &output) != nil || output.Type != "text" {
+		return answer{}
+	}
+	input, file := h.builtInInput(), &output.File
+	d, err := h.workspace.Describe(ctx, input.File)
+	if err != nil || d.Media {
+		return answer{Context: h.brokenRules(input.File)}
+	}
+	args := tools.ReadArgs{FilePath: input.File, Offset: file.First, Limit: cmp.Or(input.Limit, defaultLines)}
+	if !needsBridge(d) && d.ValidUTF8 {
+		if args.Limit = file.Lines; file.Lines > 0 {
+			_, _ = h.workspace.Read(ctx, args) // refused, it is just not counted
+		}
+		return answer{}
+	}
+	result, err := h.workspace.Read(ctx, args)
+	if err != nil {
+		// Passing the output on drops the client's advice to use the shell.
+		return answer{Output: output, Context: fmt.Sprintf("The text above may be wrong. %sRead says: %v", h.prefix(), err)}
+	}
+	lines, notes := splitNumbered(result.Text())
+	file.Content, file.First, file.Lines = strings.Join(lines, "\n"), max(file.First, 1), len(lines)
+	file.Total = max(file.Total, file.First+len(lines)-1)
+	if h.isNew("read " + input.File) {
+		notes = append(notes, fmt.Sprintf("This file is shown decoded. Change it with %sEdit or %[1]sWrite; the built-in ones would damage it.", h.prefix()))
+	} else if len(notes) > 0 && len(lines) < args.Limit {
+		notes = notes[1:] // the encoding and the range, which matters only if more lines follow
+	}
+	return answer{Output: output, Context: strings.Join(notes, "\n")}
+}
+
+// splitNumbered takes our Read's result apart: the lines without their numbers, and the notes.
+func splitNumbered(text string) (lines, notes []string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		number, content, _ := strings.Cut(line, "\t")
+		if _, err := strconv.Atoi(number); err == nil {
+			lines = append(lines, content)
+		} else {
+			notes = append(notes, line)
+		}
+	}
+	return lines, notes
+}
+
+// mendGrep replaces the built-in Grep's result with ours, where there are rules. Its own misses legacy text without a word.
+func (h handler) mendGrep(ctx context.Context) answer {
+	var args arguments
+	path := h.builtInInput().Path
+	if file, err := h.rulesFor(path); file == nil && err == nil || json.Unmarshal(h.Input, &args) != nil || args == nil {
+		return answer{}
+	}
+	args["path"] = path
+	result, err := bridge.Call(ctx, h.workspace, "Grep", jsonfile.Marshal(args))
+	if err != nil {
+		return answer{Context: fmt.Sprintf("This result lacks any match in legacy text, and %sGrep refuses the search: %v", h.prefix(), err)}
+	}
+	// In this mode the client shows the content as it is.
+	return answer{Output: map[string]any{"mode": "content", "content": result.Text(), "numFiles": 0, "filenames": []string{}}}
+}

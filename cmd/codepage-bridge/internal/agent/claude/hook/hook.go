@@ -1,0 +1,183 @@
+// Package hook answers Claude Code's hook events, so that the bridge costs the
+// user none of the client's features.
+//
+//   - [Run] answers an event in a process of its own, which works without the server.
+//   - A [Session] answers events inside the server, where it also learns who makes each call.
+//
+// Both hand the event to a handler. That briefs the model (briefing.go), applies the
+// client's permissions to our tools (permissions.go), keeps the built-in tools from
+// legacy text (guard.go) or mends what they show of it (builtin.go), attaches the
+// files that the user mentions (mentions.go), and attends to the shell (shell.go).
+package hook
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/tools"
+)
+
+const maxInput = 64 << 20
+
+type event struct {
+	Name      string `json:"hook_event_name"`
+	Session   string `json:"session_id"`
+	AgentID   string `json:"agent_id"` // "" for the main agent
+	AgentType string `json:"agent_type"`
+	Cwd       string `json:"cwd"` // it follows the model's shell
+	Prompt    string `json:"prompt"`
+
+	Permissions string          `json:"permission_mode"`
+	Tool        string          `json:"tool_name"`
+	CallID      string          `json:"tool_use_id"`
+	Input       json.RawMessage `json:"tool_input"`
+	Response    json.RawMessage `json:"tool_response"`
+	Error       string          `json:"error"`
+}
+
+type answer struct {
+	Event    string `json:"hookEventName"`
+	Decision string `json:"permissionDecision,omitempty"`
+	Reason   string `json:"permissionDecisionReason,omitempty"`
+	Context  string `json:"additionalContext,omitempty"`
+	Output   any    `json:"updatedToolOutput,omitempty"`
+	Verdict  any    `json:"decision,omitempty"` // the answer to a permission prompt, in the user's place
+	Warning  string `json:"-"`                  // for the user
+}
+
+func deny(format string, args ...any) answer {
+	return answer{Decision: "deny", Reason: fmt.Sprintf(format, args...)}
+}
+
+func ask(format string, args ...any) answer {
+	return answer{Decision: "ask", Reason: fmt.Sprintf(format, args...)}
+}
+
+// encode returns the reply to an event, which is {} if there is nothing to say.
+func (a answer) encode(name string) json.RawMessage {
+	var reply struct {
+		Answer  *answer `json:"hookSpecificOutput,omitempty"`
+		Warning string  `json:"systemMessage,omitempty"`
+	}
+	if a.Event, reply.Warning = name, a.Warning; a.Decision != "" || a.Context != "" || a.Output != nil || a.Verdict != nil {
+		reply.Answer = &a
+	}
+	return jsonfile.Marshal(reply)
+}
+
+// Options are the flags of the hook command.
+type Options struct {
+	Mode   claude.Mode
+	Shell  bool // attend to the shell, not to the file tools
+	Filter bool // and have its output decoded
+	Plugin bool
+}
+
+// A handler answers one event.
+type handler struct {
+	event
+	project
+	options   Options
+	workspace *tools.Workspace // the caller's
+
+	// Only the server knows these.
+	agent *agent
+	roots []string
+}
+
+// Run reads one event and writes the answer.
+func Run(ctx context.Context, machine claude.Machine, o Options, in io.Reader, out io.Writer) error {
+	data, err := io.ReadAll(io.LimitReader(in, maxInput+1))
+	if err != nil {
+		return err
+	}
+	h := handler{options: o}
+	if h.event, err = parseEvent(data); err != nil {
+		return err
+	}
+	start, _ := claude.RealDir(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), h.Cwd)) // fails only without a working directory
+	settings, _ := machine.Settings(start)                                     // the client reports broken files itself
+	h.project = project{machine: machine, start: start, settings: settings}
+	h.worktree = claude.Worktree(start, h.Cwd)
+	var a answer
+	if !o.Plugin || h.hasRules() && !claude.IsSetUp(settings) {
+		if h.workspace, err = h.open(tools.Options{Roots: []string{start}}); err != nil {
+			return err
+		}
+		a = h.answerAfterRecovery(ctx)
+	}
+	_, err = fmt.Fprintf(out, "%s\n", a.encode(h.Name))
+	return err
+}
+
+// answerAfterRecovery first recovers any change whose process was killed, since a handler may read files,
+// rehearse a call, or take a half-made conversion for damage.
+func (h handler) answerAfterRecovery(ctx context.Context) answer {
+	if h.Name == claude.PostCompact || h.Name == claude.PermissionRequest { // whose answers the model never sees
+		return h.answer(ctx)
+	}
+	recovered, _ := h.workspace.AfterRecovery(ctx, func(*tools.Workspace) (tools.Result, error) { return tools.Result{}, nil })
+	a := h.answer(ctx)
+	if told := recovered.Text(); told != "" {
+		a.Context = strings.TrimSpace(a.Context + "\n" + told)
+	}
+	return a
+}
+
+func (h handler) answer(ctx context.Context) answer {
+	tool, ours := strings.CutPrefix(h.Tool, h.prefix())
+	switch {
+	case h.options.Shell:
+		return h.answerShell(ctx)
+	case h.Name == claude.SessionStart:
+		return answer{Context: h.briefing(ctx), Warning: h.missedDenies()}
+	case h.Name == claude.SubagentStart:
+		return answer{Context: h.briefing(ctx)}
+	case h.Name == claude.UserPromptSubmit:
+		return answer{Context: h.attachMentions(ctx)}
+	case h.Name == claude.PreToolUse && ours:
+		return h.checkOurs(ctx, tool)
+	case h.Name == claude.PermissionRequest && ours:
+		return h.answerPrompt(ctx, tool)
+	case h.options.Mode != claude.Guard:
+	case h.Name == claude.PreToolUse:
+		return h.checkBuiltIn(ctx)
+	case h.Name == claude.PostToolUse && h.Tool == "Read":
+		return h.mendRead(ctx)
+	case h.Name == claude.PostToolUse && h.Tool == "Grep":
+		return h.mendGrep(ctx)
+	}
+	return answer{}
+}
+
+// prefix starts the names under which the model knows our tools.
+func (h handler) prefix() string { return claude.Prefix(h.options.Plugin) }
+
+func parseEvent(data []byte) (e event, err error) {
+	if len(data) > maxInput {
+		return e, fmt.Errorf("The hook's input is over the limit of %d MiB. Write the file in smaller parts.", maxInput>>20)
+	}
+	// PowerShell puts a BOM before what it pipes.
+	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &e)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("%s cannot be a JSON %s", cmp.Or(mismatch.Field, "an event"), mismatch.Value)
+	}
+	if err != nil {
+		return e, fmt.Errorf("The hook expects one of Claude Code's events, as JSON on standard input: %w.", err)
+	}
+	if e.Name == "" && e.Tool != "" {
+		e.Name = claude.PreToolUse
+	}
+	e.Cwd, _ = filepath.Abs(e.Cwd) // fails only without a working directory
+	return e, nil
+}

@@ -1,0 +1,88 @@
+package hook
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/tools"
+)
+
+// This file classifies paths as the client does: working directories, its own folders, the plan and worktrees.
+
+// inWorkspace reports whether the client counts a path among its working directories, or sends the model there.
+func (h handler) inWorkspace(path tools.Path) bool {
+	within := func(dir string) bool {
+		return claude.Within(h.realPath(claude.Absolute(h.start, h.machine.Expand(dir))), path.Real)
+	}
+	if h.holds(path.Real) || slices.ContainsFunc(h.roots, within) {
+		return true
+	}
+	_, own := h.ownFolder(path)
+	return own || slices.ContainsFunc(h.settings, func(s claude.Settings) bool {
+		return slices.ContainsFunc(s.Permissions.Directories, within) && h.machine.Trusts(s, h.start)
+	})
+}
+
+// ownFolder returns the deepest of the client's own folders that holds a path.
+func (h handler) ownFolder(path tools.Path) (deepest tools.Folder, found bool) {
+	folders, _, _ := h.machine.Folders(h.start, h.workDir(), h.settings)
+	for _, folder := range folders {
+		if folder.Path = h.realPath(folder.Path); claude.Within(folder.Path, path.Real) && len(folder.Path) > len(deepest.Path) {
+			deepest, found = folder, true
+		}
+	}
+	return deepest, found
+}
+
+// isClientsOwn reports whether a file is the plan, memory or in the scratchpad, which the client has the model write without asking.
+func (h handler) isClientsOwn(path tools.Path) bool {
+	folder, _ := h.ownFolder(path)
+	if h.holds(folder.Path) && h.isPlansFolder(folder.Path) {
+		return h.Permissions == "plan" && h.isPlan(path) && h.created(path) // the project's own documents may lie there too
+	}
+	isScratch := slices.Contains(strings.Split(filepath.ToSlash(path.Real), "/"), "scratchpad") && !h.holds(path.Real)
+	return folder.Writable && (filepath.Ext(path.Real) == ".md" || isScratch)
+}
+
+// isPlan reports whether a file may be the plan. The client tells no hook its name.
+func (h handler) isPlan(path tools.Path) bool {
+	return filepath.Ext(path.Real) == ".md" && h.isPlansFolder(filepath.Dir(path.Real))
+}
+
+func (h handler) isPlansFolder(real string) bool {
+	return slices.ContainsFunc([]string{h.start, h.workDir()}, func(dir string) bool {
+		rel, _ := filepath.Rel(h.realPath(h.machine.Plans(dir, h.settings)), real) // which ignores case where Windows does
+		return rel == "."
+	})
+}
+
+// created reports whether a file did not exist when the caller first set out to write it.
+func (h handler) created(path tools.Path) bool {
+	isNew := !claude.IsRegular(path.Real)
+	if h.agent == nil {
+		return isNew
+	}
+	was, _ := h.agent.plans.LoadOrStore(path.Real, isNew)
+	return was.(bool)
+}
+
+// confiningWorktree returns the worktree to which the client confines the caller's writes, or "".
+// Outside the server it is "": such a caller looks the same there as one that has only run cd.
+func (h handler) confiningWorktree() string {
+	switch top := claude.Checkout(h.start); {
+	case h.agent == nil:
+		return ""
+	case h.worktree == "" && claude.Within(claude.Worktrees(top), top):
+		return top // started with --worktree
+	}
+	return h.worktree
+}
+
+// inSharedCheckout reports whether the caller is confined to a worktree, and a file lies in the checkout outside it.
+func (h handler) inSharedCheckout(path tools.Path) bool {
+	worktree := h.confiningWorktree()
+	return worktree != "" && !claude.Within(h.realPath(worktree), path.Real) &&
+		(claude.Within(claude.Checkout(h.start), path.Real) || claude.Within(claude.MainCheckout(h.start), path.Real)) && !h.isClientsOwn(path)
+}

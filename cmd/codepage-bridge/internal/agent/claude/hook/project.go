@@ -1,0 +1,130 @@
+package hook
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/tools"
+)
+
+// A project is where a caller works, and the client's settings for it at this moment.
+type project struct {
+	machine  claude.Machine
+	start    string // where the client was started
+	worktree string // the one that the caller has moved to, or ""
+	settings []claude.Settings
+}
+
+// workDir is where the caller's relative paths start.
+func (p project) workDir() string { return cmp.Or(p.worktree, p.start) }
+
+func (p project) hasRules() bool {
+	path, _ := rules.Find(p.start) // unreadable rules are reported when a file is opened
+	return path != ""
+}
+
+// Grants say how much of the client's configuration the tools follow.
+type Grants struct {
+	Folders bool // serve its own folders outside the project too
+	Denies  bool
+}
+
+// caller describes a caller in this project to the tools.
+func (p project) caller(id string, grants Grants) tools.Caller {
+	c := tools.Caller{ID: id, Worktree: p.worktree, Checkout: claude.Checkout(p.start)}
+	c.Folders, c.Deny, c.DenyWrite = p.machine.Folders(p.start, p.workDir(), p.settings)
+	if grants.Folders {
+		c.Folders = append(c.Folders, p.linkedRules(p.workDir())...)
+	} else {
+		c.Deny, c.DenyWrite = nil, nil
+		c.Folders = slices.DeleteFunc(c.Folders, func(f tools.Folder) bool { return !f.Writable || !p.holds(f.Path) || !p.hasRules() })
+	}
+	if !grants.Denies {
+		return c
+	}
+	denies, _ := p.machine.Denies(p.start, p.settings) // doctor reports those that are left out
+	for _, d := range denies {
+		if d.Writes {
+			c.DenyWrite = append(c.DenyWrite, d.Portable())
+		} else {
+			c.Deny = append(c.Deny, d.Portable())
+		}
+	}
+	return c
+}
+
+// holds reports whether a path lies in the start directory or the caller's worktree.
+func (p project) holds(path string) bool {
+	return claude.Within(p.start, path) || claude.Within(p.workDir(), path)
+}
+
+// linkedRules lists the places outside dir from which links bring instructions into it.
+// The client follows such links once the user has approved of imports from outside.
+func (p project) linkedRules(dir string) (folders []tools.Folder) {
+	folder, usersOwn := filepath.Join(dir, ".claude", "rules"), dir == p.machine.Claude
+	if usersOwn {
+		folder = filepath.Join(dir, "rules")
+	}
+	_, links := claude.MarkdownFiles(folder)
+	for _, link := range links {
+		if target := p.realPath(link); !claude.Within(dir, target) && !claude.Within(target, dir) && !p.holds(target) {
+			folders = append(folders, tools.Folder{Path: target})
+		}
+	}
+	if len(folders) > 0 && !usersOwn && !p.machine.ProjectState(p.start).Imports {
+		return nil
+	}
+	return folders
+}
+
+// open returns a workspace apart from the server's, within the client's denies.
+func (p project) open(options tools.Options, more ...tools.Folder) (*tools.Workspace, error) {
+	options.Start = p.start
+	options.History, _ = tools.DefaultHistory() // to see what an Undo would change; the server reports a bad setting
+	workspace, err := tools.New(options)
+	if err != nil {
+		return nil, err
+	}
+	caller := p.caller("", Grants{Denies: true})
+	caller.Folders = append(caller.Folders, more...)
+	return workspace.For(caller)
+}
+
+// reachable is false for a path on another share than the project's, as a look at it would contact its host.
+func (p project) reachable(path string) bool {
+	return !strings.HasPrefix(path, `\\`) || strings.HasPrefix(p.start, `\\`) && strings.EqualFold(filepath.VolumeName(path), filepath.VolumeName(p.start))
+}
+
+// realPath follows the links in a path, which need not exist.
+func (p project) realPath(path string) string {
+	if !p.reachable(path) || filepath.Dir(path) == path {
+		return path
+	}
+	if real, err := filepath.EvalSymlinks(path); err == nil && p.reachable(real) {
+		return real
+	}
+	return filepath.Join(p.realPath(filepath.Dir(path)), filepath.Base(path))
+}
+
+// missedDenies warns of path denies that the server's arguments neither list nor cover with --claude-denies.
+func (h handler) missedDenies() string {
+	if h.options.Plugin {
+		return ""
+	}
+	found, _ := h.machine.Registrations(claude.ClaudeCode, h.start) // the client reports broken files itself
+	var missed []string
+	for _, d := range h.machine.PathDenies(h.settings...) {
+		if d.Problem == nil && len(found) > 0 && !found[0].Honours(d) {
+			missed = append(missed, d.Rule)
+		}
+	}
+	if len(missed) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s does not yet honour %s. Run `%[1]s doctor` for the fix.", claude.ServerName, strings.Join(missed, ", "))
+}

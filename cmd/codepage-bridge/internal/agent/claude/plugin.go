@@ -1,0 +1,64 @@
+package claude
+
+import (
+	"os/exec"
+	"strings"
+)
+
+// The plugin and its server are both called ServerName.
+const (
+	pluginServer = "plugin:" + ServerName + ":" + ServerName
+	pluginPrefix = "mcp__plugin_" + ServerName + "_" + ServerName + "__"
+)
+
+// PluginFlag tells the server that the plugin has started it.
+const PluginFlag = "--claude-plugin"
+
+// Prefix returns what starts the names of our tools, in the plugin or after setup.
+func Prefix(plugin bool) string {
+	if plugin {
+		return pluginPrefix
+	}
+	return ToolPrefix
+}
+
+// PluginArgs returns the arguments of the plugin's server.
+func PluginArgs() []string { return []string{PluginFlag} }
+
+// PluginHooks returns the plugin's hooks, by event. A plugin cannot deny tools, so it guards them.
+func PluginHooks() map[string][]HookGroup {
+	hooks := map[string][]HookGroup{}
+	for _, h := range (Wiring{Program: ServerName, Mode: Guard, Filter: true, Plugin: true}).Hooks() {
+		hooks[h.Event] = append(hooks[h.Event], h.HookGroup)
+	}
+	return hooks
+}
+
+// PluginEnabled reports whether the strongest of the settings that name our plugin enables it.
+func PluginEnabled(settings []Settings) (enabled bool) {
+	for _, s := range settings {
+		for name, value := range s.Plugins {
+			if strings.HasPrefix(name, ServerName+"@") {
+				enabled = value == true
+			}
+		}
+	}
+	return enabled
+}
+
+// IsSetUp reports whether the settings hold hooks of setup's that can run. The
+// plugin then stands aside, so that nothing runs twice.
+func IsSetUp(settings []Settings) bool {
+	for _, s := range settings {
+		for _, group := range s.Hooks.SessionStart {
+			for _, hook := range group.Hooks {
+				if command, ok := hook.Bridge(); ok {
+					if _, err := exec.LookPath(command.Program); err == nil {
+						return true
+					}
+				}
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,77 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/bridge"
+)
+
+const shellFlag = "--shell"
+
+// Wiring says which hooks an installation needs.
+//
+// Some run this program, because they must work before the server has started
+// or when it is down. The others call into the server, which must learn who
+// calls and remember what each caller was shown.
+type Wiring struct {
+	Program string
+	Mode    Mode
+	Filter  bool // decode what shell commands print
+	Plugin  bool
+}
+
+// EventHook is one hook and the event that it answers.
+type EventHook struct {
+	Event string
+	HookGroup
+}
+
+// Hooks lists the hooks.
+func (w Wiring) Hooks() (list []EventHook) {
+	add := func(event, tools string, hook Hook) {
+		if tools != "" {
+			tools = "^(" + tools + ")$"
+		}
+		list = append(list, EventHook{event, HookGroup{tools, []Hook{hook}}})
+	}
+	const toolCall = "tool_name tool_input "
+	files, before, after := w.command("--mode", string(w.Mode)), Prefix(w.Plugin)+".+", "EnterWorktree|ExitWorktree"
+	add(SessionStart, "", files)
+	add(SubagentStart, "", files)
+	if w.Mode == Guard {
+		before, after = "Read|"+before, "Read|Grep|"+after
+	}
+	add(PreToolUse, before, w.call(toolCall+"tool_use_id agent_type permission_mode"))
+	if w.Mode == Guard {
+		add(PreToolUse, "Edit|MultiEdit|Write", files)
+	}
+	add(PermissionRequest, Prefix(w.Plugin)+".+", w.call(toolCall+"agent_type permission_mode"))
+	add(PostToolUse, after, w.call(toolCall+"tool_response"))
+	add(UserPromptSubmit, "", w.call("prompt"))
+	add(PostCompact, "", w.call(""))
+	shell := w.command(shellFlag, map[bool]string{true: "on", false: "off"}[w.Filter])
+	add(SessionStart, "", shell)
+	add(SubagentStart, "", shell)
+	add(PostToolUse, "Bash|PowerShell", shell)
+	add(PostToolUseFailure, "Bash|PowerShell", shell)
+	return list
+}
+
+func (w Wiring) command(flags ...string) Hook {
+	if w.Plugin {
+		flags = append(flags, "--plugin")
+	}
+	return NewHook(w.Program, flags...)
+}
+
+// call returns a hook that hands the server who calls, and some more of the event's fields.
+func (w Wiring) call(fields string) Hook {
+	hook := Hook{Type: "mcp_tool", Server: ServerName, Tool: bridge.HookTool, Input: map[string]any{}}
+	if w.Plugin {
+		hook.Server = pluginServer
+	}
+	for field := range strings.FieldsSeq("hook_event_name session_id agent_id cwd " + fields) {
+		hook.Input[field] = "${" + field + "}"
+	}
+	return hook
+}

@@ -1,0 +1,144 @@
+package setup
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+)
+
+// A change is one thing that setup puts at a place in a JSON file. Exactly one
+// of Server, Command, Items and Hook is set.
+type change struct {
+	File string        `json:"file"`
+	Path jsonfile.Path `json:"path"`
+
+	Server  string            `json:"server,omitempty"`  // a whole entry that runs this program
+	Command string            `json:"command,omitempty"` // the program of an entry that is there already
+	Items   []string          `json:"items,omitempty"`   // neighbours in a list, such as a flag and its value
+	Hook    *claude.HookGroup `json:"hook,omitempty"`    // with one hook
+
+	Before string   `json:"before,omitempty"` // the text that Server or Command replaced
+	Owners []string `json:"owners"`           // the installations that need it
+}
+
+// same reports whether two changes fill the same place, if perhaps with another program.
+func (c change) same(other change) bool {
+	return c.File == other.File && slices.Equal(c.Path, other.Path) && slices.Equal(c.Items, other.Items) &&
+		(c.Hook == nil || other.Hook != nil && c.Hook.Hooks[0].Equal(other.Hook.Hooks[0]))
+}
+
+// container is the path of the object or list that the change adds to.
+func (c change) container() jsonfile.Path {
+	if c.Server != "" || c.Command != "" {
+		return c.Path[:len(c.Path)-1]
+	}
+	return c.Path
+}
+
+// locate returns the path of what the change adds, or nil if the file lacks it.
+// A value of the wrong shape counts as lacking; add then reports it.
+func (c change) locate(f *jsonfile.File) jsonfile.Path {
+	switch {
+	case c.Server != "":
+		if command := stringAt(f, c.Path.To("command")); claude.IsBridge(command) || claude.SameFile(command, c.Server) {
+			return c.Path
+		}
+	case c.Command != "":
+		if stringAt(f, c.Path) == c.Command {
+			return c.Path
+		}
+	case c.Hook != nil:
+		return c.locateHook(f)
+	default:
+		var list []string
+		_ = f.Decode(c.Path, &list)
+		for i := range len(list) - len(c.Items) + 1 {
+			if slices.Equal(list[i:i+len(c.Items)], c.Items) {
+				return c.Path.To(strconv.Itoa(i))
+			}
+		}
+	}
+	return nil
+}
+
+// locateHook prefers a hook under our matcher to one under another.
+func (c change) locateHook(f *jsonfile.File) (at jsonfile.Path) {
+	var groups []claude.HookGroup
+	_ = f.Decode(c.Path, &groups)
+	for i, group := range groups {
+		j := slices.IndexFunc(group.Hooks, c.Hook.Hooks[0].Equal)
+		if j >= 0 && (at == nil || group.Matcher == c.Hook.Matcher) {
+			at = c.Path.To(strconv.Itoa(i), "hooks", strconv.Itoa(j))
+		}
+	}
+	return at
+}
+
+// wrongMatcher reports whether what locate found is our hook under another matcher than ours.
+func (c change) wrongMatcher(f *jsonfile.File, at jsonfile.Path) bool {
+	return at != nil && c.Hook != nil && c.Hook.Matcher != "" && stringAt(f, at[:len(at)-2].To("matcher")) != c.Hook.Matcher
+}
+
+func stringAt(f *jsonfile.File, path jsonfile.Path) (text string) {
+	_ = f.Decode(path, &text) // anything but a string counts as none
+	return text
+}
+
+func (c change) add(f *jsonfile.File) error {
+	switch {
+	case c.Server != "":
+		return f.Set(c.Path, fmt.Appendf(nil, `{"command":%s,"args":[]}`, jsonfile.Marshal(c.Server)))
+	case c.Command != "":
+		return f.Set(c.Path, jsonfile.Marshal(c.Command))
+	case c.Hook != nil:
+		return f.Append(c.Path, jsonfile.Marshal(c.Hook))
+	}
+	for _, item := range c.Items {
+		if err := f.Append(c.Path, jsonfile.Marshal(item)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// remove takes out what locate found.
+func (c change) remove(f *jsonfile.File, at jsonfile.Path) error {
+	switch {
+	case c.Server != "" || c.Command != "":
+		return f.Restore(at, c.Before)
+	case c.Hook != nil:
+		group := at[:len(at)-2]
+		if f.Text(group.To("hooks", "1")) == "" { // the user has put no hook beside ours
+			at = group
+		}
+		return f.Delete(at)
+	}
+	for range c.Items {
+		if err := f.Delete(at); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// describe returns the place and the content, for the report.
+func (c change) describe() (place, content string) {
+	path := c.Path
+	if i := slices.Index(path, "mcpServers"); i > 0 && !isLowerCaseDrive(path[i-1]) {
+		path = path[i:]
+	}
+	if c.Hook != nil {
+		hook := c.Hook.Hooks[0]
+		if hook.CallsServer() {
+			return path.String(), "a call into the server"
+		}
+		return path.String(), strings.Join(append([]string{hook.Command}, hook.Args...), " ")
+	}
+	return path.String(), c.Server + c.Command + strings.Join(c.Items, " ")
+}
+
+func isLowerCaseDrive(dir string) bool { return len(dir) > 1 && dir[1] == ':' && dir[0] >= 'a' }

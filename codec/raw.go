@@ -1,0 +1,59 @@
+package codec
+
+import "unicode/utf8"
+
+// Bytes is text in any encoding.
+type Bytes interface{ ~string | ~[]byte }
+
+// FirstNonASCII returns the offset of the first byte above 0x7F, or -1.
+func FirstNonASCII[T Bytes](data T) int {
+	rest := data
+	for len(rest) >= 8 && rest[0]|rest[1]|rest[2]|rest[3]|rest[4]|rest[5]|rest[6]|rest[7] < utf8.RuneSelf {
+		rest = rest[8:]
+	}
+	for i := range len(rest) {
+		if rest[i] >= utf8.RuneSelf {
+			return len(data) - len(rest) + i
+		}
+	}
+	return -1
+}
+
+// IsASCII reports whether no byte is above 0x7F.
+func IsASCII[T Bytes](data T) bool { return FirstNonASCII(data) < 0 }
+
+// IsLetter reports whether a byte is an ASCII letter.
+func IsLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
+
+// IsMultibyte reports whether an ASCII-compatible encoding has characters of more than one byte.
+func IsMultibyte(c *Codec) bool {
+	_, size := c.DecodeRune([]byte{0xE0, 0xA4, 0xA1}) // each of them has one that starts like this
+	return size > 1
+}
+
+const blockBytes = 256 // compared at once, which is far quicker than byte by byte
+
+// SharedPrefix returns how many bytes a and b have in common before they differ.
+func SharedPrefix[T Bytes](a, b T) (n int) {
+	most := min(len(a), len(b))
+	for n+blockBytes <= most && string(a[n:n+blockBytes]) == string(b[n:n+blockBytes]) {
+		n += blockBytes
+	}
+	for n < most && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// SharedSuffix is [SharedPrefix] from the end.
+func SharedSuffix[T Bytes](a, b T) (n int) {
+	most := min(len(a), len(b))
+	a, b = a[len(a)-most:], b[len(b)-most:]
+	for n+blockBytes <= most && string(a[most-n-blockBytes:most-n]) == string(b[most-n-blockBytes:most-n]) {
+		n += blockBytes
+	}
+	for n < most && a[most-n-1] == b[most-n-1] {
+		n++
+	}
+	return n
+}

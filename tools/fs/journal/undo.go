@@ -1,0 +1,71 @@
+package journal
+
+import (
+	"errors"
+	"iter"
+	"slices"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+)
+
+// Inverse yields, for each file of some changes, the change that takes it back. The entries are
+// those of one call, newest first. A file that has changed since gives a [*ChangedError], and the
+// path of a file that fails is in Before.
+func Inverse(entries []*Entry) iter.Seq2[Change, error] {
+	return func(yield func(Change, error) bool) {
+		// Only a call with several records can have written a file twice, and its request had all their names.
+		earlier, order := map[string][]File{}, []string{}
+		for _, entry := range entries[1:] {
+			for f, err := range entry.Files() {
+				if err != nil {
+					yield(Change{}, err)
+					return
+				}
+				key := disk.Key(f.Path)
+				earlier[key], order = append(earlier[key], f), append(order, key)
+			}
+		}
+		take := func(key string) []File {
+			defer delete(earlier, key)
+			return earlier[key]
+		}
+		for f, err := range entries[0].Files() {
+			if err != nil {
+				yield(Change{}, err)
+				return
+			}
+			if !yield(invert(slices.Insert(take(disk.Key(f.Path)), 0, f))) {
+				return
+			}
+		}
+		for _, key := range order {
+			if files := take(key); files != nil && !yield(invert(files)) {
+				return
+			}
+		}
+	}
+}
+
+// invert takes one file back through its changes, newest first. A file that someone has put back
+// already needs nothing, and stands in nobody's way.
+func invert(files []File) (Change, error) {
+	first := files[len(files)-1]
+	now, _, err := files[0].Load()
+	now.Path = first.Path
+	c := Change{Before: now, After: now, Directories: first.Directories}
+	if err != nil {
+		if again, at, firstErr := first.Load(); errors.Is(err, disk.ErrChanged) && firstErr == nil && at == Before {
+			return Change{Before: again, After: again}, nil
+		}
+		return c, err
+	}
+	for _, f := range files {
+		if versionOf(c.After) == f.versions[Before] {
+			continue
+		}
+		if c.After, err = f.Version(Before, c.After); err != nil {
+			return c, err
+		}
+	}
+	return c, nil
+}

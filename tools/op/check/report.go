@@ -1,0 +1,83 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/damage"
+)
+
+// A Report is the outcome of a check.
+type Report struct {
+	Findings []Finding `json:"findings"`
+	Checked  int       `json:"checked"` // text files
+	Binary   int       `json:"binary"`
+	Ignored  int       `json:"ignored"` // paths that git ignores
+	Skipped  []string  `json:"skipped"` // links and special files, each with the reason
+
+	staged bool
+}
+
+// The kinds of finding. Hazards have theirs in package hazard.
+const (
+	kindInvalid     = "invalid"
+	kindReadsBetter = "reads-better"
+	kindMixed       = string(damage.Mixed)
+	kindGarbled     = string(damage.Garbled)
+	kindUnreadable  = "unreadable"
+
+	// Against a revision.
+	kindEncodingChanged       = "encoding-changed"
+	kindBOMChanged            = "bom-changed"
+	kindEndingChanged         = "line-ending-changed"
+	kindReplacementCharacters = "replacement-characters"
+	kindStaleRule             = "stale-rule"
+)
+
+// A Finding is one fault of one file.
+type Finding struct {
+	Path string `json:"path"`
+	// Kind is invalid, reads-better, mixed, garbled or unreadable; against a revision also
+	// encoding-changed, bom-changed, line-ending-changed, replacement-characters or stale-rule.
+	// A hazard is declaration, trail-backslash, reader or column-72.
+	Kind      string `json:"kind"`
+	Line      int    `json:"line,omitempty"`
+	Suggested string `json:"suggested_encoding,omitempty"`
+	Message   string `json:"message"`
+	LineCount int    `json:"line_count,omitempty"` // how many lines have the fault, where that is known
+}
+
+func (r *Report) add(part Report) {
+	r.Findings, r.Skipped = append(r.Findings, part.Findings...), append(r.Skipped, part.Skipped...)
+	r.Checked, r.Binary, r.Ignored = r.Checked+part.Checked, r.Binary+part.Binary, r.Ignored+part.Ignored
+}
+
+// String gives a line for each of the first findings of a kind, names the files of the others,
+// and then says what was checked and what was not.
+func (r Report) String() string {
+	const inFull, nameBytes = 20, 2000
+	var body strings.Builder
+	var kinds []string
+	counts, others := map[string]int{}, map[string]*report.List{}
+	for _, finding := range r.Findings {
+		if counts[finding.Kind]++; counts[finding.Kind] <= inFull {
+			body.WriteString(finding.Message + "\n")
+			continue
+		}
+		if others[finding.Kind] == nil {
+			kinds, others[finding.Kind] = append(kinds, finding.Kind), &report.List{Room: nameBytes}
+		}
+		others[finding.Kind].Add(finding.Path)
+	}
+	for _, kind := range kinds {
+		fmt.Fprintf(&body, "%s of the kind %s, which --json gives in full: %s.\n", report.Counted(others[kind].Count, "more finding"), kind, others[kind].Names())
+	}
+	fmt.Fprintf(&body, "Checked %s: %s.", report.Counted(r.Checked, "text file"), report.Counted(len(r.Findings), "finding"))
+	var advice []string
+	if r.staged && len(r.Findings) > 0 {
+		advice = []string{"These are the files as they are staged. After you mend one, git add it again."}
+	}
+	return report.WithNotes(body.String(), slices.Concat(advice, r.Skipped, report.LeftOut(r.Binary, r.Ignored)))
+}

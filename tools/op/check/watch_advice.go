@@ -1,0 +1,36 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+)
+
+// oneForEachFault is for findings that are known to be new. A file's own bytes and the comparison with git
+// often show the same fault; it keeps the finding that names the way back.
+func oneForEachFault(findings []Finding, file *project.File) (kept []Finding) {
+	has := func(kinds ...string) bool {
+		return slices.ContainsFunc(findings, func(f Finding) bool { return slices.Contains(kinds, f.Kind) })
+	}
+	for _, f := range findings {
+		misfit := f.Kind == kindInvalid || f.Kind == kindReadsBetter
+		switch {
+		case misfit && has(kindEncodingChanged, kindStaleRule):
+			continue
+		case f.Kind == kindEncodingChanged && has(kindMixed, kindGarbled):
+			continue
+		case f.Kind == kindBOMChanged && has(kindEncodingChanged):
+			continue
+		case f.Kind == kindReplacementCharacters && has(kindGarbled):
+			continue
+		case misfit && f.Suggested == codec.UTF8().Name():
+			// check's message suggests changing the rule first. Here it is more likely that the shell wrote UTF-8.
+			f.Message = fmt.Sprintf("%s is utf-8, but its rule says %s. If that was not meant, Repair with its path (`codepage-bridge repair FILE`) "+
+				"re-encodes it. If it was, %s.", file.Name, file.Rule.Codec.Name(), project.AddRuleAdvice(file.Rule, codec.UTF8()))
+		}
+		kept = append(kept, f)
+	}
+	return kept
+}

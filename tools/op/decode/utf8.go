@@ -1,0 +1,110 @@
+package decode
+
+import (
+	"bytes"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+)
+
+// The tests here settle the common lines without the sniffer, whose tables take as long to load as
+// a short command takes to run.
+
+// isSurelyUTF8 reports whether valid UTF-8 is of a kind that legacy text does not form by accident:
+// it has many different characters, or only everyday ones of three bytes or more and accents within Latin words.
+func isSurelyUTF8(text []byte) bool {
+	var room [6]rune
+	seen, allEveryday := room[:0], true
+	for at, r := range string(text) {
+		if r < utf8.RuneSelf || slices.Contains(seen, r) {
+			continue
+		}
+		if seen = append(seen, r); len(seen) == len(room) {
+			return true
+		}
+		allEveryday = allEveryday && (isEveryday(r) || 'À' <= r && r < 'ÿ' && at > 1 && codec.IsLetter(text[at-1]) && codec.IsLetter(text[at-2]))
+	}
+	return allEveryday
+}
+
+// isEveryday covers punctuation, symbols, box drawing, spinners, East Asian scripts, the BOM and emoji.
+func isEveryday(r rune) bool {
+	return 0x2000 <= r && r < 0x2C00 || 0x3000 <= r && r < 0x3400 || 0x4E00 <= r && r < 0xA000 ||
+		0xAC00 <= r && r < 0xD7A4 || 0xFE00 <= r && r <= 0xFFFD || 0x1F000 <= r && r < 0x1FB00
+}
+
+// isLatin1OrCyrillic reports UTF-8 that a one-byte codepage would show as the likes of Ã© and Рџ.
+func isLatin1OrCyrillic(text []byte) bool {
+	return !bytes.ContainsFunc(text, func(r rune) bool { return r > 0xFF && (r < 0x400 || r >= 0x480) && !isEveryday(r) })
+}
+
+// isMostlyUTF8 reports whether at least half of the non-ASCII bytes form characters of three bytes or more.
+func isMostlyUTF8(text []byte) bool {
+	balance := 0
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		if size > 2 {
+			balance += size
+		} else if r >= utf8.RuneSelf && size == 1 {
+			balance--
+		}
+		text = text[size:]
+	}
+	return balance >= 0
+}
+
+// isBinary reports control characters that no program prints as text.
+func isBinary(text []byte) bool {
+	return slices.ContainsFunc(text, func(b byte) bool { return 0 < b && b < '\a' || '\r' < b && b < 0x1A })
+}
+
+// Compilers put the UTF-8 quotes U+2018 to U+201E right around legacy text.
+var quotePrefix = []byte{0xE2, 0x80}
+
+const quoteSize = 3
+
+func isQuote(text []byte) bool {
+	return len(text) == quoteSize && bytes.HasPrefix(text, quotePrefix) && 0x98 <= text[2] && text[2] <= 0x9E
+}
+
+// nextQuote returns the offset of the first quote, or the length of text.
+func nextQuote(text []byte) int {
+	for at := 0; ; at++ {
+		next := bytes.Index(text[at:], quotePrefix)
+		if at += next; next < 0 || at+quoteSize > len(text) {
+			return len(text)
+		}
+		if isQuote(text[at : at+quoteSize]) {
+			return at
+		}
+	}
+}
+
+// partLength returns the size of the first part of text that may have an encoding of its own:
+// a quote; or what comes before one, which in a line that is not sound UTF-8 is cut into words.
+func partLength(text []byte, sound bool) int {
+	if isQuote(text[:min(len(text), quoteSize)]) {
+		return quoteSize
+	}
+	if sound {
+		return nextQuote(text)
+	}
+	end := 1
+	for end < len(text) && separates(text[end]) == separates(text[0]) && (text[end] != quotePrefix[0] || !isQuote(text[end:min(len(text), end+quoteSize)])) {
+		end++
+	}
+	return end
+}
+
+// hasUTF8Word reports whether some non-ASCII part of text is valid UTF-8.
+func hasUTF8Word(text []byte) bool {
+	for len(text) > 0 {
+		end := partLength(text, false)
+		if !codec.IsASCII(text[:end]) && utf8.Valid(text[:end]) {
+			return true
+		}
+		text = text[end:]
+	}
+	return false
+}

@@ -1,0 +1,42 @@
+package grep
+
+import (
+	"unicode/utf8"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/search"
+)
+
+// A verdict is all that the notes say of a searched file whatever the pattern. It
+// is kept in the file's summary, so it may depend only on the bytes, the path and
+// the rule.
+type verdict struct {
+	codec                 *codec.Codec
+	foreign               *codec.Codec // nil unless it looks like ISO-2022-JP or EBCDIC, against its rule
+	undecodable, likeUTF8 bool
+	damage                *damage.Verdict // nil unless it is damaged
+}
+
+// searchable makes a file, or a piece of a large one, ready to be searched.
+// The text is valid until the buffer's next use.
+func searchable(format codec.Format, data []byte, buffer *search.Buffer) search.Text {
+	if format.BOM {
+		data = data[len(format.Codec.BOM()):]
+	}
+	return buffer.Text(data, format.Codec)
+}
+
+// examine judges the data that text was made from. Unless damage matters, it looks for that
+// only where it changes another note: in a file that does not decode, or may be all UTF-8.
+func examine(t project.Target, format codec.Format, data []byte, text search.Text, damageMatters bool) verdict {
+	v := verdict{codec: format.Codec, foreign: t.ForeignEncoding(data, format), undecodable: text.Damaged() && !format.KeepInvalid}
+	if damageMatters || v.undecodable || format.Codec.Legacy() && utf8.Valid(data) {
+		found := t.DamageIn(data, format, text.Damaged())
+		if v.likeUTF8 = found.ReadsBetterAsUTF8; found.Damaged() {
+			v.damage = new(found)
+		}
+	}
+	return v
+}

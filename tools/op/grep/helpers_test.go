@@ -1,0 +1,59 @@
+package grep
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+)
+
+// A tree is a folder with a rules file.
+type tree struct {
+	*testing.T
+	dir   string
+	store *project.Store
+}
+
+func newTree(t *testing.T) tree {
+	p := tree{T: t, dir: t.TempDir()}
+	p.write(".encoding-rules", "* gbk\n")
+	policy, err := access.New(access.Config{Start: p.dir})
+	p.must(err)
+	p.store = &project.Store{Policy: policy, MaxTextBytes: 1 << 30}
+	return p
+}
+
+func (p tree) must(err error) {
+	p.Helper()
+	if err != nil {
+		p.Fatal(err)
+	}
+}
+
+func (p tree) path(name string) string { return filepath.Join(p.dir, name) }
+
+func (p tree) write(name, content string) {
+	p.must(os.WriteFile(p.path(name), []byte(content), 0o644))
+}
+
+func (p tree) target(name string) project.Target {
+	t, err := p.store.Resolve(p.Context(), name, access.Reading)
+	p.must(err)
+	return t
+}
+
+// grep returns all that a search of the project tells: lines, totals and notes.
+func (p tree) grep(query Query) string {
+	var out strings.Builder
+	query.MaxLines, query.NoteBytes = math.MaxInt, math.MaxInt
+	query.Emit = func(lines []byte, _ bool) (bool, error) { out.Write(lines); return true, nil }
+	g, err := New(p.store, query)
+	p.must(err)
+	p.must(g.Run(p.Context(), p.target(".")))
+	return fmt.Sprintf("%s%s\n%s\n%s", &out, g.Total(), g.NothingFound("matches"), strings.Join(g.Notes(), "\n"))
+}

@@ -1,0 +1,144 @@
+package grep
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"os"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+)
+
+// A searchedFile is the outcome for one entry of a walk.
+type searchedFile struct {
+	project.Target
+	printout
+	verdict
+	entry         walk.Entry
+	skipped       error
+	otherSpelling bool // it has the text in another spelling too
+}
+
+// Run searches one file or directory.
+func (g *Search) Run(ctx context.Context, t project.Target) error {
+	if !t.IsDir {
+		f, err := g.searchFile(ctx, t)
+		if err != nil || !g.count(f) {
+			return err
+		}
+		return g.print(f)
+	}
+	for f := range g.searchTree(ctx, t) {
+		if err := g.print(f); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// Files yields the files that match in each directory, and prints nothing. A path that is
+// a file is yielded whatever it holds, so that the caller can word its refusal.
+func (g *Search) Files(ctx context.Context, tops []project.Target) iter.Seq[project.Target] {
+	return func(yield func(project.Target) bool) {
+		for _, top := range tops {
+			if top.IsDir {
+				for f := range g.searchTree(ctx, top) {
+					if !yield(f.Target) {
+						return
+					}
+				}
+				continue
+			}
+			if f, err := g.searchFile(ctx, top); err == nil {
+				g.count(f)
+			}
+			if !yield(top) {
+				return
+			}
+		}
+	}
+}
+
+// searchTree counts every outcome below a directory, and yields those with a match, in the order of their paths.
+func (g *Search) searchTree(ctx context.Context, dir project.Target) iter.Seq[*searchedFile] {
+	return func(yield func(*searchedFile) bool) {
+		policy := g.store.Policy
+		options := walk.Options{NoIgnore: g.NoIgnore, NoWorktrees: g.NoWorktrees, Select: g.filter.Selector(policy.Start(), dir.Path)}
+		pass := g.Cache.Begin(dir.Real)
+		defer pass.End()
+		newWorker := func(ctx context.Context) func(walk.Entry) *searchedFile { return g.newWorker(ctx, pass).search }
+		for f := range walk.Each(ctx, walk.Tree(ctx, policy, dir.Path, options), newWorker) {
+			if g.count(f) && !yield(f) {
+				return
+			}
+		}
+	}
+}
+
+// searchFile refuses what a walk would only note.
+func (g *Search) searchFile(ctx context.Context, t project.Target) (*searchedFile, error) {
+	f, w, label := &searchedFile{Target: t}, g.newWorker(ctx, nil), ""
+	if g.AlwaysLabel {
+		label = t.Name
+	}
+	if info, err := os.Lstat(t.Real); err != nil || info.Size() <= largeFileBytes || !w.searchInPieces(f, label) {
+		file, err := g.store.LoadExisting(t)
+		if err != nil {
+			return nil, err
+		}
+		if t.Unsearchable(file.Data) {
+			return nil, file.CheckText()
+		}
+		if w.match(f, file.Data, label); f.undecodable {
+			return nil, file.CheckText()
+		}
+	}
+	return f, ctx.Err()
+}
+
+// count adds an outcome to the totals and the notes, and reports whether it has a match.
+func (g *Search) count(f *searchedFile) (matches bool) {
+	if f != nil && (f.skipped != nil || f.entry.Ignored) {
+		g.warnings.Skip(f.Name, f.entry, f.skipped)
+		return false
+	}
+	if g.searchedFiles++; f == nil {
+		return false
+	}
+	g.warnings.addMismatches(f)
+	if f.otherSpelling {
+		g.spellings.files.Add(f.Name)
+	}
+	if f.Matching > 0 {
+		g.matchingFiles++
+		g.matchingLines += f.Matching
+	}
+	return f.Matching > 0
+}
+
+// print emits a file that has a match.
+func (g *Search) print(f *searchedFile) error {
+	g.warnings.addBOM(f)
+	if g.countOnly.Load() {
+		return nil
+	}
+	if g.Mode == contentMode && g.Layout.hasContext() && g.matchingFiles > 1 {
+		if err := g.emit([]byte(groupSeparator), false); err != nil {
+			return err
+		}
+	}
+	switch g.Mode {
+	case filesMode:
+		f.Lines = []byte(f.Name + "\n")
+	case countMode:
+		f.Lines = fmt.Appendf(nil, "%s:%d\n", f.Name, f.Matching)
+	}
+	return g.emit(f.Lines, f.Cut)
+}
+
+func (g *Search) emit(lines []byte, hasCut bool) error {
+	more, err := g.Emit(lines, hasCut)
+	g.countOnly.Store(!more)
+	return err
+}

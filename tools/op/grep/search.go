@@ -1,0 +1,112 @@
+// Package grep runs one search over files and trees, each file in its own encoding.
+//
+//   - A [Query] is what was asked, and a [Search] runs it: walk, load and match in parallel, collect in order.
+//   - A [Layout] prints the matching lines.
+//   - A [Cache] spares a later search the files that cannot match.
+//   - [Warnings] gathers what was left out or did not decode, and spellings.go the text that is spelt differently.
+//
+// The matching itself is in package search.
+package grep
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"sync/atomic"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/search"
+)
+
+// The output modes.
+const (
+	filesMode   = "files_with_matches"
+	countMode   = "count"
+	contentMode = "content"
+)
+
+// nonASCII matches a pattern that names other characters than ASCII, as they are or by an escape.
+var nonASCII = regexp.MustCompile(`[^\x00-\x7F]|\\[xpPu]|:\^ascii:|\^\[:ascii:`)
+
+// A Query says what to look for, where, and how to print it.
+type Query struct {
+	Pattern      string
+	Options      search.Options
+	Globs, Types []string
+	NoIgnore     bool
+	NoWorktrees  bool   // pass over the git worktrees below a directory
+	Mode         string // files_with_matches if empty
+	Layout       Layout
+	AlwaysLabel  bool   // put the path before the lines of a single file too
+	MaxLines     int    // that are worth printing of one file
+	NoteBytes    int    // the budget that the lists of names in the notes share
+	Cache        *Cache // may be nil
+	// Emit takes each file's lines, in order, and says whether it wants more.
+	Emit func(lines []byte, hasCut bool) (more bool, err error)
+}
+
+// A Search is one query, run over any number of paths.
+type Search struct {
+	Query
+	store     *project.Store
+	pattern   *search.Pattern
+	spellings *otherSpellings
+	filter    walk.Filter
+	// countOnly is set once no more lines are wanted. The search goes on, since
+	// the total and the notes are about every file.
+	countOnly atomic.Bool
+
+	warnings                                    *Warnings
+	searchedFiles, matchingFiles, matchingLines int
+}
+
+// New checks and compiles a query.
+func New(store *project.Store, query Query) (g *Search, err error) {
+	query.Mode = cmp.Or(query.Mode, filesMode)
+	if query.Mode != filesMode && query.Mode != countMode && query.Mode != contentMode {
+		return nil, fmt.Errorf("output_mode %q is not known. Give %s, %s or %s.", report.Clip(query.Mode, 100), filesMode, contentMode, countMode)
+	}
+	g = &Search{Query: query, store: store, spellings: newOtherSpellings(query), warnings: NewWarnings(store, query.NoteBytes)}
+	g.warnings.seeksNonASCII = nonASCII.MatchString(query.Pattern)
+	if g.filter, err = walk.NewFilter(query.Globs, query.Types); err != nil {
+		return nil, fmt.Errorf("The files to search cannot be chosen by this glob or type. %w", err)
+	}
+	g.pattern, err = search.Compile(query.Pattern, query.Options)
+	return g, err
+}
+
+// Found reports whether anything has matched.
+func (g *Search) Found() bool { return g.matchingFiles > 0 }
+
+// Total counts the matches.
+func (g *Search) Total() string {
+	if g.Mode == filesMode {
+		return report.Counted(g.matchingFiles, "matching file")
+	}
+	return fmt.Sprintf("%s in %s", report.Counted(g.matchingLines, "matching line"), report.Counted(g.matchingFiles, "file"))
+}
+
+// NothingFound is the answer when there is no match of the wanted kind, such as "matches".
+func (g *Search) NothingFound(wanted string) string {
+	if g.searchedFiles == 0 && !g.filter.Empty() {
+		return "No matches: glob and type leave no text file to search."
+	}
+	return fmt.Sprintf("No %s in %s.", wanted, report.Counted(g.searchedFiles, "file"))
+}
+
+// Warnings says which files may hide a match.
+func (g *Search) Warnings() []string { return append(g.spellings.notes(), g.warnings.Notes()...) }
+
+// Notes is Warnings and, if nothing was found, what may be wrong with the pattern.
+func (g *Search) Notes() []string {
+	notes := g.Warnings()
+	if g.matchingFiles > 0 || g.searchedFiles == 0 {
+		return notes
+	}
+	if pitfall := g.pattern.Pitfall(); pitfall != "" {
+		notes = append(notes, pitfall)
+	}
+	return notes
+}

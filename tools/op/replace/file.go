@@ -1,0 +1,57 @@
+package replace
+
+import (
+	"errors"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+)
+
+// A FileChange is what a substitution does to one file.
+type FileChange struct {
+	Before, After *project.File
+	Blocks        []Block
+	Replacements  int
+	hazards       []string
+}
+
+// Lines returns how many lines change.
+func (c *FileChange) Lines() (n int) {
+	for _, b := range c.Blocks {
+		n += b.Lines()
+	}
+	return n
+}
+
+// ChangeFile loads a file and works out its change, with the checks of an Edit. It returns nil if there is none.
+func (f *Finder) ChangeFile(store *project.Store, t project.Target) (*FileChange, error) {
+	before, err := store.LoadExisting(t)
+	if err == nil {
+		err = before.CheckText()
+	}
+	if err != nil {
+		return nil, err
+	}
+	// No codec stores text in less than a third of its UTF-8 size.
+	changes, err := f.Changes(before.Text(), 3*store.MaxTextBytes)
+	if errors.Is(err, ErrTooLarge) {
+		err = &project.GrowthError{Name: t.Name, Limit: store.MaxTextBytes}
+	}
+	if err != nil || len(changes) == 0 {
+		return nil, err
+	}
+	view := before.Text().View()
+	for _, change := range changes {
+		if err := before.CheckAddition(view[change.Start:change.End], change.Text); err != nil {
+			return nil, err
+		}
+	}
+	text, _, err := before.Text().Apply(changes, t.Rule.EOL)
+	if err != nil {
+		return nil, &project.UnwritableError{Target: t, Err: err}
+	}
+	after, err := store.Revise(before, text)
+	if err != nil {
+		return nil, err
+	}
+	return &FileChange{Before: before, After: after, Blocks: Blocks(view, changes), Replacements: len(changes), hazards: after.HazardNotes(before)}, nil
+}

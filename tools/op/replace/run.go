@@ -1,0 +1,111 @@
+package replace
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"hash"
+	"iter"
+	"os"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
+)
+
+// A Run is one pass of a substitution over the files in which a search finds its pattern. It writes nothing.
+type Run struct {
+	Store        *project.Store
+	Substitution *Substitution
+
+	Files, Lines, Replacements int      // that would change
+	Hazards                    []string // a note on each of the first that the change would add
+	digest                     hash.Hash
+}
+
+// An outcome is one file's change, its refusal, or neither.
+type outcome struct {
+	project.Target
+	postponed bool
+	change    *FileChange
+	refusal   error
+}
+
+// Workers change files up to this size. Larger ones wait their turn, since many results can be pending at once.
+const smallFileBytes = 64 << 10
+
+// Each calls visit for every one of the files that would change, in order. If some cannot take
+// the change, it goes on to find them all, and returns an error that names them.
+func (r *Run) Each(ctx context.Context, files iter.Seq[project.Target], visit func(*FileChange) error) error {
+	r.digest = sha256.New()
+	var refused refusals
+	finder, seen := r.Substitution.NewFinder(ctx), map[string]bool{} // a link or a second path can lead to a file again
+	for o := range walk.Each(ctx, files, r.newWorker) {
+		if seen[disk.Key(o.Real)] {
+			continue
+		}
+		if seen[disk.Key(o.Real)] = true; o.postponed {
+			o.change, o.refusal = finder.ChangeFile(r.Store, o.Target)
+		}
+		if o.change != nil {
+			o.refusal = r.Store.Policy.CheckWrite(o.Path)
+		}
+		if o.refusal != nil {
+			refused.add(o.Name, o.refusal)
+		}
+		if o.change == nil || refused.count > 0 {
+			continue
+		}
+		r.count(o.change)
+		if err := visit(o.change); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(ctx.Err(), refused.err())
+}
+
+func (r *Run) newWorker(ctx context.Context) func(project.Target) outcome {
+	finder := r.Substitution.NewFinder(ctx)
+	return func(t project.Target) outcome {
+		if info, err := os.Lstat(t.Real); err == nil && info.Size() > smallFileBytes {
+			return outcome{Target: t, postponed: true}
+		}
+		change, refusal := finder.ChangeFile(r.Store, t)
+		return outcome{Target: t, change: change, refusal: refusal}
+	}
+}
+
+func (r *Run) count(c *FileChange) {
+	const mostHazards = 3
+	r.Files, r.Lines, r.Replacements = r.Files+1, r.Lines+c.Lines(), r.Replacements+c.Replacements
+	fmt.Fprintf(r.digest, "%q %x %x\n", c.Before.Real, c.Before.Version().Hash, c.After.Version().Hash)
+	if r.Hazards = append(r.Hazards, c.hazards...); len(r.Hazards) > mostHazards {
+		r.Hazards = append(r.Hazards[:mostHazards], "There are more such hazards; `codepage-bridge check --hazards` lists those in a tree.")
+	}
+}
+
+// Plan identifies all that the run would do: which files, and their bytes before and after.
+func (r *Run) Plan() (id string, version ledger.Version) {
+	r.digest.Sum(version.Hash[:0])
+	return fmt.Sprintf("p%x", version.Hash[:5]), version // with a letter, so that no client takes it for a number
+}
+
+// Total counts what would change.
+func (r *Run) Total() string {
+	return fmt.Sprintf("%s in %s", report.Counted(r.Lines, "line"), report.Counted(r.Files, "file"))
+}
+
+// Notes says what may be wrong with the substitution, and what other programs may misread afterwards.
+func (r *Run) Notes() []string {
+	notes := r.Hazards
+	if escape := r.Substitution.escape; escape != "" && r.Files > 0 {
+		notes = append(notes, fmt.Sprintf("%s in the replacement is a backslash and a letter. For a line break or a tab, give the character itself.", escape))
+	}
+	if pitfall := r.Substitution.Pitfall(); pitfall != "" && r.Files == 0 {
+		notes = append(notes, pitfall)
+	}
+	return notes
+}

@@ -1,0 +1,179 @@
+package undo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
+)
+
+const (
+	mostDiffBytes = 8_000
+	// A change to more files than this was seen when it was made, and their names are enough.
+	mostFilesWithDiffs = 3
+)
+
+// A Reversal is the way back from one call.
+type Reversal struct {
+	// Carried keeps what the caller had read of the files.
+	Carried ledger.Updates
+
+	store   *project.Store
+	change  *change
+	entries []*journal.Entry
+
+	files                      int
+	diffs                      strings.Builder
+	diffRoom                   int
+	restored, removed, already report.List
+}
+
+// Latest returns the way back from the caller's newest change. The caller closes it.
+func (h *History) Latest(ctx context.Context, resultBytes int) (*Reversal, error) {
+	c, entries, err := h.latest(ctx)
+	names := report.List{Room: resultBytes / 12}
+	r := &Reversal{store: h.store, change: c, entries: entries, restored: names, removed: names, already: names}
+	if err != nil {
+		r.Close()
+		return nil, err
+	}
+	// After a conversion the rules change too, so one encoding cannot show both sides.
+	if c.names.Count <= mostFilesWithDiffs && len(entries) <= mostFilesWithDiffs && (!c.hasRules || c.names.Count == 1) {
+		r.diffRoom = min(resultBytes/3, mostDiffBytes)
+	}
+	return r, nil
+}
+
+// Close releases the history.
+func (r *Reversal) Close() {
+	for _, entry := range r.entries {
+		entry.Close()
+	}
+}
+
+// IDs returns the changes that the reversal takes out of the history.
+func (r *Reversal) IDs() (ids []string) {
+	for _, entry := range r.entries {
+		ids = append(ids, entry.ID)
+	}
+	return ids
+}
+
+func (r *Reversal) what() string { return fmt.Sprintf("%s of %s", r.change.Label, r.change.When()) }
+
+// Stage checks every file and hands its change to add. It refuses if any cannot go back.
+func (r *Reversal) Stage(ctx context.Context, read *ledger.Ledger, add func(journal.Change) error) error {
+	changed := report.List{Room: 2_000}
+	for c, err := range journal.Inverse(r.entries) {
+		var t project.Target
+		if c.Before.Path != "" {
+			var refusal error
+			if t, refusal = r.target(ctx, c.Before.Path); refusal != nil {
+				return r.refuse(refusal)
+			}
+		}
+		if errors.Is(err, disk.ErrChanged) {
+			changed.Add(t.Name)
+			continue
+		}
+		if err == nil && changed.Count == 0 {
+			err = r.stageFile(t, c, read, add)
+		}
+		if err = cmp.Or(err, ctx.Err()); errors.Is(err, journal.ErrDamaged) {
+			err = fmt.Errorf("Its record in the history is damaged. Use version control. To go further back, ask the user to delete %s.", r.change.Path)
+		}
+		if err != nil {
+			return r.refuse(err)
+		}
+	}
+	if changed.Count > 0 {
+		return r.refuse(fmt.Errorf("Later changes to %s would be lost. If codepage-bridge made them, take those back first, by naming the file. "+
+			"Otherwise change the text back with Edit or Replace. To take back an earlier change to another file, name that file (file_path, or `undo PATH`).", changed.Names()))
+	}
+	return nil
+}
+
+func (r *Reversal) refuse(cause error) error {
+	return fmt.Errorf("%s was not taken back. %w", r.what(), cause)
+}
+
+// target applies the policy. Broken rules are no obstacle, as the bytes that go back need no encoding.
+func (r *Reversal) target(ctx context.Context, real string) (project.Target, error) {
+	path, err := r.store.Policy.Locate(ctx, real, access.Reading)
+	if _, hidden := errors.AsType[*access.RefusedError](err); hidden {
+		return project.Target{}, errors.New("It also changed a file that is denied to these tools, and its files only go back together. Ask the user to run `codepage-bridge undo`.")
+	}
+	t := project.Target{Path: path}
+	if err == nil {
+		t.Rule, err = r.store.Policy.Decide(path)
+	}
+	if _, broken := errors.AsType[*access.BrokenRulesError](err); broken {
+		err = nil
+	}
+	return t, err
+}
+
+func (r *Reversal) stageFile(t project.Target, c journal.Change, read *ledger.Ledger, add func(journal.Change) error) error {
+	if r.files++; c.IsEmpty() {
+		r.already.Add(t.Name)
+		return nil
+	}
+	if err := cmp.Or(disk.Writable(c.Before), r.store.Policy.CheckWrite(t.Path)); err != nil {
+		return err
+	}
+	if c.After.Exists {
+		r.describe(t, c, read)
+	} else {
+		r.removed.Add(t.Name)
+		r.Carried.Forget(read, disk.Key(t.Real))
+	}
+	return add(c)
+}
+
+func (r *Reversal) describe(t project.Target, c journal.Change, read *ledger.Ledger) {
+	if t.Rule.Codec == nil {
+		r.restored.Add(t.Name)
+		return
+	}
+	now, restored := t.FromSnapshot(c.Before), t.FromSnapshot(c.After)
+	if now.CheckText() != nil || restored.CheckText() != nil {
+		r.restored.Add(t.Name)
+		return
+	}
+	shownWhole := false
+	if room := r.diffRoom - r.diffs.Len(); room > 0 {
+		diff, cutAt, shortened := report.Diff(t.Name, now.Text(), restored.Text(), room)
+		r.diffs.WriteString(diff)
+		shownWhole = diff != "" && cutAt == 0 && !shortened
+	}
+	if !shownWhole {
+		r.restored.Add(t.Name)
+	}
+	r.Carried.Carry(read, disk.Key(t.Real), now, restored, shownWhole)
+}
+
+// Report says what went back, or would.
+func (r *Reversal) Report(dryRun bool, notes []string) report.Result {
+	verbs := []string{"Took back", "Restored", "Removed"}
+	if dryRun {
+		verbs, notes = []string{"Would take back", "Would restore", "Would remove"}, append(notes, "Dry run: nothing was written.")
+	}
+	body := fmt.Sprintf("%s %s (%s).\n%s", verbs[0], r.what(), report.Counted(r.files, "file"), &r.diffs)
+	for i, list := range []report.List{r.restored, r.removed} {
+		if list.Count > 0 {
+			body += fmt.Sprintf("%s %s\n", verbs[i+1], list.Names())
+		}
+	}
+	if r.already.Count > 0 {
+		body += "As before already: " + r.already.Names()
+	}
+	return report.Text(body, notes...)
+}

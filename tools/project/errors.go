@@ -1,0 +1,165 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
+	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/media"
+)
+
+// A MissingError refuses a file that does not exist.
+type MissingError struct{ Name, Start, Similar, NextStep string }
+
+func (e *MissingError) Error() string {
+	hint := ""
+	if e.Similar != "" {
+		hint = fmt.Sprintf(" Did you mean %s?", e.Similar)
+	}
+	return fmt.Sprintf("%s does not exist (relative paths start at %s).%s %s", e.Name, e.Start, hint, e.NextStep)
+}
+
+// A PassedOverError is why a file or directory of a walk was not opened.
+type PassedOverError struct {
+	Name string
+	Err  error
+}
+
+func (e *PassedOverError) Error() string { return fmt.Sprintf("%s was passed over: %v", e.Name, e.Err) }
+func (e *PassedOverError) Unwrap() error { return e.Err }
+
+// A TooLargeError refuses a file before it is read.
+type TooLargeError struct {
+	Name        string
+	Media       media.Kind
+	Size, Limit int64
+}
+
+func (e *TooLargeError) Error() string {
+	if e.Media != media.None {
+		return fmt.Sprintf("%s is %s of %d bytes, over the limit of %d MiB. Ask the user for a smaller part of it.", e.Name, e.Media, e.Size, e.Limit>>20)
+	}
+	return fmt.Sprintf("%s has %d bytes, over the limit of %d MiB for a text file. Ask the user to split it, or to raise CODEPAGE_BRIDGE_MAX_TEXT_FILE_MIB.",
+		e.Name, e.Size, e.Limit>>20)
+}
+
+// A GrowthError refuses a change that would make a file too large to open.
+type GrowthError struct {
+	Name  string
+	Limit int64
+}
+
+func (e *GrowthError) Error() string {
+	return fmt.Sprintf("%s would grow past the limit of %d MiB for a text file (CODEPAGE_BRIDGE_MAX_TEXT_FILE_MIB). Write less, or split it.", e.Name, e.Limit>>20)
+}
+
+// A MediaError refuses a picture, PDF or notebook where text is needed.
+type MediaError struct {
+	Name string
+	Kind media.Kind
+}
+
+func (e *MediaError) Error() string {
+	return fmt.Sprintf("%s is %s. Read shows it, but it cannot be handled as text; use a program made for that format.", e.Name, e.Kind)
+}
+
+// A BinaryError refuses a file that holds NUL.
+type BinaryError struct {
+	Target
+	Codec *codec.Codec     // in which it was read
+	Best  *sniff.Candidate // or nil
+}
+
+func (f *File) binaryError() error {
+	return &BinaryError{f.Target, f.Format.Codec, f.LikeliestEncoding()}
+}
+
+func (e *BinaryError) Error() string {
+	if e.Best != nil && e.Best.Codec.UnitSize() > 1 {
+		return fmt.Sprintf("%s holds NUL bytes, so it counts as binary, but it looks like %s without a BOM. If so, %s.",
+			e.Name, e.Best.Codec.Name(), AddRuleAdvice(e.Rule, e.Best.Codec))
+	}
+	return fmt.Sprintf("%s is a binary file (it holds NUL bytes), so it is not handled as text. If it is text after all, %s.", e.Name, AddRuleAdvice(e.Rule, e.Codec))
+}
+
+// An UndecodableError refuses a file with bytes that its encoding does not define.
+type UndecodableError struct {
+	Target
+	Codec *codec.Codec
+	Bad   *codec.MalformedError
+	Best  *sniff.Candidate // or nil
+}
+
+func (f *File) undecodableError() error {
+	if damaged := f.DamagedError(); damaged != nil {
+		return damaged
+	}
+	return &UndecodableError{f.Target, f.Format.Codec, f.Malformed(), f.LikeliestEncoding()}
+}
+
+func (e *UndecodableError) Error() string {
+	reason := e.Rule.String()
+	if e.Codec != e.Rule.Codec {
+		reason = "its BOM, which wins over the rules (" + reason + ")"
+	}
+	refusal := fmt.Sprintf("%s does not decode: %v. Encoding decided by: %s.", e.Name, e.Bad, reason)
+	keep := AddRuleAdvice(e.Rule, e.Codec, "invalid=keep") + "; each bad byte then shows as a marker like ⟦E4⟧ and survives edits"
+	if e.Best != nil {
+		otherwise := "If the file is damaged instead, " + keep + "."
+		if e.Best.Codec == codec.UTF8() && e.Codec.Legacy() {
+			otherwise = resavedAdvice
+		}
+		return fmt.Sprintf("%s It reads well as %s: %q. If that is right, %s. %s",
+			refusal, e.Best.Codec.Name(), report.Clip(e.Best.Sample, 200), AddRuleAdvice(e.Rule, e.Best.Codec), otherwise)
+	}
+	return fmt.Sprintf("%s If the file is damaged, %s. Inspect ranks other encodings.", refusal, keep)
+}
+
+// A MisreadError reports a file that clearly reads better in another encoding than its own.
+type MisreadError struct {
+	Target
+	Codec     *codec.Codec
+	Better    sniff.Candidate
+	Malformed bool
+}
+
+// MisreadError returns the error for what [File.BetterEncoding] found.
+func (f *File) MisreadError(better sniff.Candidate) *MisreadError {
+	return &MisreadError{f.Target, f.Format.Codec, better, f.Malformed() != nil}
+}
+
+func (e *MisreadError) Error() string {
+	ending, ruleOptions := EndingOption(e.Rule, e.Better.Codec), EndingOption(e.Rule, e.Codec)
+	if e.Malformed {
+		ruleOptions = append(ruleOptions, "invalid=keep")
+	}
+	better := e.Better.Codec.Name()
+	if e.Better.Sample != "" { // plain ASCII has none
+		better += fmt.Sprintf(" (%q)", report.Clip(e.Better.Sample, 200))
+	}
+	message := fmt.Sprintf("%s reads better as %s than as %s. Encoding decided by: %s. Settle it in %s with the line `%s` or, if the rule is right, `%s`.",
+		e.Name, better, e.Codec.Name(), e.Rule, rules.FileName,
+		rules.ExactLine(e.Rule.Path, e.Better.Codec.Name(), ending...), rules.ExactLine(e.Rule.Path, e.Codec.Name(), ruleOptions...))
+	if e.Better.Codec == codec.UTF8() && e.Codec.Legacy() {
+		message += " " + resavedAdvice
+	}
+	return message
+}
+
+// An UnwritableError refuses new text that the file's encoding cannot take.
+type UnwritableError struct {
+	Target
+	Err error // from package codec
+}
+
+func (e *UnwritableError) Error() string {
+	if _, ok := errors.AsType[*codec.UnmappableError](e.Err); ok {
+		return fmt.Sprintf("%s was not changed: %v. Use other characters, or the language's escapes for them. Encoding decided by: %s.", e.Name, e.Err, e.Rule)
+	}
+	return fmt.Sprintf("%s was not changed: %v.", e.Name, e.Err)
+}
+
+func (e *UnwritableError) Unwrap() error { return e.Err }

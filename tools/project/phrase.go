@@ -1,0 +1,58 @@
+package project
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules"
+)
+
+// Storage describes how a text file is stored: "gbk, no BOM, CRLF".
+func (f *File) Storage() string {
+	bom := "no BOM"
+	if f.Format.BOM {
+		bom = "BOM"
+	}
+	return fmt.Sprintf("%s, %s, %s", f.Format.Codec.Name(), bom, f.Text().Endings())
+}
+
+// FormatName is a format in a few words: "gbk", "utf-8 with BOM".
+func FormatName(format codec.Format) string {
+	if format.BOM {
+		return format.Codec.Name() + " with BOM"
+	}
+	return format.Codec.Name()
+}
+
+// EndingUnder is the line ending of a rule for c that takes over from d. EBCDIC's NL and the others' LF stand for each other.
+func EndingUnder(d rules.Decision, c *codec.Codec) codec.Ending {
+	switch {
+	case d.EOL == codec.NL && !c.EBCDIC():
+		return codec.LF
+	case d.EOL == codec.LF && c.EBCDIC() && !d.Codec.EBCDIC():
+		return codec.NL
+	}
+	return d.EOL
+}
+
+// EndingOption is [EndingUnder] as the rule's eol=, or no option. It is never nil.
+func EndingOption(d rules.Decision, c *codec.Codec) []string {
+	if d.EOL == "" {
+		return []string{}
+	}
+	return []string{"eol=" + strings.ToLower(EndingUnder(d, c).Name())}
+}
+
+// AddRuleAdvice says how to give one file an exact rule. The line repeats the options
+// that the file has now, which it would otherwise override.
+func AddRuleAdvice(rule rules.Decision, c *codec.Codec, options ...string) string {
+	if rule.KeepInvalid && c == rule.Codec && len(options) == 0 {
+		options = append(options, "invalid=keep")
+	}
+	options = append(options, EndingOption(rule, c)...)
+	if rule.Exact && rule.BOM == rules.BOMNo {
+		options = append(options, "bom=no")
+	}
+	return fmt.Sprintf("add the line `%s` to %s (SetRule with its file_path does that)", rules.ExactLine(rule.Path, c.Name(), options...), rules.FileName)
+}

@@ -1,0 +1,67 @@
+package project
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/damage"
+)
+
+// Revise returns the file that f would be with text in it. It makes every check
+// that is left before a [Transaction] can write that.
+func (s *Store) Revise(f *File, text *codec.Text) (*File, error) {
+	data := text.Bytes()
+	if int64(len(data)) > s.MaxTextBytes {
+		return nil, &GrowthError{f.Name, s.MaxTextBytes}
+	}
+	if f.IsRulesFile() {
+		if _, err := rules.Parse(f.Real, data); err != nil {
+			return nil, fmt.Errorf("%w\n%s was not saved, because it would not be valid. Correct every faulty line in one call.", err, f.Name)
+		}
+	}
+	after := &File{Target: f.Target, Exists: true, Data: data, Format: f.Rule.Format(data), snapshot: f.snapshot, text: text}
+	if after.Format.Codec != text.Format().Codec || after.Format.BOM != text.Format().BOM {
+		var err error
+		if after.text, err = codec.Open(data, after.Format); err != nil || after.text.View() != text.View() {
+			return nil, fmt.Errorf("%s was not changed: whether it starts with a BOM would change how it is read, to %s instead of the text given (%s). Leave the start of the file and its BOM as they are, or first change its rule with SetRule.",
+				f.Name, after.Format.Codec.Name(), f.Rule)
+		}
+	}
+	if f.holdsNUL(data) {
+		return nil, fmt.Errorf("%s was not changed: with text after a NUL it would count as binary and could not be read again. Leave the NUL out, keep new text before any NUL padding, or %s.",
+			f.Name, AddRuleAdvice(f.Rule, after.Format.Codec))
+	}
+	if !f.LikeUTF8() {
+		after.damage = &damage.Verdict{} // the new text is in the rule's encoding, whatever it looks like
+	}
+	after.snapshot.Exists, after.snapshot.Bytes, after.snapshot.Hash = true, data, sha256.Sum256(data)
+	return after, f.Writable()
+}
+
+// CheckAddition refuses to add text to a file that may really be in another encoding, if the
+// two differ on that text. The file would then hold both.
+func (f *File) CheckAddition(oldText, newText string) error {
+	likely, evidence := f.foreignEncoding(), "it looks like %s"
+	if f.LikeUTF8() && !f.Rule.Exact {
+		likely, evidence = codec.UTF8(), "it is valid %s and reads better that way"
+	}
+	if likely == nil {
+		return nil
+	}
+	name := strings.Replace(likely.Name(), "utf", "UTF", 1)
+	available, differOnASCII := map[rune]int{}, likely.EBCDIC() || f.Format.Codec.EBCDIC()
+	for _, r := range oldText {
+		available[r]++
+	}
+	for _, r := range newText {
+		if available[r]--; (r >= utf8.RuneSelf || differOnASCII) && available[r] < 0 {
+			return fmt.Errorf("%s is opened as %s (%s), but %s, so adding %q could mix two encodings. If it is %s, %s and Read it again. If not, %s.",
+				f.Name, f.Rule.Codec.Name(), f.Rule, fmt.Sprintf(evidence, name), string(r), name, AddRuleAdvice(f.Rule, likely), AddRuleAdvice(f.Rule, f.Rule.Codec))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,195 @@
+package hazard_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/hazard"
+)
+
+// Bytes as iconv gives them.
+const (
+	hyou    = "\x95\x5c" // 表 in Shift-JIS
+	ji      = "\x8e\xa6" // 示
+	tsu     = "\x92\xca" // 通
+	gong    = "\xa5\x5c" // 功 in Big5
+	neng    = "\xaf\xe0" // 能
+	zhong   = "\xd6\xd0" // 中 in GBK
+	ye      = "\xbf\xb9" // 예 in EUC-KR
+	rong    = "\xe9\x46" // 镕 in GBK, not in GB2312
+	one     = "\x87\x40" // ① in CP932, not in Shift-JIS
+	ttom    = "\x8c\x63" // 똠 in CP949, not in EUC-KR
+	bom     = "\xef\xbb\xbf"
+	newFile = "(none)"
+)
+
+func open(t *testing.T, label, data string) *codec.Text {
+	t.Helper()
+	if data == newFile {
+		return nil
+	}
+	c, err := codec.Lookup(label)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := codec.Open([]byte(data), codec.Format{Codec: c, BOM: codec.DetectBOM([]byte(data)) != nil})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func summary(hazards []hazard.Hazard) string {
+	var parts []string
+	for _, h := range hazards {
+		parts = append(parts, fmt.Sprint(h.Kind, h.Lines))
+	}
+	return strings.Join(parts, " ")
+}
+
+func utf16(ascii string) string {
+	return "\xff\xfe" + strings.Join(strings.Split(ascii, ""), "\x00") + "\x00"
+}
+
+func TestAdded(t *testing.T) {
+	padding := strings.Repeat("int pad;\n", 100)
+	card := func(code, tag string) string { return fmt.Sprintf("%s%*s%s\n", code, 72-len(code), "", tag) }
+	display := func(n int) string { return `           DISPLAY "` + strings.Repeat(zhong, n) + `"` } // 21 + 2n bytes
+	for _, c := range []struct{ path, encoding, before, after, want string }{
+		{"a.c", "sjis", newFile, "// " + hyou + "\r\nx();\r\n", "trail-backslash[1]"},
+		{"a.C", "sjis", newFile, "\rx(); // " + hyou + " \ry();\r", "trail-backslash[2]"},
+		{"a.c", "sjis", newFile, "// " + hyou + ji + "\n/* " + hyou + "\n\"" + hyou + "\" */\n", ""},
+		{"a.c", "sjis", newFile, "// " + tsu + "\\\nx = \"" + tsu + "\\\\\";\n", ""},
+		{"a.txt", "sjis", newFile, "// " + hyou + "\nx\n", ""},
+		{"A.java", "sjis", newFile, "// " + hyou + "\nx\n", ""},
+		{"a.c", "cp1252", newFile, "// \xe9\\\nx\n", ""},
+		{"a.c", "big5", newFile, "c = '\"';\ns = \"// " + gong + neng + "\";\n\"" + gong + "\"\n", "trail-backslash[2 3]"},
+		{"a.c", "big5", newFile, `"` + gong + `\` + neng + gong + `\"; /* ` + gong + " */", ""},
+		{"a.c", "big5", newFile, `"` + gong + `\n"`, "trail-backslash[1]"},
+		{"a.cpp", "big5", newFile, `R"(` + gong + neng + `)"`, ""},
+		{"a.c", "sjis", padding + "// " + hyou + "\nx();\n" + padding, "y();\n" + padding + "// " + hyou + "\nx();\n" + padding + "z();\n", ""},
+		{"a.c", "sjis", padding + "// " + hyou + "\n\n" + padding, padding + "// " + hyou + "\nx();\n" + padding, "trail-backslash[101]"},
+		{"a.c", "sjis", "// " + hyou + "\nx = 1;\n", "// " + hyou + "\nx = 2;\n", ""},
+		{"a.c", "sjis", "// " + hyou + "\n/* x */\n", "// " + hyou + "\nx = 2;\n", "trail-backslash[1]"},
+		{"a.c", "sjis", `f("` + hyou + ji + `");`, `g("` + hyou + ji + `");`, ""},
+		{"a.c", "sjis", `f("` + hyou + `");`, `g("` + hyou + "\");\n" + `f("` + hyou + `");`, "trail-backslash[1]"},
+		{"a.c", "sjis", "/* x\n" + padding + `f("` + hyou + `");`, "/* x */\n" + padding + `f("` + hyou + `");`, "trail-backslash[102]"},
+		{"a.c", "sjis", "/* x\n" + padding + "// " + hyou + "\nx();", padding + "// " + hyou + "\nx();", "trail-backslash[101]"},
+		{"a.c", "sjis", "/* x\n" + padding + `f("` + hyou + `");`, "/ * x\n" + padding + `f("` + hyou + `");`, "trail-backslash[102]"},
+		{"a.c", "sjis", `f("a` + ji + `b");` + padding, `f("a` + ji + hyou + `b");` + padding, "trail-backslash[1]"},
+		{"a.php", "sjis", newFile, "it's " + hyou + "'\n<?php echo \"" + hyou + ji + "\", '" + hyou + "n'; # " + hyou + "\n?>\"" + hyou + `"`, ""},
+		{"a.php", "sjis", newFile, "<?php echo \"\n" + hyou + `";`, "trail-backslash[2]"},
+		{"a.pl", "sjis", newFile, "# x\n=pod\n\"" + hyou + "\"\n=cut\n'" + hyou + ji + "';\n\"" + hyou + ji + `";`, "trail-backslash[6]"},
+		{"a.lua", "sjis", newFile, "-- '" + hyou + "'\nprint('" + hyou + ji + "')", "trail-backslash[2]"},
+		{"src/Makefile", "sjis", newFile, "# " + hyou + " \n# " + hyou + "\nA=1\n", "trail-backslash[2]"},
+
+		{"a.py", "gbk", newFile, "#!/bin/python\n# coding: utf-8\n# " + zhong, "declaration[2]"},
+		{"a.py", "gbk", newFile, "# coding: utf-8\n", ""},
+		{"a.py", "gbk", "# coding: utf-8\n", "# coding: utf-8\n# " + zhong, "declaration[1]"},
+		{"a.py", "gbk", "# coding: utf-8\n# " + zhong, "# coding: utf-8\nx = 1\n# " + zhong + zhong, ""},
+		{"a.py", "gbk", "# coding: gbk\n# " + zhong, "# coding: big5\n# " + zhong, "declaration[1]"},
+		{"a.py", "gbk", newFile, "# coding: gb18030\n# " + zhong, ""},
+		{"a.xml", "utf-8", newFile, `<?xml version="1.0" encoding="EUC-KR"?><a>예</a>`, "declaration[1]"},
+		{"a.xml", "utf-8", newFile, `<?xml version="1.0" encoding="utf-16"?><a/>`, "declaration[1]"},
+		{"a.xml", "utf-16le", newFile, utf16(`<?xml version="1.0" encoding="utf-16"?><a/>`), ""},
+		{"a.xml", "utf-16le", newFile, utf16(`<?xml version="1.0" encoding="utf-8"?><a/>`), "declaration[1]"},
+		{"a.htm", "cp1254", newFile, "<meta charset=iso-8859-9>\x80", ""},
+		{"a.htm", "utf-8", newFile, bom + "<meta charset=gbk>中", ""},
+		{"a.bat", "gbk", newFile, "echo " + zhong + "\r\nchcp 65001\r\necho\r\n", ""},
+		{"a.bat", "gbk", newFile, "@echo off\r\nchcp 65001\r\necho " + zhong + "\r\n", "declaration[2]"},
+		{"a.rc", "gbk", newFile, "#pragma code_page(936)\n" + zhong + "\n#pragma code_page(1252)\nx\n", ""},
+		{"a.rc", "gbk", newFile, "#pragma code_page(936)\nx\n#pragma code_page(1252)\n" + zhong, "declaration[3]"},
+		{"a.rc", "gbk", "#pragma code_page(1252)\n// " + zhong, "#pragma code_page(1252)\n// " + zhong + "\n\"" + zhong + `"`, "declaration[1]"},
+
+		{"a.py", "gbk", "x = 1\n", "x = 1\n# " + zhong, "reader[2]"},
+		{"a.py", "gbk", newFile, "# coding: mbcs\n# " + zhong, ""},
+		{"a.py", "utf-8", newFile, "# 中", ""},
+		{"a.xml", "gbk", newFile, "<?xml version=\"1.0\"?>\n<a>" + zhong, "reader[2]"},
+		{"a.py", "gbk", newFile, "# coding: gb2312\n# " + zhong + "\n# " + rong, "reader[3]"},
+		{"a.py", "gbk", newFile, "# coding: gbk\n# " + rong, ""},
+		{"a.py", "sjis", newFile, "# coding: Shift_JIS\n# " + hyou + "\n# " + one, "reader[3]"},
+		{"a.py", "sjis", "# coding: sjis\n# " + one, "# coding: sjis\n# " + one + one, ""},
+		{"a.xml", "euc-kr", newFile, `<?xml version="1.0" encoding="EUC-KR"?>` + ye + "\n" + ttom, "reader[2]"},
+		{"a.htm", "gbk", newFile, "<meta charset=gb2312>" + rong, ""},
+		{"a.go", "gbk", newFile, "// " + zhong, "reader[1]"},
+		{"a.ps1", "utf-8", newFile, "# 中", "reader[1]"},
+		{"a.ps1", "utf-8", newFile, bom + "# 中", ""},
+		{"a.ps1", "utf-8", newFile, "#Requires -Version 7\n# 中", ""},
+		{"a.ps1", "gbk", newFile, "# " + zhong, ""},
+		{"a.cmd", "gbk", newFile, "echo\n", "reader[1]"},
+		{"a.cmd", "gbk", "echo\n", "echo\necho\n", ""},
+		{"a.cmd", "utf-8", newFile, bom + "echo\r\n", "reader[1]"},
+		{"a.cmd", "utf-16le", newFile, utf16("echo\r\n"), "reader[1]"},
+		{"a.cmd", "utf-8", newFile, "echo\r\necho 中\r\n", "reader[2]"},
+		{"a.cmd", "utf-8", newFile, "chcp 65001\r\necho 中\r\n", ""},
+		{"a.properties", "euc-kr", "a=\\uc608\n", "a=\\uc608\n# " + ye + "\nb=" + ye, "reader[3]"},
+		{"a.properties", "utf-8", "a=\\uc608\n", "a=예\n", "reader[1]"},
+		{"a.properties", "euc-kr", "a=\\u0020\n", "a=\\u0020\nb=" + ye, ""},
+		{"a.properties", "latin1", "a=\\uc608\n", "a=\\uc608\nb=\xe9", ""},
+
+		{"a.cbl", "gbk", newFile, display(25) + ".\n" + display(26) + "\n", "column-72[2]"},
+		{"a.cbl", "gbk", newFile, "      * " + strings.Repeat(zhong, 40) + "\n" + display(20) + " *> " + strings.Repeat(zhong, 20), ""},
+		{"a.cbl", "gbk", newFile, "       >>SOURCE FORMAT IS FREE\n" + display(40), ""},
+		{"a.cbl", "gbk", display(30), display(31), ""},
+		{"a.cbl", "gbk", newFile, card(display(1), "PROG0010") + card(display(25), "PROG0020"), ""},
+		{"a.cbl", "gbk", card(display(1), "PROG0010"), strings.Replace(card(display(1), "PROG0010"), zhong, zhong+zhong, 1), "column-72[1]"},
+		{"a.f", "gbk", newFile, "C" + strings.Repeat(zhong, 40) + "\n\tX='" + strings.Repeat(zhong, 32) + "'\n", "column-72[2]"},
+		{"a.f", "gbk", strings.Repeat(display(30)+"\n", 3), strings.Repeat(display(30)+"\n", 4), ""},
+		{"a.f90", "gbk", newFile, display(40), ""},
+	} {
+		got := hazard.Added(hazard.File{Path: c.path}, open(t, c.encoding, c.before), open(t, c.encoding, c.after))
+		if summary(got) != c.want {
+			t.Errorf("%s in %s, %.200q: got %v, want %q", c.path, c.encoding, c.after, got, c.want)
+		}
+	}
+}
+
+func TestFirstTextUnderARuleWithABOM(t *testing.T) {
+	for path, want := range map[string]string{"a.cpp": "reader[1]", "a.md": ""} {
+		if got := hazard.Added(hazard.File{Path: path, WantsBOM: true}, open(t, "utf-8", "x"), open(t, "utf-8", "中")); summary(got) != want {
+			t.Errorf("%s: got %v, want %q", path, got, want)
+		}
+	}
+}
+
+func TestTheWayOutIsSpelledForTheReader(t *testing.T) {
+	for _, c := range []struct{ path, text, want string }{
+		{"a.bat", "chcp 65001\r\necho " + hyou + "\r\n", "Declare 932, or run `codepage-bridge convert --to utf-8`"},
+		{"a.py", "# coding: utf-8\n# " + hyou, "Declare cp932, "},
+		{"a.htm", "<meta charset=utf-8>" + hyou, "Declare shift_jis, "},
+		{"a.py", "# coding: shift_jis\n# " + one, "Declare cp932 instead"},
+		{"a.xml", `<?xml version="1.0" encoding="Shift_JIS"?>` + one, "Write &#x2460; instead"},
+	} {
+		if got := hazard.In(hazard.File{Path: c.path}, open(t, "sjis", c.text)); len(got) != 1 || !strings.Contains(got[0].Problem, c.want) {
+			t.Errorf("%s, %q: got %v, want %q", c.path, c.text, got, c.want)
+		}
+	}
+}
+
+func TestUndecodableNeedsInvalidBytes(t *testing.T) {
+	for label, want := range map[string]string{"utf-8": "declaration[1]", "big5": "", "gb2312": ""} {
+		text := open(t, "gbk", `<?xml version="1.0" encoding="`+label+`"?>`+zhong)
+		if got := hazard.Undecodable(hazard.File{Path: "a.xml"}, text); summary(got) != want {
+			t.Errorf("%s: got %v, want %q", label, got, want)
+		}
+	}
+}
+
+func TestUndecodablePassesOverCommentsInResources(t *testing.T) {
+	for line, want := range map[string]string{"#endif // " + zhong: "", `"http://` + zhong + `"`: "declaration[1]"} {
+		if got := hazard.Undecodable(hazard.File{Path: "a.rc"}, open(t, "gbk", "#pragma code_page(65001)\n"+line)); summary(got) != want {
+			t.Errorf("%q: got %v, want %q", line, got, want)
+		}
+	}
+}
+
+func TestMessageListsTheOtherLines(t *testing.T) {
+	for lines, want := range map[int]string{1: "after it.", 2: "Also line 2.", 3: "Also lines 2, 3.", 12: "8, 9 and 3 more."} {
+		got := hazard.In(hazard.File{Path: "a.c"}, open(t, "sjis", strings.Repeat("// "+hyou+"\n", lines)))[0].Message("a.c")
+		if !strings.HasPrefix(got, "a.c line 1: the comment ends in 表") || !strings.HasSuffix(got, want) {
+			t.Errorf("%d lines: %s", lines, got)
+		}
+	}
+}

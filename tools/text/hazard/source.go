@@ -1,0 +1,132 @@
+package hazard
+
+import (
+	"bytes"
+	"cmp"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+)
+
+// A source is one version of a file, as the checks see it.
+type source struct {
+	File
+	codec.Format
+	extension string // in lower case; or the name, if it has none
+	text      *codec.Text
+	before    *source // the version that this one replaces, if any
+	cached    []byte
+}
+
+func newSource(file File, text *codec.Text) *source {
+	name := strings.ToLower(path.Base(file.Path))
+	return &source{File: file, Format: text.Format(), extension: cmp.Or(path.Ext(name), name), text: text}
+}
+
+// isOneOf reports whether a list, parted by spaces, has the file's extension.
+func (s *source) isOneOf(extensions string) bool {
+	return strings.Contains(" "+extensions+" ", " "+s.extension+" ")
+}
+
+// bytes returns the file without its BOM, such that ASCII is itself and lines end in LF or CRLF. These
+// are the file's own bytes if its encoding extends ASCII, and else its text in UTF-8.
+func (s *source) bytes() []byte {
+	if s.cached != nil {
+		return s.cached
+	}
+	if !s.Codec.ASCIICompatible() {
+		s.cached = []byte(s.text.View())
+	} else if s.cached = s.stored(); bytes.IndexByte(s.cached, '\n') < 0 && bytes.IndexByte(s.cached, '\r') >= 0 {
+		s.cached = bytes.ReplaceAll(s.cached, []byte("\r"), []byte("\n"))
+	}
+	return s.cached
+}
+
+// stored returns the file's own bytes without the BOM.
+func (s *source) stored() []byte { return s.text.Bytes()[s.text.Whole().Start:] }
+
+// decode gives the text of a part of bytes.
+func (s *source) decode(part []byte) string {
+	if !s.Codec.ASCIICompatible() {
+		return string(part)
+	}
+	return string(s.Codec.AppendDecoded(nil, part))
+}
+
+// lines yields each line of bytes with its offset, and without its ending.
+func (s *source) lines() iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		offset := 0
+		for line := range bytes.Lines(s.bytes()) {
+			if !yield(offset, bytes.TrimRight(line, "\r\n")) {
+				return
+			}
+			offset += len(line)
+		}
+	}
+}
+
+// lineStart returns enough of the line around an offset to recognise it by.
+func (s *source) lineStart(offset int) string {
+	const reach = 200
+	data := s.bytes()
+	from := max(0, offset-reach)
+	from += bytes.LastIndexByte(data[from:offset], '\n') + 1
+	return string(firstLine(data[from:min(len(data), offset+reach)]))
+}
+
+// lineNumbers returns the lines of findings, which are in order.
+func (s *source) lineNumbers(findings []finding) (lines []int) {
+	line, counted := 1, 0
+	for _, f := range findings {
+		if f.offset > 0 { // which spares a wide file the decoding
+			line += bytes.Count(s.bytes()[counted:f.offset], []byte("\n"))
+		}
+		lines, counted = append(lines, line), f.offset
+	}
+	return slices.Compact(lines)
+}
+
+// affected returns the bytes whose meaning the change may have altered, from the start of the line
+// above it. It lets a slow check pass over a change that cannot concern it.
+func (s *source) affected() []byte {
+	now := s.bytes()
+	if s.before == nil || s.before.Codec != s.Codec {
+		return now
+	}
+	then := s.before.bytes()
+	start := codec.SharedPrefix(then, now)
+	tail := codec.SharedSuffix(then[start:], now[start:])
+	// A change at one of these can open or close a comment or string, and so reaches the end of the file.
+	touchesMark := func(data []byte) bool {
+		return bytes.ContainsAny(data[max(0, start-1):len(data)-max(0, tail-1)], "\"'\\/*#-=[]<>?\n")
+	}
+	end := len(now)
+	if !touchesMark(then) && !touchesMark(now) {
+		end += len(firstLine(now[end-tail:])) - tail
+	}
+	for range 2 {
+		start = max(0, bytes.LastIndexByte(now[:start], '\n'))
+	}
+	return now[start:end]
+}
+
+// atFirstNonASCII is the finding of a check for which any text beyond ASCII is the trouble.
+func (s *source) atFirstNonASCII(problem string) []finding {
+	if at := codec.FirstNonASCII(s.bytes()); at >= 0 {
+		return []finding{{offset: at, problem: problem}}
+	}
+	return nil
+}
+
+func firstLine(data []byte) []byte {
+	line, _, _ := bytes.Cut(data, []byte("\n"))
+	return bytes.TrimSuffix(line, []byte("\r"))
+}
+
+func hasPrefix(data []byte, prefix string) bool {
+	return len(data) >= len(prefix) && string(data[:len(prefix)]) == prefix
+}

@@ -1,0 +1,88 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// git says how to run git. Nothing that a repository configures may run code through it.
+type git struct {
+	dir, stdin string
+	env        []string
+	settings   []string // NAME=VALUE
+}
+
+func (g git) command(ctx context.Context, args ...string) *exec.Cmd {
+	var options []string
+	// Without a protocol, a partial clone cannot fetch what it lacks.
+	for _, setting := range append([]string{"core.fsmonitor=false", "protocol.allow=never"}, g.settings...) {
+		options = append(options, "-c", setting)
+	}
+	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
+	// A git hook inherits these, and they hold only in its own directory.
+	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
+	})
+	cmd.Dir, cmd.Env = g.dir, slices.Concat(inherited, []string{"GIT_ALLOW_PROTOCOL=", "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=1"}, g.env)
+	return cmd
+}
+
+func (g git) run(ctx context.Context, args ...string) (string, error) {
+	cmd := g.command(ctx, args...)
+	var stderr bytes.Buffer
+	cmd.Stdin, cmd.Stderr = strings.NewReader(g.stdin), &stderr
+	out, err := cmd.Output()
+	if err != nil && stderr.Len() > 0 {
+		err = fmt.Errorf("git says: %s", bytes.TrimSpace(stderr.Bytes()))
+	}
+	return string(out), err
+}
+
+// A process is a git command that answers question after question, or whose output is read only as far as needed.
+type process struct {
+	cmd *exec.Cmd
+	in  io.WriteCloser
+	out *bufio.Reader
+}
+
+func (g git) start(ctx context.Context, args ...string) (*process, error) {
+	cmd := g.command(ctx, args...)
+	in, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	return &process{cmd, in, bufio.NewReaderSize(out, 1<<16)}, nil
+}
+
+// field reads up to the next NUL.
+func (p *process) field() (string, error) {
+	field, err := p.out.ReadString(0)
+	return strings.TrimSuffix(field, "\x00"), err
+}
+
+func (p *process) stop() {
+	if p != nil {
+		_ = p.in.Close()
+		_ = p.cmd.Process.Kill()
+		_ = p.cmd.Wait()
+	}
+}
+
+func splitNUL(out string) []string {
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+}
