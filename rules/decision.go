@@ -31,7 +31,8 @@ type Decision struct {
 	EOL         codec.Ending
 	BOM         BOMOption
 	KeepInvalid bool
-	Exact       bool // the rule names this very file, which overrides what its content suggests
+	Was         *codec.Codec // the encoding before a conversion, which old versions and patches have; or nil
+	Exact       bool         // the rule names this very file, which overrides what its content suggests
 }
 
 // Default is the decision for a path below root that has no rules file.
@@ -59,6 +60,7 @@ func (f *File) Decide(path string) Decision {
 		r := f.lines[i].rule
 		d.Line, d.Rule = i+1, r.display
 		d.Codec, d.EOL, d.BOM, d.KeepInvalid = r.codec, r.eol, r.bom, r.keepInvalid
+		d.Was = r.was
 		d.Exact = r.pattern.Exact(d.Path)
 	}
 	return d

@@ -34,6 +34,7 @@ type parsedRule struct {
 	eol         codec.Ending
 	bom         BOMOption
 	keepInvalid bool
+	was         *codec.Codec
 }
 
 // fields is a line cut into its parts, which are not yet understood.
@@ -178,6 +179,9 @@ func (r *parsedRule) readWords() error {
 
 func (r *parsedRule) setOption(i int) error {
 	option, clash := r.words[i], false
+	if label, ok := strings.CutPrefix(strings.ToLower(option), "was="); ok && label != "" {
+		return r.setWas(label)
+	}
 	switch word := strings.ToLower(option); word {
 	case "eol=crlf", "eol=lf", "eol=cr", "eol=nl":
 		eol, _ := codec.ParseEnding(strings.TrimPrefix(word, "eol="))
@@ -194,5 +198,17 @@ func (r *parsedRule) setOption(i int) error {
 	if clash {
 		return fmt.Errorf("%s contradicts what stands before it on the line. Keep one of the two.", option)
 	}
+	return nil
+}
+
+func (r *parsedRule) setWas(label string) error {
+	was, err := codec.Lookup(label)
+	if err != nil {
+		return fmt.Errorf("was= takes the encoding that the files had before they were converted: %w.", err)
+	}
+	if r.was != nil && r.was != was {
+		return fmt.Errorf("was=%s contradicts what stands before it on the line. Keep one of the two.", label)
+	}
+	r.was = was
 	return nil
 }
