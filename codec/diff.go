@@ -12,37 +12,13 @@ func (t *Text) Diff(other *Text) []Change {
 // differingLines leaves out the lines at either end that have the same bytes in
 // both texts, so that they need not be decoded.
 func (t *Text) differingLines(other *Text) (inText, inOther Span) {
-	same := max(sharedPrefix(t.data, other.data), t.start)
+	same := max(SharedPrefix(t.data, other.data), t.start)
 	start := t.lineStart(t.LineAt(same))
-	end := len(t.data) - sharedSuffix(t.data[same:], other.data[min(same, len(other.data)):])
+	end := len(t.data) - SharedSuffix(t.data[same:], other.data[min(same, len(other.data)):])
 	unit, growth := t.format.Codec.UnitSize(), len(other.data)-len(t.data)
 	end = t.LineEnd(min((end+unit-1)/unit*unit, len(t.data)))
 	if growth%unit != 0 || t.setAt(end) != other.setAt(end+growth) {
 		end = len(t.data)
 	}
 	return Span{start, end}, Span{start, end + growth}
-}
-
-const compareBlock = 1024
-
-func sharedPrefix[Bytes string | []byte](a, b Bytes) (n int) {
-	limit := min(len(a), len(b))
-	for n+compareBlock <= limit && string(a[n:n+compareBlock]) == string(b[n:n+compareBlock]) {
-		n += compareBlock
-	}
-	for n < limit && a[n] == b[n] {
-		n++
-	}
-	return n
-}
-
-func sharedSuffix[Bytes string | []byte](a, b Bytes) (n int) {
-	limit := min(len(a), len(b))
-	for n+compareBlock <= limit && string(a[len(a)-n-compareBlock:len(a)-n]) == string(b[len(b)-n-compareBlock:len(b)-n]) {
-		n += compareBlock
-	}
-	for n < limit && a[len(a)-n-1] == b[len(b)-n-1] {
-		n++
-	}
-	return n
 }

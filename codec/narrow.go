@@ -142,8 +142,8 @@ func (t *Text) splitByLines(dst []Change, change Change) []Change {
 	if old != change.Text && !strings.Contains(old, "\n") && !strings.Contains(change.Text, "\n") {
 		return append(dst, change)
 	}
-	head := strings.LastIndexByte(old[:sharedPrefix(old, change.Text)], '\n') + 1
-	tail := sharedSuffix(old[head:], change.Text[head:])
+	head := strings.LastIndexByte(old[:SharedPrefix(old, change.Text)], '\n') + 1
+	tail := SharedSuffix(old[head:], change.Text[head:])
 	_, wholeLines, _ := strings.Cut(old[len(old)-tail:], "\n")
 	tail = len(wholeLines)
 	return t.split(dst, Change{Span{change.Start + head, change.End - tail}, change.Text[head : len(change.Text)-tail]}, lineTokens)

@@ -31,7 +31,7 @@ func IsMultibyte(c *Codec) bool {
 	return size > 1
 }
 
-const blockBytes = 256 // compared at once, which is far quicker than byte by byte
+const blockBytes = 1024 // compared at once, which is far quicker than byte by byte
 
 // SharedPrefix returns how many bytes a and b have in common before they differ.
 func SharedPrefix[T Bytes](a, b T) (n int) {

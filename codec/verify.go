@@ -63,7 +63,7 @@ func (v *verifier) follows(want string, pause int) bool {
 		}
 		n := min(len(want), len(v.pending))
 		if n == 0 || string(v.pending[:n]) != want[:n] {
-			shared := sharedPrefix(string(v.pending), want)
+			shared := SharedPrefix(string(v.pending), want)
 			v.matched, v.expected = v.matched+shared, want[shared]
 			return false
 		}

@@ -51,7 +51,7 @@ func (w *Workspace) Grep(ctx context.Context, args GrepArgs) (Result, error) {
 		return Result{}, err
 	}
 	cut := false
-	query.MaxLines, query.NoteBytes, query.Cache = page.LinesWanted(), w.resultBytes, w.grepCache
+	query.MaxLines, query.NoteBytes = page.LinesWanted(), w.resultBytes
 	query.Emit = func(lines []byte, hasCut bool) (bool, error) {
 		cut = page.Add(lines) && hasCut || cut
 		return !page.Full(), nil

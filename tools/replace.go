@@ -122,7 +122,7 @@ func (w *Workspace) newReplacement(ctx context.Context, c ReplaceCommand, noteBy
 	}
 	query := grep.Query{
 		Globs: append(listIfSet(c.Glob), c.Globs...), Types: append(listIfSet(c.Type), c.Types...),
-		NoIgnore: c.NoIgnore, NoWorktrees: true, NoteBytes: noteBytes, Cache: w.grepCache,
+		NoIgnore: c.NoIgnore, NoWorktrees: true, NoteBytes: noteBytes,
 	}
 	query.Pattern, query.Options = r.Substitution.Expression()
 	if r.search, err = grep.New(w.files, query); err != nil {

@@ -14,7 +14,6 @@ import (
 	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
-	"github.com/codepage-bridge/codepage-bridge/tools/op/grep"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
@@ -25,7 +24,6 @@ import (
 const (
 	defaultResultBytes = 48_000
 	defaultTextMiB     = 256
-	maxGrepCacheMiB    = 2000
 )
 
 // Result is what a tool returns: text, and pictures where a file has them.
@@ -46,8 +44,6 @@ type Options struct {
 	AllowProtected bool     // allow writes to files that can run code
 	MaxResultBytes int
 	MaxTextFileMiB int
-	// GrepCacheMiB bounds the summaries of files that speed up a later Grep. With 0 none are kept.
-	GrepCacheMiB int
 	// ClientTokens is where the client cuts a result that has pictures, if it does.
 	ClientTokens int
 	// History is the directory that keeps changes for Undo, such as [DefaultHistory]. With "" none are kept.
@@ -60,7 +56,6 @@ type Workspace struct {
 	ledger       *ledger.Ledger
 	ledgers      *sync.Map // a caller's ID → its *ledger.Ledger
 	pdfs         *media.Renderer
-	grepCache    *grep.Cache
 	resultBytes  int
 	clientTokens int
 }
@@ -78,13 +73,9 @@ func New(options Options) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options.GrepCacheMiB < 0 || options.GrepCacheMiB > maxGrepCacheMiB {
-		return nil, fmt.Errorf("--grep-cache-mib is %d; it must be from 0, which turns the cache off, to %d", options.GrepCacheMiB, maxGrepCacheMiB)
-	}
 	files := &project.Store{Policy: policy, MaxTextBytes: int64(cmp.Or(options.MaxTextFileMiB, defaultTextMiB)) << 20, Journal: journal.New(options.History)}
 	return &Workspace{
 		files:        files,
-		grepCache:    grep.NewCache(files, options.GrepCacheMiB<<20),
 		ledger:       &ledger.Ledger{},
 		ledgers:      &sync.Map{},
 		pdfs:         media.NewRenderer(),

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"runtime/debug"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -20,15 +19,11 @@ func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "serve", Short: "Run the MCP server on stdio (the default)", Args: cobra.NoArgs}
 	options, session := accessFlags(cmd), claudeFlags(cmd)
 	cmd.Flags().IntVar(&options.MaxResultBytes, "max-result-bytes", 48_000, "most `BYTES` of text in one result")
-	cmd.Flags().IntVar(&options.GrepCacheMiB, "grep-cache-mib", 64, "most `MIB` of memory for the summaries that speed up a later Grep or Replace; 0 turns them off")
 	logLevel := cmd.Flags().String("log-level", cmp.Or(os.Getenv("CODEPAGE_BRIDGE_LOG_LEVEL"), "warn"), "`LEVEL` of the log on stderr: debug, info, warn or error")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		var level slog.Level
 		if level.UnmarshalText([]byte(*logLevel)) != nil {
 			return fmt.Errorf("log level %q is not valid; use debug, info, warn or error", *logLevel)
-		}
-		if options.GrepCacheMiB > 0 && os.Getenv("GOGC") == "" {
-			debug.SetGCPercent(60) // Grep's summaries are most of the heap, and stay
 		}
 		options.ClientTokens = clientTokens()
 		log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))

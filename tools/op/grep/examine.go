@@ -9,9 +9,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/text/search"
 )
 
-// A verdict is all that the notes say of a searched file whatever the pattern. It
-// is kept in the file's summary, so it may depend only on the bytes, the path and
-// the rule.
+// A verdict is all that the notes say of a searched file, whatever the pattern.
 type verdict struct {
 	codec                 *codec.Codec
 	foreign               *codec.Codec // nil unless it looks like ISO-2022-JP or EBCDIC, against its rule

@@ -9,7 +9,6 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
-	"github.com/codepage-bridge/codepage-bridge/tools/op/summary"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/search"
 )
 
@@ -17,7 +16,7 @@ import (
 // That serves only the plain case. A file with anything to note, a very long line,
 // and a search that looks beyond single lines go the usual way, with the file whole.
 const (
-	largeFileBytes = summary.MaxFileBytes
+	largeFileBytes = 16 << 20
 	// A piece is the lines that follow the line breaks in pieceBytes, which fit the processor's cache.
 	pieceBytes = 256 << 10
 	// overhangBytes is how far its last line may reach beyond them.
@@ -56,7 +55,7 @@ func (w *worker) joinPieces(f *searchedFile, file *io.SectionReader, format code
 	newReader := func(w *worker) *pieceReader {
 		return &pieceReader{w, f, file, format, make([]byte, pieceBytes+overhangBytes)}
 	}
-	newCounter := func(ctx context.Context) func(int64) piece { return newReader(w.newWorker(ctx, nil)).count }
+	newCounter := func(ctx context.Context) func(int64) piece { return newReader(w.newWorker(ctx)).count }
 	all, reader, number, room := printout{}, newReader(w), 1, w.MaxLines
 	for p := range walk.Each(w.ctx, offsets, newCounter) {
 		if !p.plain {

@@ -68,7 +68,7 @@ func TestWhatIsNotPlainIsReadWhole(t *testing.T) {
 func (p tree) searchBothWays(query Query, content string) (inPieces, whole string, done bool) {
 	g, err := New(p.store, query)
 	p.must(err)
-	a, b, w := &searchedFile{Target: p.target("a.c")}, &searchedFile{Target: p.target("a.c")}, g.newWorker(p.Context(), nil)
+	a, b, w := &searchedFile{Target: p.target("a.c")}, &searchedFile{Target: p.target("a.c")}, g.newWorker(p.Context())
 	done = w.searchInPieces(a, "a.c")
 	w.match(b, []byte(content), "a.c")
 	describe := func(f *searchedFile) string {

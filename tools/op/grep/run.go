@@ -65,9 +65,7 @@ func (g *Search) searchTree(ctx context.Context, dir project.Target) iter.Seq[*s
 	return func(yield func(*searchedFile) bool) {
 		policy := g.store.Policy
 		options := walk.Options{NoIgnore: g.NoIgnore, NoWorktrees: g.NoWorktrees, Select: g.filter.Selector(policy.Start(), dir.Path)}
-		pass := g.Cache.Begin(dir.Real)
-		defer pass.End()
-		newWorker := func(ctx context.Context) func(walk.Entry) *searchedFile { return g.newWorker(ctx, pass).search }
+		newWorker := func(ctx context.Context) func(walk.Entry) *searchedFile { return g.newWorker(ctx).search }
 		for f := range walk.Each(ctx, walk.Tree(ctx, policy, dir.Path, options), newWorker) {
 			if g.count(f) && !yield(f) {
 				return
@@ -78,7 +76,7 @@ func (g *Search) searchTree(ctx context.Context, dir project.Target) iter.Seq[*s
 
 // searchFile refuses what a walk would only note.
 func (g *Search) searchFile(ctx context.Context, t project.Target) (*searchedFile, error) {
-	f, w, label := &searchedFile{Target: t}, g.newWorker(ctx, nil), ""
+	f, w, label := &searchedFile{Target: t}, g.newWorker(ctx), ""
 	if g.AlwaysLabel {
 		label = t.Name
 	}

@@ -2,7 +2,6 @@
 //
 //   - A [Query] is what was asked, and a [Search] runs it: walk, load and match in parallel, collect in order.
 //   - A [Layout] prints the matching lines.
-//   - A [Cache] spares a later search the files that cannot match.
 //   - [Warnings] gathers what was left out or did not decode, and spellings.go the text that is spelt differently.
 //
 // The matching itself is in package search.
@@ -39,10 +38,9 @@ type Query struct {
 	NoWorktrees  bool   // pass over the git worktrees below a directory
 	Mode         string // files_with_matches if empty
 	Layout       Layout
-	AlwaysLabel  bool   // put the path before the lines of a single file too
-	MaxLines     int    // that are worth printing of one file
-	NoteBytes    int    // the budget that the lists of names in the notes share
-	Cache        *Cache // may be nil
+	AlwaysLabel  bool // put the path before the lines of a single file too
+	MaxLines     int  // that are worth printing of one file
+	NoteBytes    int  // the budget that the lists of names in the notes share
 	// Emit takes each file's lines, in order, and says whether it wants more.
 	Emit func(lines []byte, hasCut bool) (more bool, err error)
 }

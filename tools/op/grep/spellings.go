@@ -30,10 +30,6 @@ func newOtherSpellings(query Query) *otherSpellings {
 	return &otherSpellings{source, wide, clue, report.List{Room: query.NoteBytes / 16}}
 }
 
-func (o *otherSpellings) mayMatch(ngrams search.Ngrams) bool {
-	return o != nil && o.clue.MayMatch(ngrams) && o.wide.MayMatch(ngrams)
-}
-
 // newFinder returns one goroutine's test of whether a text has lines that exact misses.
 func (o *otherSpellings) newFinder(ctx context.Context, exact *search.Matcher) func(search.Text) bool {
 	if o == nil {

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
-	"github.com/codepage-bridge/codepage-bridge/tools/op/summary"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/search"
 )
 
@@ -13,8 +12,6 @@ import (
 type worker struct {
 	*Search
 	ctx     context.Context
-	pass    *summary.Pass[fileSummary]
-	stamper walk.Stamper
 	loader  walk.Loader
 	buffer  search.Buffer
 	matcher *search.Matcher
@@ -23,10 +20,10 @@ type worker struct {
 	hasOtherSpelling func(search.Text) bool
 }
 
-func (g *Search) newWorker(ctx context.Context, pass *summary.Pass[fileSummary]) *worker {
+func (g *Search) newWorker(ctx context.Context) *worker {
 	matcher := g.pattern.NewMatcher(ctx)
 	return &worker{
-		Search: g, ctx: ctx, pass: pass, loader: walk.Loader{Limit: min(g.store.MaxTextBytes, largeFileBytes)},
+		Search: g, ctx: ctx, loader: walk.Loader{Limit: min(g.store.MaxTextBytes, largeFileBytes)},
 		matcher: matcher, hasOtherSpelling: g.spellings.newFinder(ctx, matcher),
 	}
 }
@@ -48,10 +45,6 @@ func (w *worker) fill(f *searchedFile) {
 		f.skipped = e.Err
 	}
 	if f.skipped != nil || e.Ignored {
-		return
-	}
-	if s, ok := w.pass.Lookup(&w.stamper, e, f.Rule, w.rulesOut); ok {
-		f.verdict, f.skipped = s.verdict, s.skipped
 		return
 	}
 	data, err := w.loader.Load(e, f.Unsearchable)

@@ -2,9 +2,8 @@
 // transcoding the file.
 //
 // Its roles: a [Pattern] is a compiled regular expression; a [Text] is a file's
-// validated bytes; a [Matcher] finds the one in the other; [Ngrams] sum up a
-// Text, so that a later search can rule it out unread. A [Finder] offers the
-// prefilter alone, for raw bytes.
+// validated bytes; a [Matcher] finds the one in the other. A [Finder] offers
+// the prefilter alone, for raw bytes.
 //
 // # How a file is matched
 //
@@ -46,11 +45,4 @@
 // stages. There a byte that does not decode is one character, a surrogate code
 // point that no codec yields. "." matches it, and so does its whole marker,
 // "⟦E4⟧"; a part of the marker, such as "E4", does not.
-//
-// # How a file is ruled out
-//
-// [Ngrams] (ngrams.go) hash every run of four and of six letters, or of two and
-// three Han characters, into a bit set. A pattern's query (query.go) is a formula
-// of "and" and "or" over the n-grams of its literal parts. A text that fails the
-// query has no match; one that meets it must still be searched.
 package search

@@ -210,28 +210,6 @@ func TestPrefilterSkipsWhatCannotMatch(t *testing.T) {
 	}
 }
 
-// N-grams that let everything through would pass every other test.
-func TestNgramsRuleOutWhatCannotMatch(t *testing.T) {
-	// 连接超时 and Привет, with enough padding to keep the filter sparse.
-	data := "getUser(userName); // \xc1\xac\xbd\xd3\xb3\xac\xca\xb1 \xa7\xb1\xa7\xe2\xa7\xda\xa7\xd3\xa7\xd6\xa7\xe4\r\n"
-	ngrams := new(Buffer).Ngrams(NewText([]byte(data+strings.Repeat("\r\n", 20_000)), lookup(t, "gbk")))
-	for pattern, want := range map[string]bool{
-		`getUser\(`: true, `(?i)GETUSER`: true, `连接`: true, `(?i)привет`: true, `absent|超时`: true, `\w+`: true, `(absent)?`: true,
-		`getUserName`: false, `接连`: false, `Привод`: false, `absent|missing`: false, `userName.*absent`: false,
-		`absent.*userName`: false, `(get|set)Key`: false, `[Aa]bs[Ee]nt`: false, `(absent)+\d`: false, `//[ \x{a0}]超`: false, `连\\?时|\\u8fde\\u65f6`: false,
-		`[\x{a0}\x{202f}]|и\x{306}|absent`: false, `[\x{a0}g]`: true, `\x{a0}?`: true,
-	} {
-		if got := compile(t, pattern, Options{}).MayMatch(ngrams); got != want {
-			t.Errorf("%s: may match is %v", pattern, got)
-		}
-	}
-	for _, hidden := range []string{"\u00a0", "\u202f", "\u0306", "\u3099"} {
-		if !compile(t, hidden, Options{}).MayMatch(new(Buffer).Ngrams(NewText([]byte("и"+hidden), lookup(t, "utf-8")))) {
-			t.Errorf("%+q is ruled out", hidden)
-		}
-	}
-}
-
 func FuzzPattern(f *testing.F) {
 	f.Add(`(?i)\b[^\W\d]+|⟦E4⟧$`, []byte("a\r\n\xe4\n\xd6\xd0"), false)
 	f.Add(`\s*\z|^.`, []byte("\r\r"), true)
@@ -250,9 +228,6 @@ func FuzzPattern(f *testing.F) {
 		}
 		if got, want := list(m, raw, true), list(m, neutral, true); got != want || m.Matches(raw) != (want != "") {
 			t.Errorf("got %q, want %q", got, want)
-		}
-		if m.Matches(raw) && !p.MayMatch(new(Buffer).Ngrams(raw)) {
-			t.Error("the n-grams rule out a match")
 		}
 	})
 }

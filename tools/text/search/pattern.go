@@ -31,7 +31,6 @@ type Pattern struct {
 	multiline             bool
 	source                string
 	wantsCR               bool
-	query                 func() *query
 
 	mu    sync.Mutex
 	plans map[*codec.Codec]*plan
@@ -72,7 +71,6 @@ func Compile(source string, opts Options) (*Pattern, error) {
 	}
 	p.alphabet = newAlphabet(p.prog)
 	p.onFirstLine, p.anywhere = requiredPhrases(re, p.multiline)
-	p.query = sync.OnceValue(func() *query { return newQuery(re) })
 	return p, nil
 }
 

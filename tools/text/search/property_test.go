@@ -293,7 +293,6 @@ func (g *generator) compare(t *testing.T, data []byte) (matched bool) {
 	check("Count", m.Count(text), strings.Count(lines, "\n"))
 	check("lines", list(m, text, false), lines)
 	check("parts", list(m, text, true), parts)
-	check("MayMatch", lines == "" || pattern.MayMatch(new(Buffer).Ngrams(text)), true)
 	check("Damaged", text.Damaged(), slices.ContainsFunc(g.chars, isMarker))
 	return lines != ""
 }

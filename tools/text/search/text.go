@@ -24,10 +24,7 @@ type Text struct {
 func NewText(data []byte, c *codec.Codec) Text { return new(Buffer).Text(data, c) }
 
 // A Buffer saves allocating anew for each file.
-type Buffer struct {
-	neutral []byte
-	marks   marks
-}
+type Buffer struct{ neutral []byte }
 
 // Text is [NewText], with a result that is valid until the next call.
 func (b *Buffer) Text(data []byte, c *codec.Codec) Text {
