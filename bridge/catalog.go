@@ -1,6 +1,8 @@
 package bridge
 
 import (
+	"sync"
+
 	"github.com/codepage-bridge/codepage-bridge/tools"
 )
 
@@ -14,8 +16,11 @@ For one change to many files use Replace, and to take a change back, Undo.
 You always send and receive ordinary Unicode. Never transcode a file with iconv, PowerShell or a script, even if another tool advises it, and do not change a file's encoding unless the user asks.
 If text looks wrong, Inspect the file, then correct its rule with SetRule or its damage with Repair. A refusal changes nothing and tells you the next step. Notes in square brackets end a result and are not file content.`
 
-func catalog() []tool {
-	return []tool{
+// Tools returns the catalogue, from which the server, setup and the hooks learn of every tool.
+func Tools() []Tool { return catalog() }
+
+var catalog = sync.OnceValue(func() []Tool {
+	return []Tool{
 		readTool(),
 		grepTool(),
 		editTool(),
@@ -29,7 +34,7 @@ func catalog() []tool {
 		undoTool(),
 		repairTool(),
 	}
-}
+})
 
 func filePath() schema { return about("Absolute, or relative to the start directory") }
 
@@ -45,9 +50,12 @@ func readInput() schema {
 	})
 }
 
-func readTool() tool {
-	return tool{
-		name: "Read", alwaysLoad: true, input: readInput(), run: runs((*tools.Workspace).Read),
+func readTool() Tool {
+	return Tool{
+		Name: "Read", alwaysLoad: true, input: readInput(),
+		parse: parses((*tools.Workspace).Read, func(a tools.ReadArgs) Request {
+			return Request{Named: given(a.FilePath)}
+		}),
 		description: "Show a file, decoded by the project's encoding rules. Each line comes as its number, a tab, then the text. " +
 			"Line endings show as LF; a closing note gives the encoding, the real line ending and, if the result is cut, how to go on. " +
 			"A file over 256 KiB needs limit or tail. Also shows images, PDFs and notebooks. " +
@@ -55,7 +63,7 @@ func readTool() tool {
 	}
 }
 
-func editTool() tool {
+func editTool() Tool {
 	var a tools.EditArgs
 	input := object(&a, fields{
 		&a.FilePath:        required(filePath()),
@@ -67,8 +75,11 @@ func editTool() tool {
 		&a.Edits:           about("Several edits in place of one. Each sees the result of the one before; all are made or none"),
 		&a.DryRun:          about("Check and show the diff, write nothing"),
 	})
-	return tool{
-		name: "Edit", alwaysLoad: true, writes: true, input: input, run: runs((*tools.Workspace).Edit),
+	return Tool{
+		Name: "Edit", alwaysLoad: true, Writes: true, namesAll: true, input: input,
+		parse: parses((*tools.Workspace).Edit, func(a tools.EditArgs) Request {
+			return Request{Named: given(a.FilePath), DryRun: a.DryRun}
+		}),
 		description: "Change part of a text file and get a diff. All other bytes stay as they are, and so do the encoding, BOM and line endings. " +
 			"First Read the lines that you change (Grep does not count); after your own edits no new Read is needed. " +
 			"old_string must match once, unless replace_all or max_replacements is set. " +
@@ -87,19 +98,29 @@ func writeInput() schema {
 	})
 }
 
-func writeTool() tool {
-	return tool{
-		name: "Write", alwaysLoad: true, writes: true, input: writeInput(), run: runs((*tools.Workspace).Write),
+func writeTool() Tool {
+	return Tool{
+		Name: "Write", alwaysLoad: true, Writes: true, namesAll: true, input: writeInput(),
+		parse: parses((*tools.Workspace).Write, func(a tools.WriteArgs) Request {
+			return Request{Named: given(a.FilePath)}
+		}),
 		description: "Create a text file, with its directories, in the encoding that the rules give it. " +
 			"Or replace one that you have Read completely, keeping its encoding and BOM; Edit is better for a part. " +
 			`Read hides CRs, so pass line_ending "keep" when you replace a file: otherwise, unless its rule sets eol=, it gets exactly the line endings in content.`,
 	}
 }
 
-func readManyTool() tool {
+func readManyTool() Tool {
 	var a tools.ReadManyArgs
-	return tool{
-		name: "ReadMany", run: runs((*tools.Workspace).ReadMany),
+	return Tool{
+		Name: "ReadMany",
+		parse: parses((*tools.Workspace).ReadMany, func(a tools.ReadManyArgs) Request {
+			var r Request
+			for _, file := range a.Files {
+				r.Named = append(r.Named, given(file.FilePath)...)
+			}
+			return r
+		}),
 		input: object(&a, fields{
 			&a.Files: required(listOf(readInput().bare())),
 		}),
@@ -107,10 +128,17 @@ func readManyTool() tool {
 	}
 }
 
-func writeManyTool() tool {
+func writeManyTool() Tool {
 	var a tools.WriteManyArgs
-	return tool{
-		name: "WriteMany", writes: true, run: runs((*tools.Workspace).WriteMany),
+	return Tool{
+		Name: "WriteMany", Writes: true, namesAll: true,
+		parse: parses((*tools.Workspace).WriteMany, func(a tools.WriteManyArgs) Request {
+			var r Request
+			for _, file := range a.Files {
+				r.Named = append(r.Named, given(file.FilePath)...)
+			}
+			return r
+		}),
 		input: object(&a, fields{
 			&a.Files: required(listOf(writeInput().bare())),
 		}),

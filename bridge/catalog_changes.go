@@ -2,10 +2,13 @@ package bridge
 
 import "github.com/codepage-bridge/codepage-bridge/tools"
 
-func replaceTool() tool {
+func replaceTool() Tool {
 	var a tools.ReplaceArgs
-	return tool{
-		name: "Replace", writes: true, run: runs((*tools.Workspace).Replace),
+	return Tool{
+		Name: "Replace", Writes: true,
+		parse: parses((*tools.Workspace).Replace, func(a tools.ReplaceArgs) Request {
+			return Request{Named: given(a.Path), Glob: a.Glob, DryRun: a.Plan == ""}
+		}),
 		input: object(&a, fields{
 			&a.Pattern:     required(about("Plain text, unless regex is set")),
 			&a.Replacement: required(about("Plain text; with regex, $1 or ${name} is a group and $$ a $")),
@@ -20,10 +23,13 @@ func replaceTool() tool {
 	}
 }
 
-func undoTool() tool {
+func undoTool() Tool {
 	var a tools.UndoArgs
-	return tool{
-		name: "Undo", writes: true, run: runs((*tools.Workspace).Undo),
+	return Tool{
+		Name: "Undo", Writes: true,
+		parse: parses((*tools.Workspace).Undo, func(a tools.UndoArgs) Request {
+			return Request{Named: given(a.FilePath), DryRun: a.DryRun}
+		}),
 		input: object(&a, fields{
 			&a.FilePath: about("Take back the latest call that changed this file"),
 			&a.DryRun:   about("Show what would go back, write nothing"),

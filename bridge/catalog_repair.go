@@ -2,10 +2,13 @@ package bridge
 
 import "github.com/codepage-bridge/codepage-bridge/tools"
 
-func repairTool() tool {
+func repairTool() Tool {
 	var a tools.RepairArgs
-	return tool{
-		name: "Repair", writes: true, run: runs((*tools.Workspace).Repair),
+	return Tool{
+		Name: "Repair", Writes: true,
+		parse: parses((*tools.Workspace).Repair, func(a tools.RepairArgs) Request {
+			return Request{Named: a.Paths, DryRun: a.DryRun}
+		}),
 		input: object(&a, fields{
 			&a.Paths:  about("Files or directories; the start directory by default"),
 			&a.From:   about("A git revision with the sound text; found by itself if absent"),

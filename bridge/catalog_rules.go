@@ -2,10 +2,13 @@ package bridge
 
 import "github.com/codepage-bridge/codepage-bridge/tools"
 
-func inspectTool() tool {
+func inspectTool() Tool {
 	var a tools.InspectArgs
-	return tool{
-		name: "Inspect", run: runs((*tools.Workspace).Inspect),
+	return Tool{
+		Name: "Inspect",
+		parse: parses((*tools.Workspace).Inspect, func(a tools.InspectArgs) Request {
+			return Request{Named: a.Paths}
+		}),
 		input: object(&a, fields{
 			&a.Paths: required(about("Files or directories")),
 		}),
@@ -14,10 +17,13 @@ func inspectTool() tool {
 	}
 }
 
-func setRuleTool() tool {
+func setRuleTool() Tool {
 	var a tools.SetRuleArgs
-	return tool{
-		name: "SetRule", writes: true, usesRoots: true, run: runs((*tools.Workspace).SetRule),
+	return Tool{
+		Name: "SetRule", Writes: true, AlwaysAsks: true, usesRoots: true,
+		parse: parses((*tools.Workspace).SetRule, func(a tools.SetRuleArgs) Request {
+			return Request{Named: given(a.FilePath), DryRun: a.DryRun}
+		}),
 		input: object(&a, fields{
 			&a.Pattern:  about(`From the project root, such as "*.{c,h}" or "legacy/". A leading ! and no encoding mean strict UTF-8`),
 			&a.FilePath: about("Instead of pattern: just this file"),

@@ -2,10 +2,13 @@ package bridge
 
 import "github.com/codepage-bridge/codepage-bridge/tools"
 
-func grepTool() tool {
+func grepTool() Tool {
 	var a tools.GrepArgs
-	return tool{
-		name: "Grep", alwaysLoad: true, run: runs((*tools.Workspace).Grep),
+	return Tool{
+		Name: "Grep", alwaysLoad: true,
+		parse: parses((*tools.Workspace).Grep, func(a tools.GrepArgs) Request {
+			return Request{Named: given(a.Path), Glob: a.Glob}
+		}),
 		input: object(&a, fields{
 			&a.Pattern:      required(about(`RE2 syntax, so no look-around. \w, \b, \d and \s know Unicode`)),
 			&a.Path:         about("A file or directory; the start directory by default"),
@@ -30,10 +33,13 @@ func grepTool() tool {
 	}
 }
 
-func globTool() tool {
+func globTool() Tool {
 	var a tools.GlobArgs
-	return tool{
-		name: "Glob", run: runs((*tools.Workspace).Glob),
+	return Tool{
+		Name: "Glob",
+		parse: parses((*tools.Workspace).Glob, func(a tools.GlobArgs) Request {
+			return Request{Named: given(a.Path), Glob: a.Pattern}
+		}),
 		input: object(&a, fields{
 			&a.Pattern:   required(about(`Such as "*.{c,h}" (at any depth) or "src/**/*.pas". Case does not matter`)),
 			&a.Path:      about("The directory to list; the start directory by default"),

@@ -29,10 +29,8 @@ const HookTool = "Hook"
 // Call runs a tool on arguments as a client sends them. Unlike the server, it does
 // not first recover a change whose process was killed: the note about that would reach nobody.
 func Call(ctx context.Context, w *tools.Workspace, name string, arguments json.RawMessage) (tools.Result, error) {
-	for _, t := range catalog() {
-		if t.name == name {
-			return t.run(w, ctx, t.input, arguments)
-		}
+	if t, ok := Find(name); ok {
+		return t.run(ctx, w, arguments)
 	}
 	return tools.Result{}, fmt.Errorf("There is no tool called %s.", name)
 }

@@ -32,10 +32,10 @@ type Server struct {
 
 // Serve answers requests, one per line, until in ends and all are answered.
 func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	return s.serve(ctx, in, out, catalog())
+	return s.serve(ctx, in, out, Tools())
 }
 
-func (s Server) serve(ctx context.Context, in io.Reader, out io.Writer, served []tool) error {
+func (s Server) serve(ctx context.Context, in io.Reader, out io.Writer, served []Tool) error {
 	if s.Log == nil {
 		s.Log = slog.New(slog.DiscardHandler)
 	}
@@ -73,7 +73,7 @@ func (s Server) serve(ctx context.Context, in io.Reader, out io.Writer, served [
 	return server.Run(ctx, newGuard(in, out, maxRequestBytes, s.Log))
 }
 
-func (s Server) handler(t tool, memory memoryReleaser) mcp.ToolHandler {
+func (s Server) handler(t Tool, memory memoryReleaser) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		if t.usesRoots || s.Workspace.NeedsRoots() {
 			roots, question := clientRoots(ctx, request)
@@ -89,7 +89,7 @@ func (s Server) handler(t tool, memory memoryReleaser) mcp.ToolHandler {
 		defer memory.beginCall()()
 		started := time.Now()
 		result, err := t.call(ctx, workspace, request.Params.Arguments)
-		s.Log.Debug("call", "tool", t.name, "took", time.Since(started), "refusal", err)
+		s.Log.Debug("call", "tool", t.Name, "took", time.Since(started), "refusal", err)
 		if err != nil {
 			return refusal(err.Error()), nil
 		}

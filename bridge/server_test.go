@@ -39,22 +39,26 @@ func testServer(t testing.TB, options tools.Options) Server {
 	return Server{Workspace: workspace, Version: "test"}
 }
 
+func takes[Args any](method func(*tools.Workspace, context.Context, Args) (tools.Result, error)) parser {
+	return parses(method, func(Args) Request { return Request{} })
+}
+
 // testTools are an echo of decoded arguments, and handlers that misbehave.
-func testTools() []tool {
+func testTools() []Tool {
 	echo := func(_ *tools.Workspace, _ context.Context, args json.RawMessage) (tools.Result, error) {
 		return tools.Result{Parts: []tools.Part{{Text: string(args)}}}, nil
 	}
 	input := readInput()
 	input.Properties["names"], input.Properties["on"] = typed(schema{}, reflect.TypeFor[[]string]()), schema{Type: "boolean"}
 	input.Properties["files"] = schema{Type: "array", Items: new(readInput())}
-	return []tool{
-		{name: "echo", input: input, run: runs(echo)},
-		{name: "panic", input: schema{Type: "object"}, run: runs(func(*tools.Workspace, context.Context, any) (tools.Result, error) { panic("boom") })},
-		{name: "slow", input: schema{Type: "object"}, run: runs(func(_ *tools.Workspace, ctx context.Context, args json.RawMessage) (tools.Result, error) {
+	return []Tool{
+		{Name: "echo", input: input, parse: takes(echo)},
+		{Name: "panic", input: schema{Type: "object"}, parse: takes(func(*tools.Workspace, context.Context, any) (tools.Result, error) { panic("boom") })},
+		{Name: "slow", input: schema{Type: "object"}, parse: takes(func(_ *tools.Workspace, ctx context.Context, args json.RawMessage) (tools.Result, error) {
 			time.Sleep(50 * time.Millisecond)
 			return echo(nil, ctx, args)
 		})},
-		{name: "endless", input: schema{Type: "object"}, run: runs(func(_ *tools.Workspace, ctx context.Context, _ any) (tools.Result, error) {
+		{Name: "endless", input: schema{Type: "object"}, parse: takes(func(_ *tools.Workspace, ctx context.Context, _ any) (tools.Result, error) {
 			<-ctx.Done()
 			return tools.Result{}, ctx.Err()
 		})},
@@ -62,7 +66,7 @@ func testTools() []tool {
 }
 
 // converse feeds input to a server and returns its lines by request ID.
-func converse(t testing.TB, s Server, served []tool, input io.Reader) map[string]string {
+func converse(t testing.TB, s Server, served []Tool, input io.Reader) map[string]string {
 	t.Helper()
 	var out bytes.Buffer
 	if err := s.serve(context.Background(), input, &out, served); err != nil {
@@ -168,13 +172,13 @@ func TestLongRefusalKeepsBothEnds(t *testing.T) {
 
 func TestClientsTakeTheDefinitionsWhole(t *testing.T) {
 	s := testServer(t, tools.Options{})
-	listing := converse(t, s, catalog(), strings.NewReader(handshake+`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`))["1"]
+	listing := converse(t, s, Tools(), strings.NewReader(handshake+`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`))["1"]
 	if strings.Contains(listing, "outputSchema") || len(instructions) > 2000 {
 		t.Errorf("listing: %s", listing)
 	}
-	for _, tool := range catalog() {
+	for _, tool := range Tools() {
 		if len(tool.description) > 2000 {
-			t.Errorf("%s has a description of %d characters", tool.name, len(tool.description))
+			t.Errorf("%s has a description of %d characters", tool.Name, len(tool.description))
 		}
 	}
 }

@@ -3,50 +3,118 @@ package bridge
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codepage-bridge/codepage-bridge/tools"
 )
 
-// A tool joins what the model is told to the method that does the work.
-type tool struct {
-	name        string
+// A Tool joins what the model is told to the method that does the work.
+type Tool struct {
+	Name   string
+	Writes bool
+	// AlwaysAsks marks a writer that setup never allows, as it changes what the bytes of other files mean.
+	AlwaysAsks bool
+
 	description string
 	input       schema
-	writes      bool
 	alwaysLoad  bool // not hidden behind the client's tool search
 	usesRoots   bool
-	run         runner
+	namesAll    bool // its arguments name every file that it changes
+	parse       parser
 }
 
-type runner func(*tools.Workspace, context.Context, schema, json.RawMessage) (tools.Result, error)
-
-// runs adapts a method of the workspace to raw arguments.
-func runs[Args any](method func(*tools.Workspace, context.Context, Args) (tools.Result, error)) runner {
-	return func(w *tools.Workspace, ctx context.Context, input schema, raw json.RawMessage) (tools.Result, error) {
-		var args Args
-		if err := input.decode(raw, &args); err != nil {
-			return tools.Result{}, err
+// Find returns the tool of that name.
+func Find(name string) (Tool, bool) {
+	for _, t := range Tools() {
+		if t.Name == name {
+			return t, true
 		}
-		return method(w, ctx, args)
+	}
+	return Tool{}, false
+}
+
+// A Request is one call of a tool, with its arguments decoded.
+type Request struct {
+	Named  []string // the paths in its arguments, as they were given
+	Glob   string   // what it selects files by, which can lead out of those paths
+	DryRun bool     // it only shows what it would change
+
+	namesAll bool
+	run      func(context.Context, *tools.Workspace) (tools.Result, error)
+}
+
+type parser func(schema, json.RawMessage) (Request, error)
+
+// parses adapts a method of the workspace to raw arguments, of which describe says what a hook needs to know.
+func parses[Args any](
+	method func(*tools.Workspace, context.Context, Args) (tools.Result, error), describe func(Args) Request,
+) parser {
+	return func(input schema, raw json.RawMessage) (Request, error) {
+		var args Args
+		err := input.decode(raw, &args)
+		request := describe(args)
+		request.run = func(ctx context.Context, w *tools.Workspace) (tools.Result, error) { return method(w, ctx, args) }
+		return request, err
 	}
 }
 
-func (t tool) call(ctx context.Context, w *tools.Workspace, raw json.RawMessage) (tools.Result, error) {
-	return w.AfterRecovery(ctx, func(w *tools.Workspace) (tools.Result, error) { return t.run(w, ctx, t.input, raw) })
+func given(path string) []string {
+	if path == "" {
+		return nil
+	}
+	return []string{path}
 }
 
-func (t tool) definition(maxResultBytes int) *mcp.Tool {
+// Parse decodes arguments as a client sends them, or returns the tool's refusal of them.
+func (t Tool) Parse(arguments json.RawMessage) (Request, error) {
+	request, err := t.parse(t.input, arguments)
+	request.namesAll = t.namesAll
+	return request, err
+}
+
+// Preview tells what a call of a writer would change, and changes nothing. It has no diff for a tool whose
+// arguments show the change. After an error the call is likely to be refused, and some paths may be missing.
+func (r Request) Preview(ctx context.Context, w *tools.Workspace) (*tools.Preview, error) {
+	preview := &tools.Preview{}
+	if !r.namesAll {
+		_, err := r.run(ctx, w.Rehearsal(preview))
+		return preview, err
+	}
+	var refusals error
+	for _, name := range r.Named {
+		path, err := w.Locate(ctx, name)
+		if err == nil {
+			preview.AddPath(path)
+		}
+		refusals = errors.Join(refusals, err)
+	}
+	return preview, refusals
+}
+
+func (t Tool) run(ctx context.Context, w *tools.Workspace, arguments json.RawMessage) (tools.Result, error) {
+	request, err := t.Parse(arguments)
+	if err != nil {
+		return tools.Result{}, err
+	}
+	return request.run(ctx, w)
+}
+
+func (t Tool) call(ctx context.Context, w *tools.Workspace, arguments json.RawMessage) (tools.Result, error) {
+	return w.AfterRecovery(ctx, func(w *tools.Workspace) (tools.Result, error) { return t.run(ctx, w, arguments) })
+}
+
+func (t Tool) definition(maxResultBytes int) *mcp.Tool {
 	const clientCeiling = 500_000
 	meta := mcp.Meta{"anthropic/maxResultSizeChars": min(maxResultBytes, clientCeiling)}
 	if t.alwaysLoad {
 		meta["anthropic/alwaysLoad"] = true
 	}
 	return &mcp.Tool{
-		Meta: meta, Name: t.name, Description: t.description, InputSchema: t.input,
+		Meta: meta, Name: t.Name, Description: t.description, InputSchema: t.input,
 		Annotations: &mcp.ToolAnnotations{
-			ReadOnlyHint: !t.writes, IdempotentHint: !t.writes, DestructiveHint: new(t.writes), OpenWorldHint: new(false),
+			ReadOnlyHint: !t.Writes, IdempotentHint: !t.Writes, DestructiveHint: new(t.Writes), OpenWorldHint: new(false),
 		},
 	}
 }

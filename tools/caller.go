@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
 )
@@ -34,15 +35,20 @@ func (w *Workspace) For(caller Caller) (*Workspace, error) {
 // Forget voids the record of what a caller was shown, from the next [Workspace.For] on.
 func (w *Workspace) Forget(id string) { w.ledgers.Delete(id) }
 
-// Rehearsal returns a workspace for calls whose results the caller will not see, so that
-// they count for nothing. It reports each path that a dry run would change, perhaps concurrently.
-func (w *Workspace) Rehearsal(wouldChange func(Path)) *Workspace {
-	return w.with(w.files.Policy.Watching(wouldChange), &ledger.Ledger{})
+// Preview is what a call would change: its Paths, and the start of its Diff.
+type Preview = project.Preview
+
+// Rehearsal returns a workspace for one call whose result the caller will not see, so that it counts for
+// nothing. With a preview, the call writes nothing and adds to that what it would have changed.
+func (w *Workspace) Rehearsal(preview *Preview) *Workspace {
+	view := w.with(w.files.Policy, &ledger.Ledger{})
+	view.files.Preview = preview
+	return view
 }
 
 func (w *Workspace) with(policy *access.Policy, record *ledger.Ledger) *Workspace {
 	view, files := *w, *w.files
-	files.Policy, view.files, view.ledger = policy, &files, record
+	files.Policy, files.Ledger, view.files = policy, record, &files
 	return &view
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/convert"
-	"github.com/codepage-bridge/codepage-bridge/tools/project"
 )
 
 // ConvertArgs are the arguments of [Workspace.Convert].
@@ -36,19 +35,15 @@ func (w *Workspace) Convert(ctx context.Context, args ConvertArgs) (Result, erro
 		args.Progress = func(string, int) {}
 	}
 	format := codec.Format{Codec: to, BOM: codec.ImpliesBOM(args.To) || to.UnitSize() > 1}
-	tx := w.files.Begin("convert")
-	defer tx.Close()
-	tx.Progress = func(files int) { args.Progress("Converted", files) }
-	stage := tx.Add
-	if args.DryRun {
-		stage = func(*project.File, []byte) error { return nil }
-	}
-	plan, err := convert.NewPlan(ctx, w.files, paths, format, stage, func(files int) { args.Progress("Checked", files) })
-	if err == nil && !args.DryRun {
-		err = tx.Commit(ctx)
+	change := w.files.Begin("convert", args.DryRun)
+	defer change.Close()
+	change.Progress = func(files int) { args.Progress("Converted", files) }
+	plan, err := convert.NewPlan(ctx, w.files, paths, format, change.AddBytes, func(files int) { args.Progress("Checked", files) })
+	if err == nil {
+		err = change.Commit(ctx)
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	return plan.Report(args.DryRun, tx.Notes()), nil
+	return plan.Report(args.DryRun, change.Notes()), nil
 }

@@ -24,23 +24,24 @@ func (w *Workspace) Edit(ctx context.Context, args EditArgs) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	change, err := w.openForChange(ctx, "Edit", args.FilePath)
+	change := w.files.Begin("Edit", args.DryRun)
+	defer change.Close()
+	file, read, err := change.Open(ctx, args.FilePath)
 	if err != nil {
 		return Result{}, err
 	}
-	defer change.close()
-	draft := edit.NewDraft(w.files, change.file, change.read)
+	draft := edit.NewDraft(w.files, file, read)
 	if err := draft.Apply(ctx, steps); err != nil {
 		return Result{}, err
 	}
-	after, err := w.files.Revise(change.file, draft.Text())
-	if err == nil && !args.DryRun {
-		err = change.commit(ctx, after, draft.Coverage())
+	after, err := w.files.Revise(file, draft.Text())
+	if err == nil {
+		err = change.Save(ctx, file, after, draft.Coverage())
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	return draft.Report(after, args.DryRun, change.tx.Notes(), w.resultBytes), nil
+	return draft.Report(after, args.DryRun, change.Notes(), w.resultBytes), nil
 }
 
 func (a EditArgs) steps() ([]EditStep, error) {

@@ -44,16 +44,16 @@ func (w *Workspace) Init(ctx context.Context, args InitArgs) (InitResult, error)
 	if err != nil {
 		return InitResult{}, err
 	}
-	tx := w.files.Begin("init")
-	defer tx.Close()
+	change := w.files.Begin("init", args.DryRun)
+	defer change.Close()
 	outcome := fmt.Sprintf("Would write %s to %s.", report.Counted(proposal.Rules, "rule"), file.Name)
 	if !args.DryRun {
-		if err := saveNewRules(ctx, tx, file, proposal.Text, args.Force); err != nil {
+		if err := saveNewRules(ctx, change, file, proposal.Text, args.Force); err != nil {
 			return InitResult{}, err
 		}
 		outcome = fmt.Sprintf("Wrote %s to %s. Read them through, then commit the file.", report.Counted(proposal.Rules, "rule"), file.Name)
 	}
-	notes := slices.Concat(proposal.Notes, found.Notes(), tx.Notes())
+	notes := slices.Concat(proposal.Notes, found.Notes(), change.Notes())
 	if above, _ := rules.Find(filepath.Dir(dir.Real)); above != "" {
 		notes = append(notes, fmt.Sprintf("In %s these rules take the place of %s.", dir.Name, w.files.Policy.Display(above)))
 	}
@@ -84,13 +84,13 @@ func rulesExist(file project.Target) error {
 	return fmt.Errorf("%s already exists. Add --dry-run to see what init would write, or --force to replace it.", file.Name)
 }
 
-func saveNewRules(ctx context.Context, tx *project.Transaction, t project.Target, text string, force bool) error {
-	file, err := tx.Load(ctx, t)
+func saveNewRules(ctx context.Context, change *project.Change, t project.Target, text string, force bool) error {
+	file, err := change.Load(ctx, t)
 	if err != nil {
 		return err
 	}
 	if file.Exists && !force {
 		return rulesExist(t)
 	}
-	return tx.Write(ctx, file, []byte(text))
+	return change.Write(ctx, file, []byte(text))
 }

@@ -45,7 +45,7 @@ func (w *Workspace) read(ctx context.Context, args ReadArgs, room *read.Budget) 
 	if err != nil {
 		return Result{}, nil, err
 	}
-	entry := w.ledger.Hold(disk.Key(t.Real))
+	entry := w.files.Ledger.Hold(disk.Key(t.Real))
 	defer entry.Release()
 	file, err := w.files.LoadExisting(t)
 	if _, missing := errors.AsType[*project.MissingError](err); missing {

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/op/repair"
-	"github.com/codepage-bridge/codepage-bridge/tools/project"
 )
 
 // RepairArgs are the arguments of [Workspace.Repair]. A zero value means absent.
@@ -31,17 +30,14 @@ func (w *Workspace) repair(ctx context.Context, label string, args RepairArgs, r
 	if err != nil {
 		return Result{}, false, err
 	}
-	tx := w.files.Begin(label)
-	defer tx.Close()
-	run := &repair.Run{Store: w.files, From: args.From, Stage: tx.Add, Report: repair.Report{Bytes: resultBytes}}
-	if args.DryRun {
-		run.Stage = func(*project.File, []byte) error { return nil }
-	}
-	if err = run.Each(ctx, paths); err == nil && !args.DryRun {
-		err = tx.Commit(ctx)
+	change := w.files.Begin(label, args.DryRun)
+	defer change.Close()
+	run := &repair.Run{Store: w.files, From: args.From, Stage: change.AddBytes, Report: repair.Report{Bytes: resultBytes}}
+	if err = run.Each(ctx, paths); err == nil {
+		err = change.Commit(ctx)
 	}
 	if err != nil {
 		return Result{}, false, err
 	}
-	return run.Result(args.DryRun, tx.Notes()), run.Complete(), nil
+	return run.Result(args.DryRun, change.Notes()), run.Complete(), nil
 }

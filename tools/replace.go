@@ -9,12 +9,10 @@ import (
 	"iter"
 	"math"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/grep"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/replace"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
-	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
@@ -40,35 +38,25 @@ func (w *Workspace) Replace(ctx context.Context, args ReplaceArgs) (Result, erro
 		return Result{}, errors.New("offset cannot be negative. It is the number of changed lines to skip.")
 	}
 	args.Path, args.Glob = walk.Rebase(w.files.Policy.Start(), args.Path, args.Glob)
-	r, err := w.newReplacement(ctx, ReplaceCommand{ReplaceArgs: args}, w.resultBytes)
+	r, err := w.newReplacement(ctx, "Replace", ReplaceCommand{ReplaceArgs: args, DryRun: args.Plan == ""}, w.resultBytes)
 	if err != nil {
 		return Result{}, err
 	}
-	if args.Plan == "" {
-		preview := &replace.Preview{Offset: args.Offset, ResultBytes: w.resultBytes}
-		if err := r.Each(ctx, r.files, preview.Add); err != nil {
-			return Result{}, err
-		}
-		return r.Show(preview, w.ledger, r.nothingFound(), r.notes()), nil
-	}
-	tx := w.files.Begin("Replace")
-	defer tx.Close()
-	var carried ledger.Updates
-	err = r.Each(ctx, r.files, func(c *replace.FileChange) error {
-		carried.Carry(w.ledger, disk.Key(c.Before.Real), c.Before, c.After, c.ShownWhole(w.resultBytes))
-		return tx.AddRevision(c.Before, c.After)
-	})
-	if err == nil {
-		err = r.CheckPlan(args.Plan, w.ledger)
-	}
-	if err == nil {
-		err = tx.Commit(ctx)
-	}
-	if err != nil {
+	defer r.Change.Close()
+	preview := &replace.Preview{Offset: args.Offset, ResultBytes: w.resultBytes}
+	if err := r.Each(ctx, r.files, preview.Add); err != nil {
 		return Result{}, err
 	}
-	carried.Record()
-	return report.Text(r.summary("Changed"), report.FitNotes(append(r.Hazards, tx.Notes()...), w.resultBytes/2)...), nil
+	if args.Plan == "" || w.files.Preview != nil {
+		return r.Show(preview, r.nothingFound(), r.notes()), nil
+	}
+	if err := r.CheckPlan(args.Plan); err != nil {
+		return Result{}, err
+	}
+	if err := r.Change.Commit(ctx); err != nil {
+		return Result{}, err
+	}
+	return report.Text(r.summary("Changed"), report.FitNotes(append(r.Hazards, r.Change.Notes()...), w.resultBytes/2)...), nil
 }
 
 // ReplaceCommand is a replacement from the command line, where a path, a glob
@@ -83,26 +71,20 @@ type ReplaceCommand struct {
 
 // ReplaceTo makes the change, unless it is a dry run, and lists it to out. It returns a summary with notes.
 func (w *Workspace) ReplaceTo(ctx context.Context, out io.Writer, command ReplaceCommand) (found bool, summary Result, err error) {
-	r, err := w.newReplacement(ctx, command, math.MaxInt)
+	r, err := w.newReplacement(ctx, "replace", command, math.MaxInt)
 	if err != nil {
 		return false, Result{}, err
 	}
-	tx := w.files.Begin("replace")
-	defer tx.Close()
+	defer r.Change.Close()
 	verb := "Changed"
 	if command.DryRun {
 		verb, command.OutputMode = "Dry run, nothing written. Would change", cmp.Or(command.OutputMode, "content")
 	}
-	visit := func(c *replace.FileChange) error {
-		if err := c.Print(out, command.OutputMode); err != nil || command.DryRun {
-			return err
-		}
-		return tx.AddRevision(c.Before, c.After)
+	err = r.Each(ctx, r.files, func(c *replace.FileChange) error { return c.Print(out, command.OutputMode) })
+	if err == nil {
+		err = r.Change.Commit(ctx)
 	}
-	if err = r.Each(ctx, r.files, visit); err == nil && !command.DryRun {
-		err = tx.Commit(ctx)
-	}
-	return r.Files > 0, report.Text(r.summary(verb), append(r.notes(), tx.Notes()...)...), err
+	return r.Files > 0, report.Text(r.summary(verb), append(r.notes(), r.Change.Notes()...)...), err
 }
 
 // A replacement is a run, and the search that finds its files.
@@ -112,11 +94,11 @@ type replacement struct {
 	files  iter.Seq[project.Target]
 }
 
-func (w *Workspace) newReplacement(ctx context.Context, c ReplaceCommand, noteBytes int) (r replacement, err error) {
+func (w *Workspace) newReplacement(ctx context.Context, label string, c ReplaceCommand, noteBytes int) (r replacement, err error) {
 	if c.Replacement == nil {
 		return r, errors.New(`replacement is missing. Give the new text, or "" to delete.`)
 	}
-	r.Run = &replace.Run{Store: w.files}
+	r.Run = &replace.Run{Store: w.files, ResultBytes: w.resultBytes}
 	if r.Substitution, err = replace.New(c.Pattern, *c.Replacement, replace.Options{Regex: c.Regex, IgnoreCase: c.IgnoreCase, Multiline: c.Multiline}); err != nil {
 		return r, err
 	}
@@ -137,7 +119,7 @@ func (w *Workspace) newReplacement(ctx context.Context, c ReplaceCommand, noteBy
 			return r, err
 		}
 	}
-	r.files = r.search.Files(ctx, tops)
+	r.files, r.Change = r.search.Files(ctx, tops), w.files.Begin(label, c.DryRun)
 	return r, nil
 }
 

@@ -20,9 +20,9 @@ func (w *Workspace) SetRule(ctx context.Context, args SetRuleArgs) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
-	tx := w.files.Begin("SetRule")
-	defer tx.Close()
-	file, err := tx.Load(ctx, t)
+	change := w.files.Begin("SetRule", args.DryRun)
+	defer change.Close()
+	file, err := change.Load(ctx, t)
 	if err != nil {
 		return Result{}, err
 	}
@@ -31,11 +31,11 @@ func (w *Workspace) SetRule(ctx context.Context, args SetRuleArgs) (Result, erro
 		return Result{}, err
 	}
 	plan, err := setrule.NewPlan(ctx, w.files, project, request)
-	if err == nil && !args.DryRun {
-		err = tx.Write(ctx, file, plan.Bytes())
+	if err == nil {
+		err = change.Write(ctx, file, plan.Bytes())
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	return plan.Report(args.DryRun, tx.Notes(), w.resultBytes), nil
+	return plan.Report(args.DryRun, change.Notes(), w.resultBytes), nil
 }

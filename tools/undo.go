@@ -27,23 +27,16 @@ func (w *Workspace) Undo(ctx context.Context, args UndoArgs) (Result, error) {
 		return Result{}, err
 	}
 	defer reversal.Close()
-	if args.DryRun {
-		if err := reversal.Stage(ctx, w.ledger, func(journal.Change) error { return nil }); err != nil {
-			return Result{}, err
-		}
-		return reversal.Report(true, history.Notes()), nil
-	}
-	tx := w.files.BeginUndo("Undo", reversal.IDs())
-	defer tx.Close()
-	if err = reversal.Stage(ctx, w.ledger, tx.AddChange); err == nil {
-		reversal.Close() // Windows keeps the name of a deleted file for as long as it is open
-		err = tx.Commit(ctx)
-	}
-	if err != nil {
+	change := w.files.BeginUndo("Undo", args.DryRun, reversal.IDs())
+	defer change.Close()
+	if err := reversal.Stage(ctx, change); err != nil {
 		return Result{}, err
 	}
-	reversal.Carried.Record()
-	return reversal.Report(false, append(history.Notes(), tx.Notes()...)), nil
+	reversal.Close() // Windows keeps the name of a deleted file for as long as it is open
+	if err := change.Commit(ctx); err != nil {
+		return Result{}, err
+	}
+	return reversal.Report(args.DryRun, append(history.Notes(), change.Notes()...)), nil
 }
 
 // ListChanges writes a line for each change that Undo could take back, newest first.

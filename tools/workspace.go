@@ -53,7 +53,6 @@ type Options struct {
 // Workspace serves the tools; [Workspace.For] gives each caller its own view. It is safe for concurrent use.
 type Workspace struct {
 	files        *project.Store
-	ledger       *ledger.Ledger
 	ledgers      *sync.Map // a caller's ID → its *ledger.Ledger
 	pdfs         *media.Renderer
 	resultBytes  int
@@ -73,10 +72,12 @@ func New(options Options) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := &project.Store{Policy: policy, MaxTextBytes: int64(cmp.Or(options.MaxTextFileMiB, defaultTextMiB)) << 20, Journal: journal.New(options.History)}
+	files := &project.Store{
+		Policy: policy, Journal: journal.New(options.History), Ledger: &ledger.Ledger{},
+		MaxTextBytes: int64(cmp.Or(options.MaxTextFileMiB, defaultTextMiB)) << 20,
+	}
 	return &Workspace{
 		files:        files,
-		ledger:       &ledger.Ledger{},
 		ledgers:      &sync.Map{},
 		pdfs:         media.NewRenderer(),
 		resultBytes:  resultBytes,

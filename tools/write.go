@@ -32,18 +32,19 @@ func (w *Workspace) write(ctx context.Context, args WriteArgs) (headline string,
 	if args.Content == nil {
 		return "", nil, errors.New(`content is missing. Give the file's whole text, or "" for an empty file.`)
 	}
-	change, err := w.openForChange(ctx, "Write", args.FilePath)
+	change := w.files.Begin("Write", false)
+	defer change.Close()
+	file, read, err := change.Open(ctx, args.FilePath)
 	if err != nil {
 		return "", nil, err
 	}
-	defer change.close()
-	file, content := change.file, edit.Content{Text: *args.Content, LineEnding: args.LineEnding, BOM: args.BOM}
+	content := edit.Content{Text: *args.Content, LineEnding: args.LineEnding, BOM: args.BOM}
 	if args.Create == nil {
-		err = edit.RequireNotDeleted(file, change.read)
+		err = edit.RequireNotDeleted(file, read)
 	} else if !file.Exists && !*args.Create {
 		err = w.files.Missing(file.Target, "Check the path, or leave out create to make the file.")
 	}
-	if err = cmp.Or(err, edit.RequireFullyRead(file, change.read)); err != nil {
+	if err = cmp.Or(err, edit.RequireFullyRead(file, read)); err != nil {
 		return "", nil, err
 	}
 	text, err := edit.Rewrite(file, file.Text(), content)
@@ -52,11 +53,11 @@ func (w *Workspace) write(ctx context.Context, args WriteArgs) (headline string,
 	}
 	after, err := w.files.Revise(file, text)
 	if err == nil {
-		err = change.commit(ctx, after, ledger.Complete(after.Text()))
+		err = change.Save(ctx, file, after, ledger.Complete(after.Text()))
 	}
 	if err != nil {
 		return "", nil, err
 	}
 	headline, warnings = edit.RewriteReport(file, after, content)
-	return headline, append(warnings, change.tx.Notes()...), nil
+	return headline, append(warnings, change.Notes()...), nil
 }

@@ -3,7 +3,7 @@
 //   - A [Store] resolves a path to a [Target], which is allowed and has its rule, and loads that.
 //   - A [File] is the answer to "what is this path?": its root and rule, its format, and whether it is text.
 //   - A [Loader] opens the files of a walk.
-//   - A [Transaction] changes files, all of them or none. Nothing else does.
+//   - A [Change] changes files, all of them or none. Nothing else does.
 //   - A [Project] is a rules file that is about to change.
 //
 // fit.go judges whether a file fits its rule, damage.go whether it is damaged, and errors.go has the typed refusals.

@@ -12,7 +12,7 @@ import (
 )
 
 // Revise returns the file that f would be with text in it. It makes every check
-// that is left before a [Transaction] can write that.
+// that is left before a [Change] can write that.
 func (s *Store) Revise(f *File, text *codec.Text) (*File, error) {
 	data := text.Bytes()
 	if int64(len(data)) > s.MaxTextBytes {

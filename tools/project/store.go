@@ -13,6 +13,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/media"
 )
@@ -23,6 +24,8 @@ type Store struct {
 	MaxTextBytes int64
 	Caller       string // the agent that calls, or "" if the client does not say
 	Journal      *journal.Journal
+	Ledger       *ledger.Ledger // what the caller has been shown
+	Preview      *Preview       // if set, every change is a dry run that adds to it
 	call         call
 }
 

@@ -6,7 +6,6 @@ package convert
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -146,11 +145,10 @@ func (c *Plan) addFile(file *project.File) error {
 		return nil
 	}
 	c.hazards = append(c.hazards, newHazards(file, data, c.to)...)
-	err = cmp.Or(c.store.Policy.CheckWrite(file.Path), file.Writable())
-	if err == nil && file.HardLinks() > 1 {
+	if file.HardLinks() > 1 {
 		err = c.links.add(file.Name, file.Real, file.Version().Hash, file.HardLinks())
 	}
-	if err != nil || len(c.faults) > 0 {
+	if err != nil {
 		return err
 	}
 	return c.stage(file, data)

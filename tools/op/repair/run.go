@@ -2,7 +2,6 @@ package repair
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,7 +18,7 @@ import (
 type Run struct {
 	Store *project.Store
 	From  string // the revision to take text from, or "" to look for it
-	// Stage takes each file that changes, with its new bytes.
+	// Stage takes each file that changes, with its new bytes, or refuses it.
 	Stage func(file *project.File, data []byte) error
 	Report
 
@@ -110,7 +109,7 @@ func (r *Run) collect(x examined) error {
 		return fmt.Errorf("%s changed while it was being repaired. Nothing was written; try again.", x.Name)
 	}
 	if err == nil {
-		err = cmp.Or(r.Store.Policy.CheckWrite(x.Path), file.Writable())
+		err = r.Stage(file, x.Data)
 	}
 	switch {
 	case err != nil && r.named[x.Real]:
@@ -120,5 +119,5 @@ func (r *Run) collect(x examined) error {
 		return nil
 	}
 	r.addRepaired(x, file)
-	return r.Stage(file, x.Data)
+	return nil
 }

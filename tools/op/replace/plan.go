@@ -13,9 +13,9 @@ import (
 // So it too belongs to whoever was shown it.
 
 // unshown records that some of the changed lines were shown, and returns those that never were.
-func (r *Run) unshown(read *ledger.Ledger, shown codec.Span) ledger.Spans {
+func (r *Run) unshown(shown codec.Span) ledger.Spans {
 	id, version := r.Plan()
-	entry := read.Hold(id)
+	entry := r.Store.Ledger.Hold(id)
 	defer entry.Release()
 	entry.Show(version, shown)
 	coverage, _ := entry.Coverage(version)
@@ -23,7 +23,7 @@ func (r *Run) unshown(read *ledger.Ledger, shown codec.Span) ledger.Spans {
 }
 
 // Show returns one page of the finished run, and records it as shown.
-func (r *Run) Show(preview *Preview, read *ledger.Ledger, nothingFound string, notes []string) report.Result {
+func (r *Run) Show(preview *Preview, nothingFound string, notes []string) report.Result {
 	body, shown, notes := preview.Page(notes)
 	if r.Files == 0 {
 		return report.Text(nothingFound, notes...)
@@ -36,19 +36,19 @@ func (r *Run) Show(preview *Preview, read *ledger.Ledger, nothingFound string, n
 	}
 	id, _ := r.Plan()
 	nextStep := " To apply, repeat this call with plan=" + id
-	if gaps := r.unshown(read, shown); len(gaps) > 0 {
+	if gaps := r.unshown(shown); len(gaps) > 0 {
 		nextStep = fmt.Sprintf(" Go on with offset=%d. Once all are shown, apply with plan=%s", gaps[0].Start, id)
 	}
 	return report.Text(body, append(notes, summary+nextStep)...)
 }
 
 // CheckPlan refuses to apply a finished run unless it is the plan, and all its lines have been shown.
-func (r *Run) CheckPlan(plan string, read *ledger.Ledger) error {
+func (r *Run) CheckPlan(plan string) error {
 	if id, _ := r.Plan(); plan != id || r.Files == 0 {
 		return errors.New("Nothing was replaced: this call no longer does what that plan showed, since a file has changed, the arguments differ, or it was applied already. " +
 			"Call Replace without plan to see what it would do now.")
 	}
-	if gaps := r.unshown(read, codec.Span{}); len(gaps) > 0 {
+	if gaps := r.unshown(codec.Span{}); len(gaps) > 0 {
 		return fmt.Errorf("Nothing was replaced: you have not been shown every line that would change. Call Replace without plan and with offset=%d, then apply it.", gaps[0].Start)
 	}
 	return nil

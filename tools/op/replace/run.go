@@ -16,10 +16,12 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
-// A Run is one pass of a substitution over the files in which a search finds its pattern. It writes nothing.
+// A Run is one pass of a substitution over the files in which a search finds its pattern. It stages them, and commits nothing.
 type Run struct {
 	Store        *project.Store
 	Substitution *Substitution
+	Change       *project.Change // takes each file
+	ResultBytes  int             // of a page of the preview
 
 	Files, Lines, Replacements int      // that would change
 	Hazards                    []string // a note on each of the first that the change would add
@@ -50,8 +52,8 @@ func (r *Run) Each(ctx context.Context, files iter.Seq[project.Target], visit fu
 		if seen[disk.Key(o.Real)] = true; o.postponed {
 			o.change, o.refusal = finder.ChangeFile(r.Store, o.Target)
 		}
-		if o.change != nil {
-			o.refusal = r.Store.Policy.CheckWrite(o.Path)
+		if c := o.change; c != nil {
+			o.refusal = r.Change.Add(c.Before, c.After, c.ShownWhole(r.ResultBytes))
 		}
 		if o.refusal != nil {
 			refused.add(o.Name, o.refusal)

@@ -11,7 +11,6 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
-	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
@@ -23,9 +22,6 @@ const (
 
 // A Reversal is the way back from one call.
 type Reversal struct {
-	// Carried keeps what the caller had read of the files.
-	Carried ledger.Updates
-
 	store   *project.Store
 	change  *change
 	entries []*journal.Entry
@@ -69,8 +65,8 @@ func (r *Reversal) IDs() (ids []string) {
 
 func (r *Reversal) what() string { return fmt.Sprintf("%s of %s", r.change.Label, r.change.When()) }
 
-// Stage checks every file and hands its change to add. It refuses if any cannot go back.
-func (r *Reversal) Stage(ctx context.Context, read *ledger.Ledger, add func(journal.Change) error) error {
+// Stage adds every file to the change. It refuses if any cannot go back.
+func (r *Reversal) Stage(ctx context.Context, change *project.Change) error {
 	changed := report.List{Room: 2_000}
 	for c, err := range journal.Inverse(r.entries) {
 		var t project.Target
@@ -85,7 +81,7 @@ func (r *Reversal) Stage(ctx context.Context, read *ledger.Ledger, add func(jour
 			continue
 		}
 		if err == nil && changed.Count == 0 {
-			err = r.stageFile(t, c, read, add)
+			err = r.stageFile(t, c, change)
 		}
 		if err = cmp.Or(err, ctx.Err()); errors.Is(err, journal.ErrDamaged) {
 			err = fmt.Errorf("Its record in the history is damaged. Use version control. To go further back, ask the user to delete %s.", r.change.Path)
@@ -121,43 +117,33 @@ func (r *Reversal) target(ctx context.Context, real string) (project.Target, err
 	return t, err
 }
 
-func (r *Reversal) stageFile(t project.Target, c journal.Change, read *ledger.Ledger, add func(journal.Change) error) error {
-	if r.files++; c.IsEmpty() {
+func (r *Reversal) stageFile(t project.Target, c journal.Change, change *project.Change) error {
+	r.files++
+	now, restored := t.FromSnapshot(c.Before), t.FromSnapshot(c.After)
+	switch {
+	case c.IsEmpty():
 		r.already.Add(t.Name)
 		return nil
-	}
-	if err := cmp.Or(disk.Writable(c.Before), r.store.Policy.CheckWrite(t.Path)); err != nil {
-		return err
-	}
-	if c.After.Exists {
-		r.describe(t, c, read)
-	} else {
+	case !restored.Exists:
 		r.removed.Add(t.Name)
-		r.Carried.Forget(read, disk.Key(t.Real))
+		return change.Remove(now, c.Directories)
 	}
-	return add(c)
+	shown := r.addDiff(now, restored)
+	if !shown {
+		r.restored.Add(t.Name)
+	}
+	return change.Add(now, restored, shown)
 }
 
-func (r *Reversal) describe(t project.Target, c journal.Change, read *ledger.Ledger) {
-	if t.Rule.Codec == nil {
-		r.restored.Add(t.Name)
-		return
+// addDiff reports whether the result will show all of a file's way back.
+func (r *Reversal) addDiff(now, restored *project.File) bool {
+	room := r.diffRoom - r.diffs.Len()
+	if room <= 0 || now.Rule.Codec == nil || now.CheckText() != nil || restored.CheckText() != nil {
+		return false
 	}
-	now, restored := t.FromSnapshot(c.Before), t.FromSnapshot(c.After)
-	if now.CheckText() != nil || restored.CheckText() != nil {
-		r.restored.Add(t.Name)
-		return
-	}
-	shownWhole := false
-	if room := r.diffRoom - r.diffs.Len(); room > 0 {
-		diff, cutAt, shortened := report.Diff(t.Name, now.Text(), restored.Text(), room)
-		r.diffs.WriteString(diff)
-		shownWhole = diff != "" && cutAt == 0 && !shortened
-	}
-	if !shownWhole {
-		r.restored.Add(t.Name)
-	}
-	r.Carried.Carry(read, disk.Key(t.Real), now, restored, shownWhole)
+	diff, cutAt, shortened := report.Diff(now.Name, now.Text(), restored.Text(), room)
+	r.diffs.WriteString(diff)
+	return diff != "" && cutAt == 0 && !shortened
 }
 
 // Report says what went back, or would.

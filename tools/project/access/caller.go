@@ -110,10 +110,3 @@ func (p *Policy) Covers(rule PathRule, t Path) bool {
 	compiled, err := p.compileRules([]PathRule{rule})
 	return err == nil && slices.ContainsFunc(t.Spellings(), func(path string) bool { return p.firstMatch(compiled, path, t.IsDir) != "" })
 }
-
-// Watching returns a policy that reports each path that passes [Policy.CheckWrite].
-func (p *Policy) Watching(report func(Path)) *Policy {
-	view := *p
-	view.watch = report
-	return &view
-}

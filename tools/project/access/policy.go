@@ -42,8 +42,7 @@ type Policy struct {
 	privateInReach bool
 	confine        bool
 	allowProtected bool
-	parsedRules    *sync.Map  // path → *rules.File
-	watch          func(Path) // told of each path that may be written
+	parsedRules    *sync.Map // path → *rules.File
 }
 
 // New checks a configuration and returns its policy.

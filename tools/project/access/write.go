@@ -34,9 +34,6 @@ func (p *Policy) CheckWrite(t Path) error {
 			}
 		}
 	}
-	if p.watch != nil {
-		p.watch(t)
-	}
 	return nil
 }
 

@@ -3,6 +3,8 @@ package claude
 import (
 	"slices"
 	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/bridge"
 )
 
 // ToolPrefix starts the names that Claude Code gives our tools.
@@ -11,23 +13,28 @@ const ToolPrefix = "mcp__" + ServerName + "__"
 // BuiltIns lists the tools of Claude Code that deny mode switches off.
 func BuiltIns() []string { return []string{"Read", "Grep", "Edit", "Write", "NotebookEdit"} }
 
-// Readers lists our tools that change nothing.
-func Readers() []string { return []string{"Read", "Grep", "Glob", "ReadMany", "Inspect"} }
-
 // Writers lists our tools that change files.
-func Writers() []string {
-	return []string{"Edit", "Write", "WriteMany", "Replace", "Undo", "Repair", "SetRule"}
-}
-
-// Allowed lists our tools that run without asking. SetRule is never among
-// them: it changes what the bytes of every other file mean.
-func Allowed(edits Edits) (names []string) {
-	for _, name := range slices.Concat(Readers(), Writers()) {
-		if slices.Contains(Readers(), name) || edits == AllowEdits && name != "SetRule" {
-			names = append(names, ToolPrefix+name)
+func Writers() (names []string) {
+	for _, tool := range bridge.Tools() {
+		if tool.Writes {
+			names = append(names, tool.Name)
 		}
 	}
 	return names
+}
+
+// Allowed lists our tools that run without asking, readers first.
+func Allowed(edits Edits) []string {
+	var readers, writers []string
+	for _, tool := range bridge.Tools() {
+		switch {
+		case !tool.Writes:
+			readers = append(readers, ToolPrefix+tool.Name)
+		case edits == AllowEdits && !tool.AlwaysAsks:
+			writers = append(writers, ToolPrefix+tool.Name)
+		}
+	}
+	return append(readers, writers...)
 }
 
 // NamesWholeTool reports whether a list of permission rules names a built-in tool without a path. The client takes Edit(*) for Edit.

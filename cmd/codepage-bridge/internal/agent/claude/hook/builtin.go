@@ -78,7 +78,7 @@ func splitNumbered(text string) (lines, notes []string) {
 
 // mendGrep replaces the built-in Grep's result with ours, where there are rules. Its own misses legacy text without a word.
 func (h handler) mendGrep(ctx context.Context) answer {
-	var args arguments
+	var args map[string]any
 	path := h.builtInInput().Path
 	if file, err := h.rulesFor(path); file == nil && err == nil || json.Unmarshal(h.Input, &args) != nil || args == nil {
 		return answer{}

@@ -3,12 +3,12 @@ package hook
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/bridge"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools"
@@ -20,20 +20,24 @@ import (
 
 // checkOurs looks at a call of one of our own tools.
 func (h handler) checkOurs(ctx context.Context, tool string) answer {
-	args := arguments{}
-	if json.Unmarshal(h.Input, &args) != nil || args == nil {
-		args = arguments{} // the tool will refuse them
+	definition, known := bridge.Find(tool)
+	if !known {
+		return answer{}
 	}
-	if slices.Contains(claude.Writers(), tool) && !args.changesNothing(tool) {
+	request, err := definition.Parse(h.Input)
+	if definition.Writes && !request.DryRun {
 		isRelative := func(path string) bool { return !filepath.IsAbs(path) }
-		if h.agent == nil && h.worktree != "" && !h.hooksCallServer() && slices.ContainsFunc(pathsIn(map[string]any(args)), isRelative) {
+		if h.agent == nil && h.worktree != "" && !h.hooksCallServer() && slices.ContainsFunc(request.Named, isRelative) {
 			return deny("You are in the worktree %s, but a relative path would lead to the main checkout. Give an absolute path, "+
 				"and tell the user that running `%s setup --mode %s` again mends this.", h.worktree, claude.ServerName, h.options.Mode)
 		}
-		paths, all := h.changed(ctx, tool, args)
-		return h.checkWriting(tool, paths, all)
+		preview := &tools.Preview{}
+		if err == nil {
+			preview, err = request.Preview(ctx, h.workspace)
+		}
+		return h.checkWriting(definition, preview.Paths(), err == nil)
 	}
-	paths, all := h.named(ctx, tool, args)
+	paths, all := h.named(ctx, request)
 	a := h.askRule(paths, false, "Read")
 	if a.Decision == "" && all && every(paths, h.inWorkspace) {
 		a = h.allow()
@@ -44,7 +48,7 @@ func (h handler) checkOurs(ctx context.Context, tool string) answer {
 	return a
 }
 
-func (h handler) checkWriting(tool string, paths []tools.Path, all bool) answer {
+func (h handler) checkWriting(tool bridge.Tool, paths []tools.Path, all bool) answer {
 	only := func(test func(tools.Path) bool) bool { return all && len(paths) > 0 && every(paths, test) }
 	switch {
 	case h.Permissions == "plan" && !only(h.isPlan):
@@ -56,10 +60,10 @@ func (h handler) checkWriting(tool string, paths []tools.Path, all bool) answer 
 		return deny("You work in the worktree %s, and %s is outside it, in the shared checkout. Change the worktree's copy: a relative path leads there.", h.confiningWorktree(), paths[i].Real)
 	}
 	builtIn := "Edit"
-	if strings.HasPrefix(tool, "Write") {
+	if strings.HasPrefix(tool.Name, "Write") {
 		builtIn = "Write"
 	}
-	if a := h.askRule(paths, true, builtIn); a.Decision != "" || tool == "SetRule" { // not allow-listed, so the client asks
+	if a := h.askRule(paths, true, builtIn); a.Decision != "" || tool.AlwaysAsks { // not allow-listed, so the client asks
 		return a
 	}
 	for _, path := range paths {

@@ -8,7 +8,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
 )
 
-// Recover ends the transactions whose process was killed, and returns a note for each that the caller should know of.
+// Recover ends the changes whose process was killed, and returns a note for each that the caller should know of.
 func (s *Store) Recover(ctx context.Context) (notes []string) {
 	if s.Journal.IsIdle() {
 		return nil
