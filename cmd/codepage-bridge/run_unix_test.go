@@ -154,6 +154,15 @@ func TestRunPassesOnInputAndSignals(t *testing.T) {
 	}
 }
 
+func TestRunPassesOnAnAlarm(t *testing.T) {
+	cmd, _, stdout := started(t, `trap 'exit 7' ALRM; echo; for i in $(seq 3000); do sleep 0.01; done`)
+	_, _ = stdout.Read(make([]byte, 1))
+	_ = cmd.Process.Signal(syscall.SIGALRM)
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 7 {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestRunPassesOnAClosedPipe(t *testing.T) {
 	cmd, _, stdout := started(t, "yes; exit 5")
 	_, _ = stdout.Read(make([]byte, 1))

@@ -44,11 +44,11 @@ func runIn(t *testing.T, files map[string]string, args ...string) (output func()
 func TestRunBatchFile(t *testing.T) {
 	files := map[string]string{
 		".encoding-rules": "*.c gbk\n", "a.c": "// \xb9\xd8\xb1\xd5\xc1\xac\xbd\xd3\n",
-		"build.bat": "@echo off\necho %1 %2 %3\necho failed>&2\ntype a.c\nexit /b 3\n",
+		"build.bat": "@echo off\necho %1 %2\necho failed>&2\ntype a.c\nexit /b 3\n",
 	}
 	for _, name := range []string{"build.bat", `.\build`} {
 		output, status, _ := runIn(t, files, name, "/p:a=b", "x & echo y")
-		if want := "/p:a b \"x & echo y\"\nfailed\n// 关闭连接\n"; output() != want || status != 3 {
+		if want := "\"/p:a=b\" \"x & echo y\"\nfailed\n// 关闭连接\n"; output() != want || status != 3 {
 			t.Errorf("%s: got %q, status %d", name, output(), status)
 		}
 	}

@@ -125,6 +125,9 @@ func examples() []example {
 		{"UTF-16 among other text", "one\n\x2d\x4e\r\x00\n\x00done\n\xff\xfea\x00\n\x00" + gbkLong + "\n", "one\n中\r\ndone\na\n关闭连接\n"},
 		{"UTF-16 after head", "\xff\xfea\x00\r\x00\nend\n", "a\r\nend\n"},
 		{"UTF-16 without its last line break", "\xff\xfea\x00\x87\x65\ndone\n完成\n", "a文\ndone\n完成\n"},
+		{"the same before a last line without one", "\xff\xfea\x00\x87\x65BUILD FAILED", "a文BUILD FAILED"},
+		{"the same without a BOM", "l\x00i\x00n\x00k\x00BUILD FAILED\n", "linkBUILD FAILED\n"},
+		{"the same after a whole line", "o\x00k\x00\r\x00\n\x00l\x00i\x00n\x00k\x00BUILD FAILED\r\n", "ok\r\nlinkBUILD FAILED\r\n"},
 		{"the same before long output", "\xff\xfea\x00" + strings.Repeat("line\n", maxWideLine), "a" + strings.Repeat("line\n", maxWideLine)},
 		{"the same between files", "\xff\xfea\x00== b.rc\n\xff\xfeb\x00\n\x00== c\n\xff\xfec\x00== d\n\xff\xfed\x00\n\x00", "a== b.rc\nb\n== c\nc== d\nd\n"},
 		{"UTF-16 that ends in bytes like ASCII", "\xff\xfea\x00\x0a\x4e\x6e\x30\x53\x30\x68\x30", "a上のこと"},
@@ -245,5 +248,17 @@ func TestMemoryIsFlat(t *testing.T) {
 		if size := cap(d.buffer); size > 4*maxLine {
 			t.Errorf("%d bytes are held of a stream of %q", size, unit)
 		}
+	}
+}
+
+func BenchmarkSourceWithoutPaths(b *testing.B) {
+	options := Options{Dir: write(b, b.TempDir(), map[string]string{".encoding-rules": "*.c gbk\n"})}
+	const code = "    total = order.Sum(items[i].price, 2);\r\n    if (total > limit) return -1;\r\n"
+	input := []byte(strings.Repeat(code+"    close(fd); // "+gbkLong+", "+gbkAsUTF8+" "+gbk+"\r\n", 500))
+	d := newLineDecoder(options)
+	var text []byte
+	b.SetBytes(int64(len(input)))
+	for b.Loop() {
+		text = d.decode(text[:0], input, flowing)
 	}
 }

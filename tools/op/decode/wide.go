@@ -94,7 +94,7 @@ func (d *lineDecoder) appendWideLine(dst []byte, state flow) (_ []byte, more boo
 	return d.wide.AppendDecoded(dst, bytes.TrimPrefix(line, d.wide.BOM())), closed
 }
 
-// narrowTail returns where UTF-8 lines take over from UTF-16 that lacks its last line break, as in
+// narrowTail returns where UTF-8 takes over from UTF-16 that lacks its last line break, as in
 // `cat a.rc; git status`, or -1. They reach to the end of text, or to the BOM of the next file.
 func (d *lineDecoder) narrowTail(text []byte, hasBreak bool) int {
 	if next := bytes.Index(text, d.wide.BOM()); next > 0 {
@@ -113,12 +113,23 @@ func (d *lineDecoder) narrowTail(text []byte, hasBreak bool) int {
 	}
 	start = min(start+start%2, len(text))
 	// Both bytes of many a Chinese or Japanese character are ASCII, so a short tail proves nothing.
-	const shortestLine, shortestRun = 4, 64
+	const shortestLine, shortestPhrase = 4, 8
 	tail := text[start:]
-	if len(tail) >= shortestLine && tail[len(tail)-1] == '\n' || len(tail) >= shortestRun && bytes.IndexByte(tail, '\n') >= 0 {
+	if len(tail) >= shortestLine && tail[len(tail)-1] == '\n' || len(tail) >= shortestPhrase && !d.couldBeKana(tail) {
 		return start
 	}
 	return -1
+}
+
+// couldBeKana reports whether at least a quarter of the units are kana or Japanese punctuation, whose high byte is the digit 0.
+func (d *lineDecoder) couldBeKana(text []byte) bool {
+	kana := 0
+	for high := bytes.IndexByte(d.wide.BOM(), 0xFE); high < len(text); high += 2 {
+		if text[high] == '0' {
+			kana++
+		}
+	}
+	return 8*kana >= len(text)
 }
 
 // wideLineEnd returns the offset after the first line break, or 0.

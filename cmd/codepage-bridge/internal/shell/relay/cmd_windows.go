@@ -39,8 +39,8 @@ func throughCmd(cmd *exec.Cmd) (*exec.Cmd, error) {
 		if strings.ContainsAny(word, "\r\n") {
 			return nil, errors.New("an argument of a batch file cannot hold a line break")
 		}
-		if i == 0 || word == "" || strings.ContainsAny(word, " \t\"&|<>^()") {
-			words[i] = `"` + strings.ReplaceAll(word, `"`, `""`) + `"`
+		if i == 0 || needsQuotes(word) {
+			words[i] = quoteForBatch(word)
 		}
 	}
 	line := strings.Join(words, " ")

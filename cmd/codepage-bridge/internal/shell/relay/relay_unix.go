@@ -21,6 +21,12 @@ const throughAShell = "sh -c '…'"
 // That has to be asked before anything else handles signals.
 var ignoredAtStart = slices.DeleteFunc([]os.Signal{syscall.SIGHUP, syscall.SIGINT}, func(s os.Signal) bool { return !signal.Ignored(s) })
 
+// The signals that are passed on: those that ask a program to end, and those whose meaning is the program's own.
+var (
+	endingSignals = []os.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM}
+	otherSignals  = []os.Signal{syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM, syscall.SIGVTALRM, syscall.SIGXCPU, syscall.SIGABRT}
+)
+
 func command(args []string) (*exec.Cmd, error) {
 	cmd, err := lookUp(args)
 	if err != nil {
@@ -58,7 +64,7 @@ func catchSignals() chan os.Signal {
 	// With this, a write to a closed stdout fails instead of ending the process.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	signals := make(chan os.Signal, 16)
-	signal.Notify(signals, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2)
+	signal.Notify(signals, slices.Concat(endingSignals, otherSignals)...)
 	for _, s := range ignoredAtStart {
 		signal.Ignore(s)
 	}
@@ -72,7 +78,7 @@ func forward(signals chan os.Signal, to *os.Process, exited <-chan struct{}) {
 		if fromKeyboard := (s == syscall.SIGINT || s == syscall.SIGQUIT) && inForeground(); !fromKeyboard {
 			_ = to.Signal(s) // it fails only if the command has ended
 		}
-		if s != syscall.SIGUSR1 && s != syscall.SIGUSR2 {
+		if slices.Contains(endingSignals, s) {
 			go func() {
 				<-exited
 				time.Sleep(2 * time.Second)
