@@ -54,8 +54,16 @@ func parses[Args any](
 	return func(input schema, raw json.RawMessage) (Request, error) {
 		var args Args
 		err := input.decode(raw, &args)
+		if err != nil {
+			_ = json.Unmarshal(raw, &args) // a hook still learns what it can
+		}
 		request := describe(args)
-		request.run = func(ctx context.Context, w *tools.Workspace) (tools.Result, error) { return method(w, ctx, args) }
+		request.run = func(ctx context.Context, w *tools.Workspace) (tools.Result, error) {
+			if err != nil {
+				return tools.Result{}, err
+			}
+			return method(w, ctx, args)
+		}
 		return request, err
 	}
 }
@@ -67,7 +75,8 @@ func given(path string) []string {
 	return []string{path}
 }
 
-// Parse decodes arguments as a client sends them, or returns the tool's refusal of them.
+// Parse decodes arguments as a client sends them. An error is the tool's refusal of them;
+// the request then has as much as could be decoded.
 func (t Tool) Parse(arguments json.RawMessage) (Request, error) {
 	request, err := t.parse(t.input, arguments)
 	request.namesAll = t.namesAll
@@ -94,10 +103,7 @@ func (r Request) Preview(ctx context.Context, w *tools.Workspace) (*tools.Previe
 }
 
 func (t Tool) run(ctx context.Context, w *tools.Workspace, arguments json.RawMessage) (tools.Result, error) {
-	request, err := t.Parse(arguments)
-	if err != nil {
-		return tools.Result{}, err
-	}
+	request, _ := t.Parse(arguments) // run returns the refusal
 	return request.run(ctx, w)
 }
 

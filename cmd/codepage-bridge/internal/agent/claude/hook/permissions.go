@@ -24,17 +24,14 @@ func (h handler) checkOurs(ctx context.Context, tool string) answer {
 	if !known {
 		return answer{}
 	}
-	request, err := definition.Parse(h.Input)
+	request, _ := definition.Parse(h.Input) // the tool itself refuses bad arguments
 	if definition.Writes && !request.DryRun {
 		isRelative := func(path string) bool { return !filepath.IsAbs(path) }
 		if h.agent == nil && h.worktree != "" && !h.hooksCallServer() && slices.ContainsFunc(request.Named, isRelative) {
 			return deny("You are in the worktree %s, but a relative path would lead to the main checkout. Give an absolute path, "+
 				"and tell the user that running `%s setup --mode %s` again mends this.", h.worktree, claude.ServerName, h.options.Mode)
 		}
-		preview := &tools.Preview{}
-		if err == nil {
-			preview, err = request.Preview(ctx, h.workspace)
-		}
+		preview, err := request.Preview(ctx, h.workspace)
 		return h.checkWriting(definition, preview.Paths(), err == nil)
 	}
 	paths, all := h.named(ctx, request)
