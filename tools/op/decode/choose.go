@@ -78,6 +78,8 @@ func (c *chooser) wholeCodec(text []byte, from *origin, sound bool) *codec.Codec
 		if stored := c.storedAs(text, from.file, sound); stored != nil {
 			return stored
 		}
+	case !sound && rule == nil && c.streak.length >= longStreak && c.isOnlyCodepage(c.streak.codec) && !mayHoldUTF8(text, c.streak.codec):
+		return c.streak.codec
 	case !sound && bytes.Count(text, []byte{0x40}) > bytes.Count(text, []byte{' '}): // EBCDIC's space
 		if rule != nil && rule.EBCDIC() {
 			return rule
@@ -88,6 +90,10 @@ func (c *chooser) wholeCodec(text []byte, from *origin, sound bool) *codec.Codec
 		return codec.UTF8()
 	}
 	return nil
+}
+
+func (c *chooser) isOnlyCodepage(page *codec.Codec) bool {
+	return len(c.project.codecs) == 1 && c.project.codecs[0] == page
 }
 
 // shiftedCodec returns the encoding of ASCII that has ISO-2022-JP's escapes, or nil if they are to stay.

@@ -159,6 +159,17 @@ func TestEncodingsThatAreNotASCII(t *testing.T) {
 	}
 }
 
+func TestUTF8BesideTheOnlyCodepage(t *testing.T) {
+	options := Options{Dir: write(t, t.TempDir(), map[string]string{".encoding-rules": "*.c gbk\n"})}
+	for _, author := range []string{"张三", "Иван", "José", "x"} {
+		e := line("blame", strings.Repeat("1a2b ("+author+" 12) // %\n", 5)+"// % %\n",
+			gbkLong, "关闭连接", gbkLong, "关闭连接", gbkLong, "关闭连接", gbkLong, "关闭连接", gbk, "中文", gbkAsUTF8, "目录", gbk, "中文")
+		if got := decodeChunks(newLineDecoder(options), flowing, e.input); got != e.want {
+			t.Errorf("got %q, want %q", got, e.want)
+		}
+	}
+}
+
 func TestWhereACommandRuns(t *testing.T) {
 	top := threeEncodings(t)
 	for _, c := range []struct {

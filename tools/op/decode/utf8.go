@@ -108,3 +108,26 @@ func hasUTF8Word(text []byte) bool {
 	}
 	return false
 }
+
+// mayHoldUTF8 reports whether a line that is not UTF-8 as a whole needs a closer look before it is decoded with page.
+// A word of one or two double-byte characters is often valid UTF-8 by chance, so that alone is no reason.
+func mayHoldUTF8(text []byte, page *codec.Codec) bool {
+	const shortWord = 4
+	if !fits(page, text) || bytes.Contains(text, quotePrefix) {
+		return true
+	}
+	for at := 0; at < len(text); at++ {
+		if text[at] < utf8.RuneSelf {
+			continue
+		}
+		start := lastWord(text[:at])
+		for at < len(text) && !separates(text[at]) {
+			at++
+		}
+		word := text[start:at]
+		if utf8.Valid(word) && (len(word) > shortWord || !codec.IsMultibyte(page) || isSurelyUTF8(word)) {
+			return true
+		}
+	}
+	return false
+}
