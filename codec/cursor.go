@@ -42,8 +42,11 @@ func (t *Text) characterAt(offset int) (r rune, size int) {
 }
 
 // step returns the size of the character at an offset, in the bytes and in the
-// view. CRLF is one character, and so is a bad sequence.
+// view. CRLF is one character, and so is a bad sequence or an escape.
 func (t *Text) step(offset int) (inBytes, inView int) {
+	if s, ok := t.substitutionFrom(offset); ok && s.Start == offset {
+		return s.End - s.Start, utf8.RuneLen(s.shown)
+	}
 	r, size := t.characterAt(offset)
 	if r == '\r' {
 		if following, more := t.characterAt(offset + size); following == '\n' {

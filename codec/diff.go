@@ -3,7 +3,7 @@ package codec
 // Diff returns the changes of whole lines that turn t's view into other's.
 func (t *Text) Diff(other *Text) []Change {
 	old, changed := t.Whole(), other.Whole()
-	if t.format.Codec == other.format.Codec && t.start == other.start && t.newline == other.newline {
+	if t.format == other.format && t.start == other.start && t.newline == other.newline {
 		old, changed = t.differingLines(other)
 	}
 	return t.splitByLines(nil, Change{t.ViewSpan(old), other.ViewPart(other.ViewSpan(changed))})

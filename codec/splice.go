@@ -102,6 +102,9 @@ func (t *Text) newSplicer(nextEnding func() Ending) *splicer {
 }
 
 func (t *Text) splice(requested []Change, s *splicer) (*Text, []Splice, error) {
+	if t.plain != nil {
+		return t.spliceEscaped(requested, s)
+	}
 	changes, moved := t.narrow(requested)
 	growth := 16
 	for _, change := range changes {

@@ -10,8 +10,9 @@ import (
 // Format says how a file's bytes are to be read.
 type Format struct {
 	Codec       *Codec
-	BOM         bool // the bytes start with the codec's byte order mark
-	KeepInvalid bool // bad bytes show as markers, and are not an error
+	BOM         bool    // the bytes start with the codec's byte order mark
+	KeepInvalid bool    // bad bytes show as markers, and are not an error
+	Escapes     Escapes // show as characters, and spell new text
 }
 
 // Span is a half-open range of offsets.
@@ -35,6 +36,9 @@ type Text struct {
 	endings      func() Endings
 	malformed    func() *MalformedError
 
+	plain         *Text                 // the same bytes without the format's escapes, or nil if it has none
+	substitutions func() []substitution // those escapes, in the bytes
+
 	view            atomic.Pointer[string] // nil until it is asked for
 	marks           atomic.Pointer[[]landmark]
 	decodedForParts atomic.Int64 // bytes, by ViewPart
@@ -49,10 +53,12 @@ func Open(data []byte, format Format) (*Text, error) {
 	if !format.KeepInvalid && t.Malformed() != nil {
 		return nil, t.Malformed()
 	}
-	return t, nil
+	return t.withEscapes(format.Escapes), nil
 }
 
+// newText returns a plain text, whatever escapes the format has.
 func newText(data []byte, format Format) *Text {
+	format.Escapes = ""
 	bom := format.Codec.BOM()
 	format.BOM = format.BOM && bom != nil && bytes.HasPrefix(data, bom)
 	t := &Text{format: format, file: data, data: data, newline: LF}

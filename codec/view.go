@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math/bits"
 	"strings"
+	"unicode/utf8"
 )
 
 // View returns the text as a caller sees it: UTF-8, without the BOM, each line
@@ -77,6 +78,9 @@ func (t *Text) Find(wanted string) iter.Seq[Span] {
 
 // Decode returns a span as it stands in the view.
 func (t *Text) Decode(s Span) string {
+	if t.plain != nil {
+		return t.ViewPart(t.ViewSpan(s))
+	}
 	d := t.decoderAt(s.Start)
 	decoded, _ := d.appendUpTo(nil, t.data[s.Start:s.End], s.End-s.Start)
 	return string(t.normalizeBreaks(decoded))
@@ -116,6 +120,13 @@ func (t *Text) readerAt(at landmark) *viewReader {
 // start before end if those are fewer. It is valid until the next call.
 func (r *viewReader) next(end int) []byte {
 	t, size := r.text, 0
+	if s, ok := t.substitutionFrom(r.at.inBytes); ok && s.Start == r.at.inBytes {
+		r.piece, r.set = utf8.AppendRune(r.piece[:0], s.shown), t.setAt(s.End)
+		r.at = landmark{s.End, r.at.inView + len(r.piece)}
+		return r.piece
+	} else if ok {
+		end = min(end, s.Start)
+	}
 	r.piece, size = r.appendUpTo(r.piece[:0], t.data[r.at.inBytes:], min(landmarkGap, end-r.at.inBytes))
 	r.at.inBytes += size
 	if r.piece[len(r.piece)-1] == '\r' {

@@ -31,6 +31,8 @@ type Decision struct {
 	EOL         codec.Ending
 	BOM         BOMOption
 	KeepInvalid bool
+	Escapes     codec.Escapes
+	Accept      string       // the kinds of hazard that the project's tools cope with, parted by commas
 	Was         *codec.Codec // the encoding before a conversion, which old versions and patches have; or nil
 	Exact       bool         // the rule names this very file, which overrides what its content suggests
 }
@@ -60,7 +62,7 @@ func (f *File) Decide(path string) Decision {
 		r := f.lines[i].rule
 		d.Line, d.Rule = i+1, r.display
 		d.Codec, d.EOL, d.BOM, d.KeepInvalid = r.codec, r.eol, r.bom, r.keepInvalid
-		d.Was = r.was
+		d.Escapes, d.Accept, d.Was = r.escapes, r.accept, r.was
 		d.Exact = r.pattern.Exact(d.Path)
 	}
 	return d
@@ -92,15 +94,15 @@ func relative(root, path string) string {
 func (d Decision) Format(data []byte) codec.Format {
 	declared := codec.DetectBOM(data)
 	if declared == nil || declared != d.Codec && d.Exact && d.BOM == BOMNo {
-		return codec.Format{Codec: d.Codec, KeepInvalid: d.KeepInvalid}
+		return codec.Format{Codec: d.Codec, KeepInvalid: d.KeepInvalid, Escapes: d.Escapes}
 	}
-	return codec.Format{Codec: declared, BOM: true, KeepInvalid: d.KeepInvalid}
+	return codec.Format{Codec: declared, BOM: true, KeepInvalid: d.KeepInvalid, Escapes: d.Escapes}
 }
 
 // NewFormat is the format of a new file.
 func (d Decision) NewFormat() codec.Format {
 	bom := d.BOM == BOMYes || d.BOM == BOMUnset && d.Codec.UnitSize() > 1
-	return codec.Format{Codec: d.Codec, BOM: bom, KeepInvalid: d.KeepInvalid}
+	return codec.Format{Codec: d.Codec, BOM: bom, KeepInvalid: d.KeepInvalid, Escapes: d.Escapes}
 }
 
 // String gives the reason for the decision, to stand inside a sentence.

@@ -3,6 +3,7 @@ package rules
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -35,6 +36,8 @@ type parsedRule struct {
 	bom         BOMOption
 	keepInvalid bool
 	was         *codec.Codec
+	escapes     codec.Escapes
+	accept      string
 }
 
 // fields is a line cut into its parts, which are not yet understood.
@@ -182,6 +185,9 @@ func (r *parsedRule) setOption(i int) error {
 	if label, ok := strings.CutPrefix(strings.ToLower(option), "was="); ok && label != "" {
 		return r.setWas(label)
 	}
+	if kinds, ok := strings.CutPrefix(strings.ToLower(option), "accept="); ok {
+		return r.addAccepted(kinds)
+	}
 	switch word := strings.ToLower(option); word {
 	case "eol=crlf", "eol=lf", "eol=cr", "eol=nl":
 		eol, _ := codec.ParseEnding(strings.TrimPrefix(word, "eol="))
@@ -190,6 +196,9 @@ func (r *parsedRule) setOption(i int) error {
 		clash, r.bom = r.bom == BOMNo, BOMYes
 	case "bom=no":
 		clash, r.bom = r.bom == BOMYes, BOMNo
+	case "escapes=java", "escapes=delphi":
+		escapes := codec.Escapes(strings.TrimPrefix(word, "escapes="))
+		clash, r.escapes = r.escapes != "" && r.escapes != escapes, escapes
 	case "invalid=keep":
 		r.keepInvalid = true
 	default:
@@ -197,6 +206,20 @@ func (r *parsedRule) setOption(i int) error {
 	}
 	if clash {
 		return fmt.Errorf("%s contradicts what stands before it on the line. Keep one of the two.", option)
+	}
+	return nil
+}
+
+// HazardKinds are the values of accept=. Package hazard has their checks.
+var HazardKinds = []string{"trail-backslash", "declaration", "reader", "column-72", "replacement-characters"}
+
+func (r *parsedRule) addAccepted(kinds string) error {
+	for kind := range strings.SplitSeq(kinds, ",") {
+		if !slices.Contains(HazardKinds, kind) {
+			return fmt.Errorf(`accept= takes kinds of hazard, with commas and no spaces between them, and "%s" is none. The kinds are %s.`,
+				clip(kind), strings.Join(HazardKinds, ", "))
+		}
+		r.accept = strings.TrimPrefix(r.accept+","+kind, ",")
 	}
 	return nil
 }

@@ -107,7 +107,7 @@ func isEncoding(label string) bool {
 
 // badOption explains the first of the words that remain on a line.
 func badOption(words []string) error {
-	const valid = "eol=crlf, eol=lf, eol=cr, eol=nl, bom=yes, bom=no, invalid=keep, was=ENCODING"
+	const valid = "eol=crlf, eol=lf, eol=cr, eol=nl, bom=yes, bom=no, invalid=keep, escapes=java, escapes=delphi, accept=KIND, was=ENCODING"
 	option := words[0]
 	if strings.HasPrefix(option, "//") || strings.HasPrefix(option, ";") || strings.HasPrefix(option, "--") {
 		return fmt.Errorf(`"%s" is not an option. A comment starts with #.`, clip(option))

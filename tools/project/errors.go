@@ -132,7 +132,7 @@ func (f *File) MisreadError(better sniff.Candidate) *MisreadError {
 }
 
 func (e *MisreadError) Error() string {
-	ending, ruleOptions := EndingOption(e.Rule, e.Better.Codec), EndingOption(e.Rule, e.Codec)
+	betterOptions, ruleOptions := CarriedOptions(e.Rule, e.Better.Codec), CarriedOptions(e.Rule, e.Codec)
 	if e.Malformed {
 		ruleOptions = append(ruleOptions, "invalid=keep")
 	}
@@ -142,7 +142,7 @@ func (e *MisreadError) Error() string {
 	}
 	message := fmt.Sprintf("%s reads better as %s than as %s. Encoding decided by: %s. Settle it in %s with the line `%s` or, if the rule is right, `%s`.",
 		e.Name, better, e.Codec.Name(), e.Rule, rules.FileName,
-		rules.ExactLine(e.Rule.Path, e.Better.Codec.Name(), ending...), rules.ExactLine(e.Rule.Path, e.Codec.Name(), ruleOptions...))
+		rules.ExactLine(e.Rule.Path, e.Better.Codec.Name(), betterOptions...), rules.ExactLine(e.Rule.Path, e.Codec.Name(), ruleOptions...))
 	if e.Better.Codec == codec.UTF8() && e.Codec.Legacy() {
 		message += " " + resavedAdvice
 	}

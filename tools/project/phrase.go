@@ -36,12 +36,20 @@ func EndingUnder(d rules.Decision, c *codec.Codec) codec.Ending {
 	return d.EOL
 }
 
-// EndingOption is [EndingUnder] as the rule's eol=, or no option. It is never nil.
-func EndingOption(d rules.Decision, c *codec.Codec) []string {
-	if d.EOL == "" {
-		return []string{}
+// CarriedOptions are the options of d that a rule for c repeats when it takes over, since options do
+// not add up from line to line. The list is never nil.
+func CarriedOptions(d rules.Decision, c *codec.Codec) []string {
+	options := []string{}
+	if d.EOL != "" {
+		options = append(options, "eol="+strings.ToLower(EndingUnder(d, c).Name()))
 	}
-	return []string{"eol=" + strings.ToLower(EndingUnder(d, c).Name())}
+	if d.Escapes != "" {
+		options = append(options, "escapes="+string(d.Escapes))
+	}
+	if d.Accept != "" {
+		options = append(options, "accept="+d.Accept)
+	}
+	return options
 }
 
 // AddRuleAdvice says how to give one file an exact rule. The line repeats the options
@@ -50,7 +58,7 @@ func AddRuleAdvice(rule rules.Decision, c *codec.Codec, options ...string) strin
 	if rule.KeepInvalid && c == rule.Codec && len(options) == 0 {
 		options = append(options, "invalid=keep")
 	}
-	options = append(options, EndingOption(rule, c)...)
+	options = append(options, CarriedOptions(rule, c)...)
 	if rule.Exact && rule.BOM == rules.BOMNo {
 		options = append(options, "bom=no")
 	}

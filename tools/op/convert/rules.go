@@ -124,7 +124,7 @@ func (p *rulesPlan) askedDir(real string) string {
 
 // options are those that a file's new rule has. It keeps its line ending.
 func (p *rulesPlan) options(file *recoding) []string {
-	options := project.EndingOption(file.Rule, p.to.Codec)
+	options := project.CarriedOptions(file.Rule, p.to.Codec)
 	if p.to.BOM && p.to.Codec.UnitSize() == 1 {
 		options = append(options, "bom=yes")
 	}

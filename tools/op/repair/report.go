@@ -63,7 +63,7 @@ func (r *Report) addUnchanged(x examined) {
 	r.checked++
 	switch c := x.Unproven; {
 	case c != nil && x.Tracked:
-		r.unruled = append(r.unruled, fmt.Sprintf("`%s`", rules.ExactLine(x.Rule.Path, c.Name(), project.EndingOption(x.Rule, c)...)))
+		r.unruled = append(r.unruled, fmt.Sprintf("`%s`", rules.ExactLine(x.Rule.Path, c.Name(), project.CarriedOptions(x.Rule, c)...)))
 	case c != nil:
 		r.untracked = append(r.untracked, fmt.Sprintf("%s (%s)", x.Name, c.Name()))
 	}

@@ -20,7 +20,7 @@ type Plan struct {
 
 // NewPlan puts the rule into the project's rules, and tries them on the files that it matches.
 func NewPlan(ctx context.Context, store *project.Store, project *project.Project, r Request) (p *Plan, err error) {
-	r.keepEnding(project.Rules)
+	r.carryOptions(project.Rules)
 	p = &Plan{project: project, effect: listAffected(ctx, project, r)}
 	if p.update, err = r.update(project.Rules, p.effect.paths()); err != nil {
 		return nil, fmt.Errorf("%s was not changed: %w", project.File.Name, err)

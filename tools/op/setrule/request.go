@@ -13,7 +13,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
@@ -54,8 +53,7 @@ func NewRequest(ctx context.Context, policy *access.Policy, args Args) (r Reques
 	r.remove = args.Remove
 	r.rule = rules.Rule{Pattern: args.Pattern, Encoding: strings.TrimSpace(args.Encoding)}
 	if args.Options != nil {
-		isGap := func(c rune) bool { return c == ',' || unicode.IsSpace(c) }
-		r.rule.Options = append([]string{}, strings.FieldsFunc(strings.Join(args.Options, " "), isGap)...)
+		r.rule.Options = splitOptions(args.Options)
 	}
 	if args.FilePath != "" {
 		err = r.setPatternFromPath(ctx, policy, args.FilePath)
@@ -79,17 +77,33 @@ func NewRequest(ctx context.Context, policy *access.Policy, args Args) (r Reques
 	return r, nil
 }
 
-// keepEnding carries eol= over to a file's first exact rule. Options do not add up, so without it
-// Write would stop keeping that file's line ending.
-func (r *Request) keepEnding(current *rules.File) {
-	setsEnding := func(option string) bool { return strings.HasPrefix(strings.ToLower(option), "eol=") }
-	if r.file == nil || slices.ContainsFunc(r.rule.Options, setsEnding) {
+// carryOptions repeats in a file's first exact rule the options that it has, and that the request does not set.
+func (r *Request) carryOptions(current *rules.File) {
+	c, err := codec.Lookup(r.rule.Encoding) // a bad name is reported when the rule is set
+	if r.file == nil || err != nil || current.Decide(r.file.Real).Exact {
 		return
 	}
-	c, err := codec.Lookup(r.rule.Encoding) // a bad name is reported when the rule is set
-	if d := current.Decide(r.file.Real); err == nil && !d.Exact && d.EOL != "" {
-		r.rule.Options = append(project.EndingOption(d, c), r.rule.Options...)
+	given := " " + strings.ToLower(strings.Join(r.rule.Options, " "))
+	carried := slices.DeleteFunc(project.CarriedOptions(current.Decide(r.file.Real), c), func(option string) bool {
+		name, _, _ := strings.Cut(option, "=")
+		return strings.Contains(given, " "+name+"=")
+	})
+	if len(carried) > 0 {
+		r.rule.Options = append(carried, r.rule.Options...)
 	}
+}
+
+// splitOptions takes options that are parted by commas or spaces. A comma before a kind of hazard goes on with accept=.
+func splitOptions(given []string) []string {
+	options := []string{}
+	for _, word := range strings.Fields(strings.ReplaceAll(strings.Join(given, " "), ",", " ")) {
+		if last := len(options) - 1; last >= 0 && slices.Contains(rules.HazardKinds, word) {
+			options[last] += "," + word
+		} else {
+			options = append(options, word)
+		}
+	}
+	return options
 }
 
 // setPatternFromPath gives the request a pattern for just one file or directory.

@@ -14,9 +14,10 @@ import (
 
 // Version is a file's bytes together with how they were decoded.
 type Version struct {
-	Hash  [32]byte
-	Codec *codec.Codec
-	BOM   bool
+	Hash    [32]byte
+	Codec   *codec.Codec
+	BOM     bool
+	Escapes codec.Escapes
 }
 
 // State says how a file relates to what the caller last saw of it.
