@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/op/check"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/watch"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
@@ -30,15 +30,15 @@ func (w *Workspace) NewDamage(ctx context.Context, args WatchArgs) ([]string, er
 		return nil, err
 	}
 	root.Absolute = root.Real
-	watch := check.Watch{Store: w.files, Root: root, Session: args.Session, Limit: watchLimit, FromGit: args.FromGit}
+	files := watch.Watch{Store: w.files, Root: root, Session: args.Session, Limit: watchLimit, FromGit: args.FromGit}
 	if args.Begin {
-		return nil, watch.Begin(ctx)
+		return nil, files.Begin(ctx)
 	}
-	news, err := watch.Look(ctx)
+	news, err := files.Look(ctx)
 	return describeNews(news), err
 }
 
-func describeNews(news check.News) (lines []string) {
+func describeNews(news watch.News) (lines []string) {
 	const inFull = 5
 	others := report.List{Room: 4000} // a hook's text is cut at 10,000
 	for i, file := range news.Files {

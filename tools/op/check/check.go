@@ -1,10 +1,7 @@
 // Package check finds the files that their rules do not fit, and what other programs have done to files.
 //
 //   - [Run] walks the files and returns a [Report] of each [Finding].
-//   - A history (history.go) has the files as they were at a git revision.
-//   - With Staged, the files come from git's index (staged.go).
-//   - A comparison (compare.go) names what differs between a file then and now.
-//   - A [Watch] remembers the findings, and reports only the new ones after a shell command.
+//   - [Misfits] judges a file by itself, and [Compare] against an earlier version, which package past gives.
 package check
 
 import (
@@ -15,8 +12,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/past"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/damage"
-	"github.com/codepage-bridge/codepage-bridge/tools/vcs/git"
 )
 
 // Options say what to check beyond the rules.
@@ -29,18 +26,20 @@ type Options struct {
 
 // Run checks the files at and below paths.
 func Run(ctx context.Context, store *project.Store, paths []access.Path, options Options) (Report, error) {
-	past := &history{Repositories: git.Repositories{MaxBlobBytes: store.MaxTextBytes}, policy: store.Policy}
-	defer past.Close()
-	if err := past.open(ctx, paths, options); err != nil {
+	earlier, err := openPast(ctx, store, paths, options)
+	if err != nil {
 		return Report{}, err
+	}
+	if earlier != nil {
+		defer earlier.Close()
 	}
 	newWorker := func(context.Context) func(walk.Entry) outcome {
 		loader := store.NewLoader()
-		return func(e walk.Entry) outcome { return checkEntry(store, loader, e, past, options) }
+		return func(e walk.Entry) outcome { return checkEntry(store, loader, e, earlier, options) }
 	}
 	outcomes := walk.Each(ctx, walk.Tracked(ctx, store.Policy, walk.Options{}, paths...), newWorker)
 	if options.Staged {
-		outcomes = past.checkStaged(paths, options)
+		outcomes = checkStaged(earlier, paths, options)
 	}
 	total := Report{Findings: []Finding{}, Skipped: []string{}, staged: options.Staged}
 	for one := range outcomes {
@@ -61,7 +60,7 @@ type outcome struct {
 	err error
 }
 
-func checkEntry(store *project.Store, loader *project.Loader, e walk.Entry, past *history, options Options) (o outcome) {
+func checkEntry(store *project.Store, loader *project.Loader, e walk.Entry, earlier *past.Past, options Options) (o outcome) {
 	t, err := store.TargetOf(e)
 	switch {
 	case e.Ignored:
@@ -78,41 +77,41 @@ func checkEntry(store *project.Store, loader *project.Loader, e walk.Entry, past
 		file, err = loader.Load(t, e)
 	}
 	if err != nil {
-		o.Findings = []Finding{{Path: t.Name, Kind: kindUnreadable, Message: err.Error()}}
+		o.Findings = []Finding{{Path: t.Name, Kind: KindUnreadable, Message: err.Error()}}
 		return o
 	}
-	return past.checkFile(file, options)
+	return checkFile(earlier, file, options)
 }
 
-func (h *history) checkFile(file *project.File, options Options) (o outcome) {
+func checkFile(earlier *past.Past, file *project.File, options Options) (o outcome) {
 	if file.Kind == project.Text {
 		o.Checked++
 	} else {
 		o.Binary++
 	}
-	changes, err := h.findings(file)
-	if o.Findings = misfits(file); o.Findings == nil {
+	changes, err := changesOf(earlier, file)
+	if o.Findings = Misfits(file); o.Findings == nil {
 		o.Findings = hazards(file, options.Hazards)
 	}
 	o.Findings, o.err = append(o.Findings, changes...), err
 	return o
 }
 
-// misfits returns the way, if any, in which the file does not fit its rule.
-func misfits(file *project.File) []Finding {
+// Misfits returns the way, if any, in which the file does not fit its rule.
+func Misfits(file *project.File) []Finding {
 	if damaged := file.DamagedError(); damaged != nil {
 		return damageFindings(*damaged)
 	}
 	err := file.Misfit()
 	if bad, ok := errors.AsType[*project.UndecodableError](err); ok {
-		finding := Finding{Path: file.Name, Kind: kindInvalid, Line: bad.Bad.Line, Message: err.Error()}
+		finding := Finding{Path: file.Name, Kind: KindInvalid, Line: bad.Bad.Line, Message: err.Error()}
 		if bad.Best != nil {
 			finding.Suggested = bad.Best.Codec.Name()
 		}
 		return []Finding{finding}
 	}
 	if misread, ok := errors.AsType[*project.MisreadError](err); ok {
-		return []Finding{{Path: file.Name, Kind: kindReadsBetter, Suggested: misread.Better.Codec.Name(), Message: err.Error()}}
+		return []Finding{{Path: file.Name, Kind: KindReadsBetter, Suggested: misread.Better.Codec.Name(), Message: err.Error()}}
 	}
 	return nil
 }
@@ -124,7 +123,7 @@ func damageFindings(e project.DamagedError) (findings []Finding) {
 		}
 	}
 	mixed, garbled := e.Mixed, e.Garbled
-	add(kindMixed, mixed, damage.Verdict{Mixed: mixed})
-	add(kindGarbled, garbled, damage.Verdict{Garbled: garbled})
+	add(KindMixed, mixed, damage.Verdict{Mixed: mixed})
+	add(KindGarbled, garbled, damage.Verdict{Garbled: garbled})
 	return findings
 }

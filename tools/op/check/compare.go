@@ -9,15 +9,24 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/damage"
-	"github.com/codepage-bridge/codepage-bridge/tools/vcs/git"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 )
 
 // A comparison is two versions of a file. A new file was empty.
 type comparison struct {
 	then, now     *project.File
-	stored        git.File // then, as git has it
+	stored        vcs.Version // then, as it is kept
 	revision      string
 	staged, moved bool
+}
+
+// Compare returns what has happened to a file since then, which is its version v.
+func Compare(then, now *project.File, v vcs.Version) []Finding {
+	return compare(then, now, v).findings()
+}
+
+func compare(then, now *project.File, v vcs.Version) comparison {
+	return comparison{then: then, now: now, stored: v, revision: v.Name, moved: v.Path != "" && v.Path != now.Real}
 }
 
 func (c comparison) findings() (findings []Finding) {
@@ -44,17 +53,17 @@ func (c comparison) findings() (findings []Finding) {
 		if !converted {
 			lines, what := c.encodingChange(added, removed)
 			if what != "" {
-				add(kindEncodingChanged, lines, what, c.wayBackToEncoding())
+				add(KindEncodingChanged, lines, what, c.wayBackToEncoding())
 			}
-			add(kindBOMChanged, damage.Lines{}, c.bomChange(), byHand)
+			add(KindBOMChanged, damage.Lines{}, c.bomChange(), byHand)
 		}
-		add(kindEndingChanged, damage.Lines{}, c.endingChange(), byHand)
+		add(KindEndingChanged, damage.Lines{}, c.endingChange(), byHand)
 	}
 	lines, what := c.replacements(added, removed)
-	add(kindReplacementCharacters, lines, what, project.RepairAdvice)
+	add(KindReplacementCharacters, lines, what, project.RepairAdvice)
 	if what == "" && !c.now.Damage().Damaged() {
 		lines, what = c.garbling(added, removed)
-		add(kindGarbled, lines, what, project.RepairAdvice)
+		add(KindGarbled, lines, what, project.RepairAdvice)
 	}
 	return findings
 }
@@ -66,7 +75,7 @@ func (c comparison) becameBinary() []Finding {
 	}
 	message := fmt.Sprintf("%s was text at %s, and holds NUL bytes now, as when Windows PowerShell's >> appends UTF-16. If that was not meant, take out what was added; git diff --text shows it.",
 		c.now.Name, c.revision)
-	return []Finding{{Path: c.now.Name, Kind: kindEncodingChanged, Message: message}}
+	return []Finding{{Path: c.now.Name, Kind: KindEncodingChanged, Message: message}}
 }
 
 // staleRule finds a file that was moved, and is still in the encoding of a rule that did not follow it.
@@ -88,7 +97,7 @@ func (c comparison) staleRule() []Finding {
 	is.EOL = was.EOL
 	message := fmt.Sprintf("%s was %s at %s, where it was %s (%s). It has been moved, and is read as %s now (%s). If it is still %[4]s, %[8]s.",
 		c.now.Name, was.Path, c.revision, was.Codec.Name(), was, is.Codec.Name(), is, project.AddRuleAdvice(is, was.Codec))
-	return []Finding{{Path: c.now.Name, Kind: kindStaleRule, Suggested: was.Codec.Name(), Message: message}}
+	return []Finding{{Path: c.now.Name, Kind: KindStaleRule, Suggested: was.Codec.Name(), Message: message}}
 }
 
 // A numberedLine is a line's bytes without its ending; for an encoding that is not

@@ -22,18 +22,18 @@ type Report struct {
 
 // The kinds of finding. Hazards have theirs in package hazard.
 const (
-	kindInvalid     = "invalid"
-	kindReadsBetter = "reads-better"
-	kindMixed       = string(damage.Mixed)
-	kindGarbled     = string(damage.Garbled)
-	kindUnreadable  = "unreadable"
+	KindInvalid     = "invalid"
+	KindReadsBetter = "reads-better"
+	KindMixed       = string(damage.Mixed)
+	KindGarbled     = string(damage.Garbled)
+	KindUnreadable  = "unreadable"
 
 	// Against a revision.
-	kindEncodingChanged       = "encoding-changed"
-	kindBOMChanged            = "bom-changed"
-	kindEndingChanged         = "line-ending-changed"
-	kindReplacementCharacters = "replacement-characters"
-	kindStaleRule             = "stale-rule"
+	KindEncodingChanged       = "encoding-changed"
+	KindBOMChanged            = "bom-changed"
+	KindEndingChanged         = "line-ending-changed"
+	KindReplacementCharacters = "replacement-characters"
+	KindStaleRule             = "stale-rule"
 )
 
 // A Finding is one fault of one file.

@@ -8,14 +8,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/past"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/damage"
-	"github.com/codepage-bridge/codepage-bridge/tools/vcs/git"
 )
-
-// recentCommits is how far back a garbled file's encoding is looked for. A project that has
-// lived with the file for longer has settled on UTF-8 for it.
-const recentCommits = 50
 
 // isGarbled reports whether data is UTF-8 in which most lines with non-ASCII text are damaged.
 func isGarbled(data []byte) bool {
@@ -39,31 +36,30 @@ func isGarbled(data []byte) bool {
 // takeGitsEncodings surveys garbled files as they were before the damage. People often come to
 // init only after it, and repair brings a file to whatever encoding its rule names.
 func (s *Survey) takeGitsEncodings(ctx context.Context) {
-	repositories := git.Repositories{MaxBlobBytes: s.store.MaxTextBytes}
-	defer repositories.Close()
-	if len(s.garbled) == 0 || repositories.Add(ctx, s.dir.Real) != nil {
-		return
-	}
+	earlier := past.New(ctx, s.store, "")
+	defer earlier.Close()
 	for _, g := range s.garbled {
-		data := legacyOriginal(repositories.Of(filepath.Join(s.dir.Real, g.rel)))
+		data := legacyOriginal(earlier, filepath.Join(s.dir.Real, g.rel))
 		if data == nil {
 			continue
 		}
 		if original := s.hints.Examine(g.rel, data); original != nil {
 			s.files[g.index] = original
-			delete(s.withCR, g.rel) // it has git's line endings already
+			if s.withCR[g.rel] != nil || bytes.Contains(data, []byte("\r")) {
+				s.withCR[g.rel] = original
+			}
 			s.takenFromGit = append(s.takenFromGit, report.OneLine(filepath.ToSlash(g.rel)))
 		}
 	}
 }
 
-// legacyOriginal returns a file's last version that is not garbled, unless that is UTF-8 too.
-func legacyOriginal(r *git.Repository, rel string) []byte {
-	if r == nil {
-		return nil
-	}
-	for version := range r.Versions(rel, rel, recentCommits) {
-		switch stored, err := r.Decoded(rel, version.Blob); {
+// legacyOriginal returns a file's last version that is not garbled, unless that is UTF-8 too. It looks at recent
+// versions only: a project that has lived with the file for longer has settled on UTF-8 for it.
+func legacyOriginal(earlier *past.Past, path string) []byte {
+	file := &project.File{}
+	file.Real = path
+	for stored, err := range earlier.Versions(file, false) {
+		switch {
 		case err != nil:
 			return nil
 		case !utf8.Valid(stored.Data):

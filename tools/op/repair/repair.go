@@ -22,6 +22,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 )
 
 // A File is a text file that may be damaged.
@@ -38,8 +39,7 @@ type File struct {
 
 // A Version is what a file once held.
 type Version struct {
-	Name string
-	Data []byte
+	vcs.Version
 	// Ruled reports whether the project had its rules file when this version was committed. It may be nil.
 	Ruled func() bool
 }

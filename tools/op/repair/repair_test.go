@@ -11,13 +11,14 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 )
 
 func file(encoding, now string, earlier ...string) *File {
 	return &File{Data: []byte(now), Rule: rules.Decision{Codec: mustLookUp(encoding)}, History: func(bool) iter.Seq[Version] {
 		return func(yield func(Version) bool) {
 			for i, data := range earlier {
-				if !yield(Version{Name: fmt.Sprint("HEAD~", i), Data: []byte(data)}) {
+				if !yield(Version{Version: vcs.Version{Name: fmt.Sprint("HEAD~", i), Data: []byte(data), Committed: true}}) {
 					return
 				}
 			}

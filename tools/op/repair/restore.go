@@ -3,6 +3,8 @@ package repair
 import (
 	"bytes"
 	"slices"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/project/past"
 )
 
 // A source is an earlier version, together with the mishap that best explains what became of it.
@@ -44,7 +46,7 @@ func (j *job) restoreFromHistory() {
 			return
 		}
 		// Further back, only lines that look damaged are worth following, to the version that first lacks one.
-		if seen++; seen > shallowVersions && lastWasSound && !j.Named {
+		if seen++; seen > past.ShallowVersions && lastWasSound && !j.Named {
 			followed := slices.DeleteFunc(slices.Clone(open), func(i int) bool { return !lookDamaged[i] })
 			if len(followed) == 0 {
 				return
@@ -60,7 +62,7 @@ func (j *job) restoreFromHistory() {
 		}
 		oldCounts := old.counts()
 		for _, i := range open {
-			j.committed[i] = j.committed[i] || earlier.Name != Staged && oldCounts[j.now.lines[i].text] > 0
+			j.committed[i] = j.committed[i] || earlier.Committed && oldCounts[j.now.lines[i].text] > 0
 		}
 		if old.format.Codec == nil {
 			continue

@@ -11,7 +11,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
-	"github.com/codepage-bridge/codepage-bridge/tools/vcs/git"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/past"
 )
 
 // A Run repairs the files at and below some paths.
@@ -22,8 +22,8 @@ type Run struct {
 	Stage func(file *project.File, data []byte) error
 	Report
 
-	history history
-	named   map[string]bool
+	past  *past.Past
+	named map[string]bool
 }
 
 // An examined file is what a worker made of one entry of the walk.
@@ -38,12 +38,16 @@ type examined struct {
 
 // Each works out every repair and stages it. It writes nothing.
 func (r *Run) Each(ctx context.Context, paths []access.Path) error {
-	r.history = history{Repositories: git.Repositories{MaxBlobBytes: r.Store.MaxTextBytes}, from: r.From}
-	defer r.history.Close()
+	r.past = past.New(ctx, r.Store, r.From)
+	defer r.past.Close()
 	r.named = map[string]bool{}
 	for _, p := range paths {
 		r.named[p.Real] = !p.IsDir
-		if err := r.history.add(ctx, p.Dir()); err != nil {
+		err := r.past.Require(p.Dir())
+		if _, unavailable := errors.AsType[*past.UnavailableError](err); unavailable {
+			return fmt.Errorf("from %w. Leave it out.", err)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -75,7 +79,7 @@ func (r *Run) examine(loader *project.Loader, e walk.Entry) (x examined) {
 		return x
 	}
 	f := &File{Data: file.Data, Rule: x.Rule, Named: r.named[e.Real]}
-	f.History = func(deep bool) iter.Seq[Version] { return r.history.versions(file, deep, &x.err) }
+	f.History = func(deep bool) iter.Seq[Version] { return r.versions(file, deep, &x.err) }
 	if e.Scope.Rules != nil {
 		f.Encodings = e.Scope.Rules.Codecs()
 	}
@@ -83,6 +87,21 @@ func (r *Run) examine(loader *project.Loader, e walk.Entry) (x examined) {
 		x.before = bytes.Clone(file.Data)
 	}
 	return x
+}
+
+// versions yields a file's past, and sets failure if that cannot be read.
+func (r *Run) versions(file *project.File, deep bool, failure *error) iter.Seq[Version] {
+	return func(yield func(Version) bool) {
+		for v, err := range r.past.Versions(file, deep) {
+			if err != nil {
+				*failure = err
+				return
+			}
+			if !yield(Version{v, func() bool { return r.past.Ruled(file, v) }}) {
+				return
+			}
+		}
+	}
 }
 
 func (r *Run) collect(x examined) error {

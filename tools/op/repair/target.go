@@ -57,8 +57,8 @@ func unproven(now *version, result Result) Result {
 	return result
 }
 
-// A past is what the history says about the encoding of a file.
-type past struct {
+// A lineage is what the history says about the encoding of a file.
+type lineage struct {
 	tracked           bool
 	inRule            bool         // it has been in its rule's encoding
 	wasASCII          bool         // it has been in every encoding
@@ -67,7 +67,7 @@ type past struct {
 	marked            codec.Format // that of the last sound version, if that had a BOM
 }
 
-func (f *File) readPast(now *version) (p past) {
+func (f *File) readPast(now *version) (p lineage) {
 	soundSeen := false
 	var foreign Version
 	for earlier := range f.History(f.Named || now.damaged() || !now.format.BOM && !now.ascii || hasLostMarks(now)) {
@@ -88,15 +88,12 @@ func (f *File) readPast(now *version) (p past) {
 			p.wasASCII = true
 		case p.marked.Codec != nil && !now.format.BOM:
 			return p
-		case earlier.Name != Staged:
+		case earlier.Committed:
 			p.committed, foreign = true, earlier
 		}
 	}
 	return p
 }
-
-// Staged is the name of a version that is in git's index and in no commit.
-const Staged = "the index"
 
 func hasLostMarks(v *version) bool {
 	return slices.ContainsFunc(v.lines, func(l line) bool { return looksLost(l.text) })

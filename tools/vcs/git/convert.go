@@ -2,54 +2,46 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"runtime"
 	"slices"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 )
 
-// A File is a blob as it stood in the work tree.
-type File struct {
-	Data []byte
-	// Filtered is set if a filter, which is not run, would make more of it.
-	Filtered bool
-	// EndingsUnknown is set if git stores every line with LF, and the working file had both kinds.
-	EndingsUnknown bool
-}
-
-// Decoded returns a blob of the file at path in its working-tree-encoding, and otherwise as git stores it.
-func (r *Repository) Decoded(path, blob string) (File, error) {
-	file, _, err := r.decoded(path, blob)
-	return file, err
-}
-
-func (r *Repository) decoded(path, blob string) (file File, a attributes, err error) {
-	if file.Data, err = r.Blob(blob); err != nil {
-		return File{}, nil, err
+// decoded returns a blob of the file at path in its working-tree-encoding, and otherwise as git stores it.
+func (r *repository) decoded(path, blob string) (file vcs.Version, a attributes, err error) {
+	file.Data, err = r.blob(blob)
+	if err != nil {
+		return vcs.Version{}, nil, err
 	}
-	if a, err = r.attributes(path); err != nil {
-		return File{}, nil, r.failure(err)
+	a, err = r.attributes(path)
+	if err != nil {
+		return vcs.Version{}, nil, r.failure(err)
 	}
 	driver := "filter." + a["filter"]
 	file.Filtered = r.config[driver+".smudge"]+r.config[driver+".clean"]+r.config[driver+".process"] != ""
 	if a["working-tree-encoding"] != "" {
 		out, err := r.git.run(r.ctx, "cat-file", "--filters", "--path="+path, blob)
 		if err != nil {
-			return File{}, nil, r.failure(err)
+			return vcs.Version{}, nil, r.failure(err)
 		}
 		file.Data = []byte(out)
 	}
 	return file, a, nil
 }
 
-// CheckedOut is Decoded with the line endings that the working file had. present is that file now.
+// checkedOut is decoded with the line endings that the working file had. present is that file now.
 //
 // Where git normalises them, the blob does not tell: a file that was written with LF keeps them, whatever
 // autocrlf says, until git next writes it. The size that the index records does tell.
-func (r *Repository) CheckedOut(path, blob string, present []byte) (File, error) {
+func (r *repository) checkedOut(path, blob string, present []byte) (vcs.Version, error) {
 	file, a, err := r.decoded(path, blob)
 	lf, crlf := []byte("\n"), []byte("\r\n")
 	normalised, writesCRLF := r.endings(a)
-	if err != nil || !normalised || bytes.Contains(file.Data, crlf) && a["working-tree-encoding"] == "" || bytes.IndexByte(file.Data, 0) >= 0 {
+	storedWithCRLF := bytes.Contains(file.Data, crlf) && a["working-tree-encoding"] == ""
+	if err != nil || !normalised || storedWithCRLF || bytes.IndexByte(file.Data, 0) >= 0 {
 		return file, err
 	}
 	file.Data = bytes.ReplaceAll(file.Data, crlf, lf)
@@ -58,10 +50,10 @@ func (r *Repository) CheckedOut(path, blob string, present []byte) (File, error)
 	if hasCRLF != writesCRLF || bytes.Count(present, lf) != bytes.Count(present, crlf) && hasCRLF {
 		index, err := r.index()
 		if err != nil {
-			return File{}, err
+			return vcs.Version{}, err
 		}
-		entry := index[path]
-		if staged, err := r.Decoded(path, entry.blob); err == nil && entry.size > 0 {
+		entry := index.files[path]
+		if staged, _, err := r.decoded(path, entry.blob); err == nil && entry.size > 0 {
 			data := bytes.ReplaceAll(staged.Data, crlf, lf)
 			returns := entry.size - len(data)
 			hadCRLF, file.EndingsUnknown = returns > 0, returns != 0 && returns != bytes.Count(data, lf)
@@ -74,7 +66,7 @@ func (r *Repository) CheckedOut(path, blob string, present []byte) (File, error)
 }
 
 // endings reports whether git stores a file with LF whatever it has, and whether it then writes CRLF.
-func (r *Repository) endings(a attributes) (normalised, writesCRLF bool) {
+func (r *repository) endings(a attributes) (normalised, writesCRLF bool) {
 	auto := r.config["core.autocrlf"]
 	autoCRLF := slices.Contains([]string{"true", "yes", "on", "1"}, auto)
 	switch {
@@ -92,12 +84,13 @@ func (r *Repository) endings(a attributes) (normalised, writesCRLF bool) {
 // attributes are a path's from .gitattributes, without those that are unspecified.
 type attributes map[string]string
 
-func (r *Repository) attributes(path string) (a attributes, err error) {
-	names := []string{"text", "eol", "filter", "working-tree-encoding"}
+func (r *repository) attributes(path string) (a attributes, err error) {
+	names := []string{"text", "crlf", "eol", "filter", "working-tree-encoding"}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.attribute == nil {
-		if r.attribute, err = r.git.start(r.ctx, append([]string{"check-attr", "-z", "--stdin"}, names...)...); err != nil {
+		r.attribute, err = r.git.start(r.ctx, append([]string{"check-attr", "-z", "--stdin"}, names...)...)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -106,13 +99,19 @@ func (r *Repository) attributes(path string) (a attributes, err error) {
 	for _, name := range names {
 		var value string
 		for range 3 { // the path, the name and the value
-			if value, err = r.attribute.field(); err != nil {
+			value, err = r.attribute.field()
+if err != nil {
 				return nil, err
 			}
 		}
-		if value != "unspecified" && (value != "unset" || name == "text") {
+		if value != "unspecified" && (value != "unset" || name == "text" || name == "crlf") {
 			a[name] = value
 		}
 	}
+	// crlf is the older name of text, and its value input stands for eol=lf.
+	if a["text"] == "" && a["crlf"] == "input" {
+		a["eol"] = cmp.Or(a["eol"], "lf")
+	}
+	a["text"] = cmp.Or(a["text"], a["crlf"])
 	return a, nil
 }

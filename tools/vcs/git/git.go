@@ -14,15 +14,17 @@ import (
 
 // git says how to run git. Nothing that a repository configures may run code through it.
 type git struct {
-	dir, stdin string
+	dir string
 	env        []string
 	settings   []string // NAME=VALUE
 }
 
+// command is the only place where the program starts git.
 func (g git) command(ctx context.Context, args ...string) *exec.Cmd {
-	var options []string
+	options := []string{"--no-pager"}
 	// Without a protocol, a partial clone cannot fetch what it lacks.
-	for _, setting := range append([]string{"core.fsmonitor=false", "protocol.allow=never"}, g.settings...) {
+	always := []string{"core.fsmonitor=false", "core.hooksPath=" + os.DevNull, "protocol.allow=never"}
+	for _, setting := range append(always, g.settings...) {
 		options = append(options, "-c", setting)
 	}
 	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
@@ -31,14 +33,15 @@ func (g git) command(ctx context.Context, args ...string) *exec.Cmd {
 		name, _, _ := strings.Cut(variable, "=")
 		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
 	})
-	cmd.Dir, cmd.Env = g.dir, slices.Concat(inherited, []string{"GIT_ALLOW_PROTOCOL=", "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=1"}, g.env)
+	cmd.Dir = g.dir
+	cmd.Env = slices.Concat(inherited, []string{"GIT_ALLOW_PROTOCOL=", "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=1"}, g.env)
 	return cmd
 }
 
 func (g git) run(ctx context.Context, args ...string) (string, error) {
 	cmd := g.command(ctx, args...)
 	var stderr bytes.Buffer
-	cmd.Stdin, cmd.Stderr = strings.NewReader(g.stdin), &stderr
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil && stderr.Len() > 0 {
 		err = fmt.Errorf("git says: %s", bytes.TrimSpace(stderr.Bytes()))

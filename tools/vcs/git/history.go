@@ -1,15 +1,116 @@
 package git
 
 import (
+	"bytes"
+	"errors"
 	"iter"
+	"strconv"
 	"strings"
 	"sync"
+	"time"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 )
 
-// A Version is one content that a file has had.
-type Version struct {
-	Revision string // that has it; empty for the index
-	Blob     string
+// A place is where one version of a file is stored.
+type place struct {
+	name, blob string
+	side       bool
+	// commit returns the commit that brought the version, and its time. It is nil for a version that is in none.
+	commit func() loggedChange
+}
+
+// Versions implements [vcs.History].
+func (r *repository) Versions(file vcs.File, commits int) iter.Seq2[vcs.Version, error] {
+	return func(yield func(vcs.Version, error) bool) {
+		head, err := r.head()
+		if err != nil {
+			yield(vcs.Version{}, err)
+			return
+		}
+		rel := r.rel(file.Path)
+		inHead, _ := head.origin(file)
+		entry := head.entries.files[rel]
+		seen := map[string]bool{"": true}
+		for at := range r.places(rel, entry, inHead, commits) {
+			if seen[at.blob] {
+				continue
+			}
+			seen[at.blob] = true
+			v, err := r.checkedOut(rel, at.blob, file.Data)
+			if errors.Is(err, vcs.ErrNoContent) {
+				return
+			}
+			v.Name, v.Path, v.Side, v.Committed = at.name, file.Path, at.side, at.name != indexName
+			if at.commit != nil {
+				v.Time = func() time.Time { return at.commit().time }
+				v.Beside = func(path string) ([]byte, error) {
+					if at.commit().commit == "" {
+						return nil, vcs.ErrNoContent
+					}
+					return r.readerOf(at.commit().commit)(path)
+				}
+			}
+			if at.blob == entry.blob && entry.modified.Unix() > 0 {
+				v.Time = func() time.Time { return entry.modified }
+			}
+			if !yield(v, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// places yields the index, the other side of a merge under way, HEAD, the sides of the merge that HEAD is, and then the log.
+func (r *repository) places(rel string, entry indexEntry, inHead string, commits int) iter.Seq[place] {
+	return func(yield func(place) bool) {
+		nth := func(n int) func() loggedChange {
+			return func() loggedChange {
+				c, _ := r.change(inHead, n, commits)
+				return c
+			}
+		}
+		head := place{name: "HEAD", blob: r.headBlobs()[inHead], commit: nth(0)}
+		if entry.blob != head.blob && !yield(place{name: indexName, blob: entry.blob}) {
+			return
+		}
+		for _, theirs := range []string{":3", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"} {
+			if head.side || !r.differ(theirs+":"+rel, head.blob) {
+				continue
+			}
+			head.side = true
+			if !yield(place{name: "the other side of the merge", blob: theirs + ":" + rel, side: true}) {
+				return
+			}
+		}
+		if !yield(head) || head.blob == "" {
+			return
+		}
+		if ours, theirs := "HEAD^1:"+inHead, "HEAD^2:"+inHead; r.differ(theirs, head.blob) && r.differ(ours, head.blob) {
+			if !yield(place{name: "HEAD^2", blob: theirs, side: true}) || !yield(place{name: "HEAD^1", blob: ours, side: true}) {
+				return
+			}
+		}
+		for n := 0; ; n++ {
+			c, ok := r.change(inHead, n, commits)
+			if !ok || !yield(place{name: c.commit[:10], blob: c.newBlob, commit: nth(n)}) {
+				return
+			}
+			if !yield(place{name: c.commit[:10] + "^", blob: c.oldBlob, commit: nth(n + 1)}) {
+				return
+			}
+		}
+	}
+}
+
+// differ reports whether the first blob exists, and is not the second.
+func (r *repository) differ(a, b string) bool {
+	first, err := r.blob(a)
+	if err != nil {
+		return false
+	}
+	second, _ := r.blob(b)
+	return !bytes.Equal(first, second)
 }
 
 // A log is the history of all files. One git process lists it, and is read only as far as some file needs.
@@ -18,6 +119,7 @@ type log struct {
 	process *process
 	ended   bool
 	commit  string // being read
+	seconds int64  // its time
 	commits int
 	files   map[string]*fileLog // by the path in HEAD
 	named   map[string]*fileLog // by the path at the commit being read
@@ -29,49 +131,13 @@ type fileLog struct {
 }
 
 type loggedChange struct {
-	commit, oldBlob, newBlob string
-	age                      int // in commits
+	difference
+	commit string
+	time   time.Time
+	age    int // in commits
 }
 
-// Versions yields what the file at path has held, newest first and each once: in the index, in HEAD, where
-// it is at inHead, and through renames in at most the given number of commits.
-func (r *Repository) Versions(path, inHead string, commits int) iter.Seq[Version] {
-	return func(yield func(Version) bool) {
-		seen := map[string]bool{"": true}
-		offer := func(revision, blob string) bool {
-			known := seen[blob]
-			seen[blob] = true
-			return known || yield(Version{revision, blob})
-		}
-		index, _ := r.index() // without it there are still the commits
-		head := r.headBlobs()[inHead]
-		if staged := index[path].blob; staged != head && !offer("", staged) || !offer("HEAD", head) || head == "" {
-			return
-		}
-		for n := 0; ; n++ {
-			c, ok := r.change(inHead, n, commits)
-			if !ok || !offer(c.commit[:10], c.newBlob) || !offer(c.commit[:10]+"^", c.oldBlob) {
-				return
-			}
-		}
-	}
-}
-
-// Introduced returns the commit that gave the file at inHead a blob, if Versions has gone past it.
-func (r *Repository) Introduced(inHead, blob string) (commit string) {
-	r.log.mu.Lock()
-	defer r.log.mu.Unlock()
-	if file := r.log.files[inHead]; file != nil {
-		for _, c := range file.changes {
-			if c.newBlob == blob {
-				commit = c.commit
-			}
-		}
-	}
-	return commit
-}
-
-func (r *Repository) readHead() map[string]string {
+func (r *repository) readHead() map[string]string {
 	out, _ := r.git.run(r.ctx, "ls-tree", "-z", "-r", "HEAD") // which fails before the first commit
 	blobs := map[string]string{}
 	for _, entry := range splitNUL(out) {
@@ -84,14 +150,14 @@ func (r *Repository) readHead() map[string]string {
 }
 
 // change returns a file's nth latest change.
-func (r *Repository) change(path string, n, commits int) (loggedChange, bool) {
+func (r *repository) change(path string, n, commits int) (loggedChange, bool) {
 	l := &r.log
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.files == nil {
 		var err error
 		l.files, l.named = map[string]*fileLog{}, map[string]*fileLog{}
-		l.process, err = r.git.start(r.ctx, "log", "-z", "--raw", "--root", "--no-abbrev", "--find-renames", "--format=%H",
+		l.process, err = r.git.start(r.ctx, "log", "-z", "--raw", "--root", "--no-abbrev", "--find-renames", "--format=%H %ct",
 			"--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-color", "HEAD", "--")
 		l.ended = err != nil
 	}
@@ -109,8 +175,12 @@ func (r *Repository) change(path string, n, commits int) (loggedChange, bool) {
 
 func (l *log) readOne() error {
 	field, err := l.process.field()
-	if field = strings.TrimPrefix(field, "\n"); err != nil || !strings.HasPrefix(field, ":") {
-		l.commit, l.commits = field, l.commits+1
+	field = strings.TrimPrefix(field, "\n")
+	if err != nil || !strings.HasPrefix(field, ":") {
+		var seconds string
+		l.commit, seconds, _ = strings.Cut(field, " ")
+		l.seconds, _ = strconv.ParseInt(seconds, 10, 64)
+		l.commits++
 		return err
 	}
 	d, err := readDifference(field, l.process.field)
@@ -122,8 +192,10 @@ func (l *log) readOne() error {
 	if file == nil || d.newBlob == "" {
 		return err
 	}
-	file.changes, file.complete = append(file.changes, loggedChange{l.commit, d.oldBlob, d.newBlob, l.commits}), d.oldBlob == ""
-	if delete(l.named, d.newPath); !file.complete {
+	file.changes = append(file.changes, loggedChange{d, l.commit, time.Unix(l.seconds, 0), l.commits})
+	file.complete = d.oldBlob == ""
+	delete(l.named, d.newPath)
+	if !file.complete {
 		l.named[d.oldPath] = file
 	}
 	return err

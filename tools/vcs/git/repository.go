@@ -1,3 +1,10 @@
+// Package git is the [vcs.System] for git. It writes nothing, and runs none of the filters, hooks or other
+// programs that a repository may configure.
+//
+//   - git.go starts git, for the whole program.
+//   - A repository is the [vcs.History] of a work tree. revision.go compares that with a tree, history.go follows
+//     a file through the log, and convert.go gives a blob the form that it had in the work tree.
+//   - files.go answers single questions about tracked files.
 package git
 
 import (
@@ -11,17 +18,23 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 )
 
-// A Repository is one git work tree. Its paths are relative to Top, with forward slashes. It may be used concurrently.
-type Repository struct {
-	Top string
+// System is git.
+var System = &vcs.System{Program: "git", Marker: ".git", Head: "HEAD", Open: open}
 
-	ctx       context.Context
-	git       git
-	maxBytes  int64
-	config    map[string]string
-	index     func() (map[string]indexEntry, error)
+// A repository is one git work tree. A rel is a path relative to its top, with forward slashes.
+type repository struct {
+	top      string
+	ctx      context.Context
+	git      git
+	maxBytes int64
+	config   map[string]string
+
+	index     func() (*index, error)
+	head      func() (*revision, error)
 	headBlobs func() map[string]string
 
 	mu                 sync.Mutex
@@ -30,34 +43,59 @@ type Repository struct {
 	log log
 }
 
-func open(ctx context.Context, top string, maxBytes int64) (*Repository, error) {
-	r := &Repository{Top: top, ctx: ctx, git: git{dir: top}, maxBytes: maxBytes, config: map[string]string{}}
-	r.index, r.headBlobs = sync.OnceValues(r.readIndex), sync.OnceValue(r.readHead)
-	out, err := r.git.run(ctx, "config", "-z", "--list")
+func open(ctx context.Context, top string, maxBytes int64) (vcs.History, error) {
+	r := &repository{top: top, ctx: ctx, maxBytes: maxBytes, config: map[string]string{}}
+	// If what marks the top is no repository, git must not take one further up.
+	r.git = git{dir: top, env: []string{"GIT_CEILING_DIRECTORIES=" + filepath.Dir(top)}}
+	r.index = sync.OnceValues(r.readIndex)
+	r.headBlobs = sync.OnceValue(r.readHead)
+	r.head = sync.OnceValues(func() (*revision, error) { return r.compare("HEAD", false) })
+	gitDir, err := r.git.run(ctx, "rev-parse", "--git-dir")
 	if err != nil {
 		return nil, r.failure(err)
 	}
-	for _, entry := range splitNUL(out) {
-		name, value, hasValue := strings.Cut(entry, "\n")
-		if r.config[name] = strings.ToLower(value); !hasValue {
-			r.config[name] = "true"
-		}
-		if driver, isFilter := strings.CutPrefix(name, "filter."); isFilter {
-			if strings.Contains(driver, "=") {
-				return nil, fmt.Errorf("The repository %s configures %s, which cannot be switched off because of its =. Rename that filter.", top, name)
-			}
-			r.git.settings = append(r.git.settings, name+"=")
-		}
+	gitDir = strings.TrimSuffix(gitDir, "\n")
+	if !filepath.IsAbs(gitDir) {
+		gitDir = filepath.Join(top, gitDir)
 	}
 	// During "git commit -a" or "git commit FILE", the index to be committed is a temporary one.
 	if index := os.Getenv("GIT_INDEX_FILE"); index != "" {
 		index, _ = filepath.Abs(index)
-		gitDir, _ := r.git.run(ctx, "rev-parse", "--absolute-git-dir")
-		if sameFile(filepath.Dir(index), strings.TrimSuffix(gitDir, "\n")) {
-			r.git.env = []string{"GIT_INDEX_FILE=" + index}
+		if sameFile(filepath.Dir(index), gitDir) {
+			r.git.env = append(r.git.env, "GIT_INDEX_FILE="+index)
 		}
 	}
-	return r, nil
+	return r, r.readConfig()
+}
+
+// readConfig also switches off every filter.
+func (r *repository) readConfig() error {
+	out, err := r.git.run(r.ctx, "config", "-z", "--list")
+	if err != nil {
+		return r.failure(err)
+	}
+	for _, entry := range splitNUL(out) {
+		name, value, hasValue := strings.Cut(entry, "\n")
+		if !hasValue {
+			value = "true"
+		}
+		r.config[name] = strings.ToLower(value)
+		if !strings.HasPrefix(name, "filter.") {
+			continue
+		}
+		if strings.Contains(name, "=") {
+			return fmt.Errorf("The repository %s configures %s, which cannot be switched off because of its =. Rename that filter.", r.top, name)
+		}
+		r.git.settings = append(r.git.settings, name+"=")
+	}
+	return nil
+}
+
+// Close ends the git processes.
+func (r *repository) Close() {
+	r.objects.stop()
+	r.attribute.stop()
+	r.log.process.stop()
 }
 
 func sameFile(a, b string) bool {
@@ -66,43 +104,42 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-func (r *Repository) failure(err error) error {
+func (r *repository) failure(err error) error {
 	if r.ctx.Err() != nil {
 		return r.ctx.Err()
 	}
-	return fmt.Errorf("Cannot read the repository %s: %w. Check it with git status.", r.Top, err)
+	return fmt.Errorf("Cannot read the repository %s: %w. Check it with git status.", r.top, err)
 }
 
-// Rel returns the repository's name for a real path, if that lies in the work tree.
-func (r *Repository) Rel(path string) (rel string, ok bool) {
-	rel, err := filepath.Rel(r.Top, path)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
-}
-
-// Tree returns the tree of a revision. Before the first commit, HEAD is the empty tree.
-func (r *Repository) Tree(revision string) (string, error) {
-	tree, err := r.git.run(r.ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{tree}")
-	if err != nil && revision == "HEAD" {
-		tree, err = r.git.run(r.ctx, "hash-object", "-t", "tree", "--stdin")
+// rel returns git's name for a path, or "" if that lies outside the work tree.
+func (r *repository) rel(path string) string {
+	rel, err := filepath.Rel(r.top, path)
+	if err != nil || !filepath.IsLocal(rel) {
+		return ""
 	}
-	if err != nil {
-		return "", fmt.Errorf("The repository %s has no revision %q. Give one such as HEAD or origin/main; a shallow clone must fetch it first.", r.Top, revision)
+	if index, err := r.index(); err == nil {
+		return index.spelling(filepath.ToSlash(rel))
 	}
-	return strings.TrimSpace(tree), nil
+	return filepath.ToSlash(rel)
 }
 
-// ErrNoContent means that git has no such file, or only a pointer to it, or that it is over the size limit.
-var ErrNoContent = errors.New("git does not have its content")
+func (r *repository) path(rel string) string { return filepath.Join(r.top, filepath.FromSlash(rel)) }
 
-// Blob returns what git stores under a name: a hash, TREE:PATH, or :0:PATH for the index.
-func (r *Repository) Blob(name string) (data []byte, err error) {
+// readerOf reads the files of a tree or commit, or with ":0" of the index.
+func (r *repository) readerOf(tree string) func(path string) ([]byte, error) {
+	return func(path string) ([]byte, error) { return r.blob(tree + ":" + r.rel(path)) }
+}
+
+// blob returns what git stores under a name: a hash, TREE:PATH, or :0:PATH for the index.
+func (r *repository) blob(name string) (data []byte, err error) {
 	if name == "" || strings.ContainsAny(name, "\r\n") {
-		return nil, ErrNoContent
+		return nil, vcs.ErrNoContent
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.objects == nil {
-		if r.objects, err = r.git.start(r.ctx, "cat-file", "--batch"); err != nil {
+		r.objects, err = r.git.start(r.ctx, "cat-file", "--batch")
+		if err != nil {
 			return nil, r.failure(err)
 		}
 	}
@@ -111,68 +148,23 @@ func (r *Repository) Blob(name string) (data []byte, err error) {
 	if err != nil { // git gives up on a blob that a partial clone lacks
 		r.objects.stop()
 		r.objects = nil
-		return nil, errors.Join(ErrNoContent, r.ctx.Err())
+		return nil, errors.Join(vcs.ErrNoContent, r.ctx.Err())
 	}
 	fields := strings.Fields(header) // "HASH TYPE SIZE", or "NAME missing"
 	size, err := strconv.ParseInt(fields[len(fields)-1], 10, 64)
 	if err != nil {
-		return nil, ErrNoContent
+		return nil, vcs.ErrNoContent
 	}
 	if fields[1] != "blob" || size > r.maxBytes {
 		_, _ = io.CopyN(io.Discard, r.objects.out, size+1)
-		return nil, ErrNoContent
+		return nil, vcs.ErrNoContent
 	}
 	data = make([]byte, size+1)
 	if _, err := io.ReadFull(r.objects.out, data); err != nil {
 		return nil, r.failure(err)
 	}
 	if size < 1024 && bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/")) {
-		return nil, ErrNoContent
+		return nil, vcs.ErrNoContent
 	}
 	return data[:size], nil
 }
-
-// Index returns the blob of each regular file in the index.
-func (r *Repository) Index() (map[string]string, error) {
-	index, err := r.index()
-	blobs := make(map[string]string, len(index))
-	for path, entry := range index {
-		blobs[path] = entry.blob
-	}
-	return blobs, err
-}
-
-type indexEntry struct {
-	blob string
-	size int // of the working file when git last saw it, or 0
-}
-
-func (r *Repository) readIndex() (map[string]indexEntry, error) {
-	out, err := r.git.run(r.ctx, "ls-files", "-z", "--stage", "--debug")
-	if err != nil {
-		return nil, r.failure(err)
-	}
-	// An entry is "MODE HASH STAGE\tPATH\0", then indented lines of what lstat said.
-	index := map[string]indexEntry{}
-	for out != "" {
-		var head string
-		head, out, _ = strings.Cut(out, "\x00")
-		info, path, _ := strings.Cut(head, "\t")
-		var entry indexEntry
-		for strings.HasPrefix(out, " ") {
-			var detail string
-			detail, out, _ = strings.Cut(out, "\n")
-			if size, ok := strings.CutPrefix(detail, "  size: "); ok {
-				size, _, _ = strings.Cut(size, "\t")
-				entry.size, _ = strconv.Atoi(size)
-			}
-		}
-		if fields := strings.Fields(info); len(fields) == 3 && isRegular(fields[0]) && fields[2] == "0" {
-			entry.blob = fields[1]
-			index[path] = entry
-		}
-	}
-	return index, nil
-}
-
-func isRegular(mode string) bool { return strings.HasPrefix(strings.TrimPrefix(mode, ":"), "100") }

@@ -1,17 +1,16 @@
-package check
+package watch
 
 import (
 	"context"
 	"fmt"
 	"os"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/check"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
-	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
-	"github.com/codepage-bridge/codepage-bridge/tools/vcs/git"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/past"
 )
 
 const (
@@ -24,11 +23,11 @@ const (
 // A reader judges the changed files of one look. It does not change the memory.
 type reader struct {
 	Watch
-	memory  *memory
-	list    listing
-	begin   bool
-	moved   map[int64][]fault // the faults of vanished files, by size
-	history func() *history
+	memory *memory
+	list   listing
+	begin  bool
+	moved  map[int64][]fault // the faults of vanished files, by size
+	past   *past.Past
 }
 
 type reading struct {
@@ -41,15 +40,9 @@ type reading struct {
 func (w Watch) readChanged(ctx context.Context, m *memory, list listing, begin bool) (news News) {
 	ctx, cancel := context.WithTimeout(ctx, w.Limit)
 	defer cancel()
-	past := &history{Repositories: git.Repositories{MaxBlobBytes: maxWatchedBytes}, policy: w.Store.Policy}
-	defer past.Close()
-	r := reader{Watch: w, memory: m, list: list, begin: begin, moved: map[int64][]fault{}}
-	r.history = sync.OnceValue(func() *history {
-		if past.open(ctx, []access.Path{w.Root}, Options{Since: "HEAD"}) != nil {
-			return &history{} // outside git, the memory is all there is
-		}
-		return past
-	})
+	earlier := past.New(ctx, w.Store, "")
+	defer earlier.Close()
+	r := reader{Watch: w, memory: m, list: list, begin: begin, moved: map[int64][]fault{}, past: earlier}
 	for _, key := range list.vanished {
 		size := m.Files[key].Size
 		r.moved[size] = append(r.moved[size], m.Faults[key]...)
@@ -109,13 +102,17 @@ func (r reader) read(loader *project.Loader, s stamped) (one reading) {
 	}
 	// Asking whether a sound file reads better in another encoding is most of the cost of a check. A file
 	// whose first non-ASCII line is as it was has not been converted, so the answer would be old.
-	var findings []Finding
+	var findings []check.Finding
 	maybeConverted := !r.begin && (one.record.FirstLine != before.FirstLine || before.Content == 0)
 	if maybeConverted || file.Malformed() != nil || file.Damage().Damaged() {
-		findings = misfits(file)
+		findings = check.Misfits(file)
 	}
-	changes, _ := r.history().findings(file) // a repository that cannot be read leaves the file's own faults
-	change, tracked := r.history().changeOf(file)
+	var changes []check.Finding
+	v, changed, err := r.past.Base(file) // a repository that cannot be read leaves the file's own faults
+	tracked, base := err == nil && (!changed || v.Path != ""), fmt.Sprint(keyOf(string(v.Data)))
+	if err == nil && changed && v.Name != "" {
+		changes = check.Compare(r.past.FileThen(file, v), file, v)
+	}
 	if !tracked && findings == nil && before.Content > notText {
 		changes = append(changes, one.record.changesFrom(before, file.Name)...)
 	}
@@ -123,16 +120,16 @@ func (r reader) read(loader *project.Loader, s stamped) (one reading) {
 		one.faults = append(one.faults, fault{Kind: f.Kind, Lines: f.LineCount})
 	}
 	for _, f := range changes {
-		one.faults = append(one.faults, fault{f.Kind, f.LineCount, change.Blob})
+		one.faults = append(one.faults, fault{f.Kind, f.LineCount, base})
 	}
 	if findings = append(findings, changes...); !r.begin && findings != nil {
-		one.DamagedFile = r.newAmong(findings, s, file, change.Blob)
+		one.DamagedFile = r.newAmong(findings, s, file, base)
 	}
 	return one
 }
 
 // newAmong leaves out the findings that are old, or no damage. base is the file's committed blob.
-func (r reader) newAmong(findings []Finding, s stamped, file *project.File, base string) (damaged DamagedFile) {
+func (r reader) newAmong(findings []check.Finding, s stamped, file *project.File, base string) (damaged DamagedFile) {
 	before, existed := r.memory.Files[s.key]
 	known := r.memory.Faults[s.key]
 	unknown := existed && before.Content == 0 || !r.memory.Begun
@@ -142,7 +139,7 @@ func (r reader) newAmong(findings []Finding, s stamped, file *project.File, base
 	// A difference from an earlier commit has been committed since, so the same finding now is more damage.
 	known = slices.DeleteFunc(slices.Clone(known), func(old fault) bool { return old.Base != "" && old.Base != base })
 	if unknown || r.FromGit {
-		committed, ok := r.history().committedFaults(file)
+		committed, ok := r.committedFaults(file)
 		known, unknown = slices.Concat(known, committed), unknown && !ok
 	}
 	if info, err := os.Stat(s.Real); unknown && !r.memory.Begun && err == nil && time.Since(info.ModTime()) > longestCommand {
@@ -153,8 +150,8 @@ func (r reader) newAmong(findings []Finding, s stamped, file *project.File, base
 	for _, f := range findings {
 		switch {
 		case slices.ContainsFunc(known, func(old fault) bool { return old.Kind == f.Kind && old.Lines >= f.LineCount }):
-		case isOutput && slices.Contains([]string{kindInvalid, kindMixed, kindReadsBetter}, f.Kind):
-		case r.list.rulesChanged && (f.Kind == kindEncodingChanged || f.Kind == kindBOMChanged): // a conversion, with its rule
+		case isOutput && slices.Contains([]string{check.KindInvalid, check.KindMixed, check.KindReadsBetter}, f.Kind):
+		case r.list.rulesChanged && (f.Kind == check.KindEncodingChanged || f.Kind == check.KindBOMChanged): // a conversion, with its rule
 		default:
 			damaged.Findings, damaged.MaybeOlder = append(damaged.Findings, f), unknown
 		}
@@ -163,52 +160,38 @@ func (r reader) newAmong(findings []Finding, s stamped, file *project.File, base
 	return damaged
 }
 
-// changeOf reports whether the revision has a file, and gives the change if it may differ now.
-func (h *history) changeOf(file *project.File) (_ git.Change, tracked bool) {
-	r, rel := h.Of(file.Real)
-	if r == nil {
-		return git.Change{}, false
-	}
-	change, changed := h.changes[r].Of(rel, file.Data)
-	return change, !changed || change.Blob != ""
-}
-
 // committedFaults returns the faults that a file has in the revision, if it is there.
-func (h *history) committedFaults(file *project.File) (faults []fault, ok bool) {
-	change, tracked := h.changeOf(file)
-	if !tracked {
+func (r reader) committedFaults(file *project.File) (faults []fault, ok bool) {
+	v, changed, err := r.past.Base(file)
+	if err != nil || changed && v.Path == "" {
 		return nil, false
 	}
-	if r, rel := h.Of(file.Real); change.Blob != "" {
-		stored, err := r.CheckedOut(rel, change.Blob, file.Data)
-		if err != nil {
-			return nil, false
-		}
-		file = file.Classify(stored.Data)
+	if changed {
+		file = file.Classify(v.Data)
 	}
-	for _, f := range misfits(file) {
+	for _, f := range check.Misfits(file) {
 		faults = append(faults, fault{Kind: f.Kind, Lines: f.LineCount})
 	}
 	return faults, true
 }
 
 // changesFrom stands in for a comparison where git has no earlier version, as far as two records can.
-func (now record) changesFrom(before record, name string) (findings []Finding) {
+func (now record) changesFrom(before record, name string) (findings []check.Finding) {
 	add := func(kind, what string, args ...any) {
 		message := fmt.Sprintf("%s %s. If that was not meant, change it back; git has no copy to restore.", name, fmt.Sprintf(what, args...))
-		findings = append(findings, Finding{Path: name, Kind: kind, Message: message})
+		findings = append(findings, check.Finding{Path: name, Kind: kind, Message: message})
 	}
 	if now.Endings != before.Endings && before.Endings != "" && now.Endings != "" && before.Endings != mixedEndings {
-		add(kindEndingChanged, "had %s line endings, and has %s ones now", before.Endings, now.Endings)
+		add(check.KindEndingChanged, "had %s line endings, and has %s ones now", before.Endings, now.Endings)
 	}
 	if now.BOM != before.BOM && now.BOM == "" {
-		add(kindBOMChanged, "lost its %s BOM", before.BOM)
+		add(check.KindBOMChanged, "lost its %s BOM", before.BOM)
 	} else if now.BOM != before.BOM {
-		add(kindBOMChanged, "is %s with a BOM now", now.BOM)
+		add(check.KindBOMChanged, "is %s with a BOM now", now.BOM)
 	}
 	// One ? stands for a character of up to three bytes.
 	if lost := before.NonASCII - now.NonASCII; now.BOM == before.BOM && 2*lost > before.NonASCII && 3*(now.QuestionMarks-before.QuestionMarks) >= lost {
-		add(kindReplacementCharacters, "has had non-ASCII text replaced by ?")
+		add(check.KindReplacementCharacters, "has had non-ASCII text replaced by ?")
 	}
 	return findings
 }

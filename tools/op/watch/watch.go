@@ -1,4 +1,5 @@
-package check
+// Package watch reports the damage that a shell command has done.
+package watch
 
 import (
 	"context"
@@ -11,6 +12,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/check"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
@@ -35,7 +37,7 @@ type News struct {
 
 // A DamagedFile has the new findings of one file.
 type DamagedFile struct {
-	Findings   []Finding
+	Findings   []check.Finding
 	MaybeOlder bool // nothing is known of the file as it was
 }
 

@@ -1,0 +1,238 @@
+// Package past is the one way to a file's earlier versions, for the notice, check and Repair alike.
+//
+//   - [Past.Versions] yields them newest first, wherever they are kept.
+//   - [Past.Base] gives the one of a revision, and [Past.Staged] the files of the next commit.
+//   - [Past.FileThen] reads a version by the rule that it had.
+package past
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"iter"
+	"os/exec"
+	"path/filepath"
+	"sync"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
+)
+
+// How far back version control is read: a little for a file that looks sound, and else far.
+const (
+	ShallowVersions, shallowCommits = 4, 50
+	deepVersions, deepCommits       = 200, 20_000
+)
+
+// A Past has the earlier versions of any files, for one call. It may be used concurrently, and the caller closes it.
+type Past struct {
+	ctx      context.Context
+	store    *project.Store
+	revision string
+	staged   bool
+
+	mu       sync.Mutex
+	byDir    map[string]*source // nil for a folder without version control
+	required []*source
+	rules    sync.Map // see rulesIn
+}
+
+// A source is one checkout, which is opened when it is first needed.
+type source struct {
+	checkout.Checkout
+	opened   vcs.History
+	history  func() (vcs.History, error)
+	revision func() (vcs.Revision, error)
+}
+
+// New returns the past at a revision that the user has named, or with "" all of it.
+func New(ctx context.Context, store *project.Store, revision string) *Past {
+	return &Past{ctx: ctx, store: store, revision: revision, byDir: map[string]*source{}}
+}
+
+// NewStaged is New for a comparison of the next commit, rather than the work tree, with a revision.
+func NewStaged(ctx context.Context, store *project.Store, revision string) *Past {
+	p := New(ctx, store, revision)
+	p.staged = true
+	return p
+}
+
+// IsStaged reports whether the past is one from [NewStaged].
+func (p *Past) IsStaged() bool { return p.staged }
+
+// Close ends the programs that were started.
+func (p *Past) Close() {
+	for dir, s := range p.byDir {
+		if s != nil && s.Top == dir && s.opened != nil {
+			s.opened.Close()
+		}
+	}
+}
+
+// An UnavailableError says why a folder has no revisions. It completes a sentence that starts with the option that needs them.
+type UnavailableError struct {
+	Dir     string
+	Program string // which is not installed, or "" outside version control
+}
+
+func (e *UnavailableError) Error() string {
+	if e.Program != "" {
+		return fmt.Sprintf("needs %s, which is not on the PATH", e.Program)
+	}
+	return fmt.Sprintf("needs a git work tree or a Subversion working copy, and %s is in none", e.Dir)
+}
+
+// Require checks that the version control of a folder works, and has the revision if one was named.
+// Call it for each path that the user gave: the revision is one of their checkouts, and not of those nested in them.
+func (p *Past) Require(dir string) error {
+	s := p.sourceOf(dir)
+	var err error = &UnavailableError{Dir: dir}
+	if s != nil {
+		p.required = append(p.required, s)
+		_, err = s.history()
+	}
+	if p.revision == "" && !p.staged {
+		return failureOnly(err)
+	}
+	if err == nil {
+		_, err = s.revision()
+	}
+	return err
+}
+
+// failureOnly drops an error that only says that there is no version control.
+func failureOnly(err error) error {
+	if _, unavailable := errors.AsType[*UnavailableError](err); unavailable {
+		return nil
+	}
+	return err
+}
+
+func (p *Past) sourceOf(dir string) *source {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if s, known := p.byDir[dir]; known {
+		return s
+	}
+	c, found := checkout.Find(dir)
+	if found && p.byDir[c.Top] == nil {
+		p.byDir[c.Top] = p.newSource(c)
+	}
+	p.byDir[dir] = p.byDir[c.Top]
+	return p.byDir[dir]
+}
+
+func (p *Past) newSource(c checkout.Checkout) *source {
+	s := &source{Checkout: c}
+	s.history = sync.OnceValues(func() (_ vcs.History, err error) {
+		if _, err := exec.LookPath(c.Program); err != nil {
+			return nil, &UnavailableError{c.Top, c.Program}
+		}
+		s.opened, err = c.Open(p.ctx, c.Top, p.store.MaxTextBytes)
+		return s.opened, err
+	})
+	s.revision = sync.OnceValues(func() (vcs.Revision, error) { return p.openRevision(s) })
+	return s
+}
+
+func (p *Past) openRevision(s *source) (vcs.Revision, error) {
+	history, err := s.history()
+	if err != nil {
+		return nil, err
+	}
+	if p.staged {
+		stager, ok := history.(vcs.Stager)
+		if !ok {
+			return nil, fmt.Errorf("%s stages nothing, so there is nothing for --staged to check in %s. Use --since %s.", s.Program, s.Top, s.Head)
+		}
+		return stager.Stage(p.revision)
+	}
+	for _, required := range p.required {
+		if required == s {
+			return history.Revision(p.revision)
+		}
+	}
+	// A submodule is compared with the commit that the revision records for it, if it has that.
+	if outer := p.sourceOf(filepath.Dir(s.Top)); p.revision != "" && outer != nil && outer != s && outer.System == s.System {
+		if revision, err := outer.revision(); err == nil {
+			if pinned, err := history.Revision(revision.Pinned(s.Top)); err == nil {
+				return pinned, nil
+			}
+		}
+	}
+	return history.Revision("")
+}
+
+// Base returns a file as it was at the revision, through moves, unless it is known to be unchanged.
+// The version of a new file has only a name.
+func (p *Past) Base(file *project.File) (v vcs.Version, changed bool, err error) {
+	s := p.sourceOf(filepath.Dir(file.Real))
+	if s == nil {
+		return v, true, nil
+	}
+	revision, err := s.revision()
+	if err != nil {
+		return v, true, failureOnly(err)
+	}
+	v, changed, err = revision.Base(vcs.File{Path: file.Real, Data: file.Data})
+	if errors.Is(err, vcs.ErrNoContent) {
+		return vcs.Version{}, false, nil
+	}
+	v.Name = cmp.Or(p.revision, v.Name)
+	return v, changed, err
+}
+
+// Versions yields what a file has held, newest first and each content once: the last few, or with deep all that are within reach.
+// The newest may be what it holds now. If a revision was named, only that one counts. An error ends the sequence.
+func (p *Past) Versions(file *project.File, deep bool) iter.Seq2[vcs.Version, error] {
+	return func(yield func(vcs.Version, error) bool) {
+		if p.revision != "" {
+			v, changed, err := p.Base(file)
+			if !changed && v.Name != "" {
+				v.Path, v.Data, v.Committed = file.Real, file.Data, true
+			}
+			if v.Path != "" || err != nil {
+				yield(v, err)
+			}
+			return
+		}
+		seen := map[[sha256.Size]byte]bool{}
+		for v, err := range p.controlled(file, deep) {
+			hash := sha256.Sum256(v.Data)
+			if (err != nil || !seen[hash]) && !yield(v, err) {
+				return
+			}
+			seen[hash] = true
+		}
+	}
+}
+
+// controlled yields the versions that version control has.
+func (p *Past) controlled(file *project.File, deep bool) iter.Seq2[vcs.Version, error] {
+	room, commits := ShallowVersions, shallowCommits
+	if deep {
+		room, commits = deepVersions, deepCommits
+	}
+	return func(yield func(vcs.Version, error) bool) {
+		s := p.sourceOf(filepath.Dir(file.Real))
+		if s == nil {
+			return
+		}
+		history, err := s.history()
+		if err != nil {
+			if failureOnly(err) != nil {
+				yield(vcs.Version{}, err)
+			}
+			return
+		}
+		for v, err := range history.Versions(vcs.File{Path: file.Real, Data: file.Data}, commits) {
+			room--
+			if !yield(v, err) || room == 0 {
+				return
+			}
+		}
+	}
+}

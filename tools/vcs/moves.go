@@ -1,0 +1,66 @@
+package vcs
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"path/filepath"
+	"sync"
+)
+
+// MovedFrom recognises the moves that version control has not been told of. The function that it returns gives the
+// deleted file that a new one stands for, or "": one with the same content, or else with the same name and most of its lines.
+func MovedFrom(deleted []string, read func(path string) ([]byte, error)) func(File) string {
+	byContentAndName := sync.OnceValue(func() map[string]string {
+		found := map[string]string{}
+		for _, path := range deleted {
+			data, err := read(path)
+			if err != nil {
+				continue
+			}
+			for _, key := range []string{contentKey(data), filepath.Base(path)} {
+				if _, taken := found[key]; taken {
+					found[key] = ""
+				} else {
+					found[key] = path
+				}
+			}
+		}
+		return found
+	})
+	return func(file File) string {
+		if len(deleted) == 0 || len(file.Data) == 0 {
+			return ""
+		}
+		if same := byContentAndName()[contentKey(file.Data)]; same != "" {
+			return same
+		}
+		namesake := byContentAndName()[filepath.Base(file.Path)]
+		if namesake == "" {
+			return ""
+		}
+		if old, err := read(namesake); err != nil || !sharesMostLines(old, file.Data) {
+			return ""
+		}
+		return namesake
+	}
+}
+
+func sharesMostLines(old, now []byte) bool {
+	has := map[string]bool{}
+	for line := range bytes.Lines(now) {
+		has[string(bytes.TrimSpace(line))] = true
+	}
+	lines, shared := 0, 0
+	for line := range bytes.Lines(old) {
+		lines++
+		if has[string(bytes.TrimSpace(line))] {
+			shared++
+		}
+	}
+	return 2*shared > lines
+}
+
+func contentKey(data []byte) string {
+	sum := sha256.Sum256(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")))
+	return "/" + string(sum[:])
+}
