@@ -10,6 +10,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 )
 
 const (
@@ -63,7 +64,7 @@ func (p *project) open() {
 		}
 	}
 	for _, dir := range p.dirs {
-		p.tops = appendNew(p.tops, repositoryTop(dir), dir)
+		p.tops = appendNew(p.tops, checkout.GitTop(dir), dir)
 		if file := p.rulesAt(dir); file != nil {
 			p.dirs = appendNew(p.dirs, file.Decide(dir).Root)
 		}
@@ -85,16 +86,6 @@ func appendNew[T comparable](list []T, items ...T) []T {
 		}
 	}
 	return list
-}
-
-// repositoryTop returns the top of the git work tree that holds dir, or dir.
-func repositoryTop(dir string) string {
-	for top := dir; top != filepath.Dir(top); top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			return top
-		}
-	}
-	return dir
 }
 
 // find returns the first place where path exists; or where it would be, and nil; or "" if it is no path.
