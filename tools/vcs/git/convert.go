@@ -100,7 +100,7 @@ func (r *repository) attributes(path string) (a attributes, err error) {
 		var value string
 		for range 3 { // the path, the name and the value
 			value, err = r.attribute.field()
-if err != nil {
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -14,9 +14,9 @@ import (
 
 // git says how to run git. Nothing that a repository configures may run code through it.
 type git struct {
-	dir string
-	env        []string
-	settings   []string // NAME=VALUE
+	dir      string
+	env      []string
+	settings []string // NAME=VALUE
 }
 
 // command is the only place where the program starts git.
