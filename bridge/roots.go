@@ -42,8 +42,11 @@ func clientRoots(ctx context.Context, request *mcp.CallToolRequest) (dirs []stri
 	return dirs, nil
 }
 
-// localPath returns the path of a file URI on this machine, or "".
+// localPath returns the path of a file URI on this machine, or "". Some clients send the path itself.
 func localPath(uri string) string {
+	if filepath.IsAbs(uri) {
+		return uri
+	}
 	parsed, err := url.Parse(uri)
 	if err != nil || parsed.Scheme != "file" || parsed.Host != "" && parsed.Host != "localhost" {
 		return ""

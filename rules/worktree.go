@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -27,6 +28,18 @@ func MainCheckout(top string) string {
 		}
 	}
 	return common
+}
+
+// Worktrees returns the tops of the linked worktrees that git has on record for a main checkout.
+func Worktrees(main string) (tops []string) {
+	records := filepath.Join(cmp.Or(pathIn(filepath.Join(main, ".git"), "gitdir:"), filepath.Join(main, ".git")), "worktrees")
+	entries, _ := os.ReadDir(records) // most repositories have none
+	for _, entry := range entries {
+		if link := pathIn(filepath.Join(records, entry.Name(), "gitdir"), ""); link != "" {
+			tops = append(tops, filepath.Dir(link))
+		}
+	}
+	return tops
 }
 
 // pathIn reads one of git's files that hold a path, or returns "".

@@ -42,8 +42,12 @@ type Options struct {
 	DenyWrite      []string // patterns of paths that no tool may change
 	Confine        bool     // serve nothing outside the workspace
 	AllowProtected bool     // allow writes to files that can run code
-	MaxResultBytes int
-	MaxTextFileMiB int
+	// Protected names those files, besides version control's folders: such as .github/hooks or .claude/settings*.json.
+	Protected []string
+	// WorktreeFolders are where agents keep git worktrees, such as .claude/worktrees.
+	WorktreeFolders []string
+	MaxResultBytes  int
+	MaxTextFileMiB  int
 	// ClientTokens is where the client cuts a result that has pictures, if it does.
 	ClientTokens int
 	// History is the directory that keeps changes for Undo, such as [DefaultHistory]. With "" none are kept.
@@ -68,6 +72,7 @@ func New(options Options) (*Workspace, error) {
 	policy, err := access.New(access.Config{
 		Start: options.Start, Roots: options.Roots, ReadRoots: options.ReadRoots, Deny: options.Deny, DenyWrite: options.DenyWrite,
 		Confine: options.Confine, AllowProtected: options.AllowProtected, History: options.History,
+		Protected: options.Protected, WorktreeFolders: options.WorktreeFolders,
 	})
 	if err != nil {
 		return nil, err

@@ -57,6 +57,7 @@ func workspaceWithHistory(options tools.Options) (_ *tools.Workspace, err error)
 func newWorkspace(options tools.Options) (*tools.Workspace, error) {
 	listed := filepath.SplitList(os.Getenv("CODEPAGE_BRIDGE_ROOTS"))
 	options.Roots = slices.Concat(options.Roots, slices.DeleteFunc(listed, func(dir string) bool { return dir == "" }))
+	options.Protected, options.WorktreeFolders = agentConfiguration(), worktreeFolders()
 	const limitVariable = "CODEPAGE_BRIDGE_MAX_TEXT_FILE_MIB"
 	if limit := os.Getenv(limitVariable); limit != "" {
 		mib, err := strconv.ParseInt(limit, 10, 32)

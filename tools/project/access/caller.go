@@ -17,6 +17,10 @@ type Caller struct {
 	Worktree, Checkout string
 	Deny, DenyWrite    []PathRule
 	Folders            []Folder
+	// Roots are served as if by --root: the user has added them in the client.
+	Roots []string
+	// Elsewhere says what to do about a path that is not served, in place of the advice to run init.
+	Elsewhere string
 }
 
 // A PathRule is a pattern in the syntax of --deny, and the patterns that are taken out of it.
@@ -33,13 +37,20 @@ type Folder struct {
 	Writable bool
 }
 
-// For returns the policy for one call.
+// For returns the policy for one call, which finds worktrees and links as they are then.
 func (p *Policy) For(c Caller) (*Policy, error) {
 	view := *p
 	view.grants = slices.Clone(p.grants)
 	if c.Worktree != "" {
 		if err := view.moveTo(c.Worktree, c.Checkout); err != nil {
 			return nil, err
+		}
+	}
+	view.lookAgain()
+	view.elsewhere = c.Elsewhere
+	for _, root := range c.Roots {
+		if path, err := disk.Resolve(p.start, root); err == nil {
+			view.addFolder(grant{dir: path.Real, writable: true})
 		}
 	}
 	for _, folder := range c.Folders {
@@ -65,40 +76,6 @@ func (p *Policy) addFolder(folder grant) {
 	p.grants = append(p.grants, folder)
 }
 
-// moveTo makes a worktree the start directory, and gives it the roots of the checkout that it stands in for.
-func (p *Policy) moveTo(worktree, checkout string) error {
-	to, err := disk.Resolve(p.start, worktree)
-	if err != nil {
-		return err
-	}
-	from, err := disk.Resolve(p.start, checkout)
-	if err != nil {
-		return err
-	}
-	for _, g := range p.grants {
-		if disk.Within(from.Real, g.dir) {
-			p.grants = append(p.grants, grant{dir: filepath.Join(to.Real, g.dir[len(from.Real):]), writable: g.writable})
-		}
-	}
-	p.start, p.checkout = to.Real, from.Real
-	return nil
-}
-
-// anchoredForms returns the paths that anchored patterns are tried on. A file in
-// the caller's worktree counts as the same file of the checkout, and of the first start directory.
-func (p *Policy) anchoredForms(path string) []string {
-	if p.checkout == "" || !disk.Within(p.start, path) {
-		return []string{path}
-	}
-	rest := path[len(p.start):]
-	forms := slices.Compact([]string{filepath.Join(p.checkout, rest), filepath.Join(p.anchor, rest)})
-	// A deny of the folder in which the checkout keeps its worktrees is not meant for their files.
-	if !disk.Within(p.checkout, p.start) {
-		forms = append(forms, path)
-	}
-	return forms
-}
-
 // isClientsNote reports whether a real path is Markdown in one of the client's own folders.
 func (p *Policy) isClientsNote(real string) bool {
 	g, _ := p.grantFor(real)
@@ -109,4 +86,9 @@ func (p *Policy) isClientsNote(real string) bool {
 func (p *Policy) Covers(rule PathRule, t Path) bool {
 	compiled, err := p.compileRules([]PathRule{rule})
 	return err == nil && slices.ContainsFunc(t.Spellings(), func(path string) bool { return p.firstMatch(compiled, path, t.IsDir) != "" })
+}
+
+// Granted reports whether a --root or --read-root holds a path. The user has then named that place for the tools.
+func (p *Policy) Granted(t Path) bool {
+	return slices.ContainsFunc(p.grants, func(g grant) bool { return g.byFlag && disk.Within(g.dir, t.Real) })
 }

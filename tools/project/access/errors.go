@@ -14,6 +14,7 @@ const (
 	Denied
 	Outside
 	NotServed
+	Elsewhere
 	WorkingFileName
 	RulesFileName
 	ReadOnlyRoot
@@ -28,6 +29,7 @@ var refusals = [...]string{
 	Denied:          "{name} is denied: the user keeps it from every tool (--deny {detail}). Go on without it, or ask the user.",
 	Outside:         "{name} is outside the workspace ({detail}), and the server runs with --confine. Ask the user to add its directory to the client's roots, or with --root.",
 	NotServed:       "{name} is not served: no {detail} file stands above it. Run `codepage-bridge init` in the project's top directory, or start the server with --root DIR to serve a directory as UTF-8.",
+	Elsewhere:       "{name} is not served: it lies outside the project. {detail}",
 	WorkingFileName: "{name} cannot be written: that name is kept for the working files of a write to {detail}. Use another name.",
 	RulesFileName:   "{name} cannot be written: a directory called {detail} would be taken for a broken rules file. Use another name.",
 	ReadOnlyRoot:    "{name} cannot be written: {detail} is served read-only (--read-root). Ask the user to make the change, or to grant its directory with --root.",

@@ -27,6 +27,10 @@ type Config struct {
 	Confine          bool
 	AllowProtected   bool
 	History          string // the journal's directory, or ""
+	// Protected names what can run code, at any depth, besides version control's folders. A segment may have a *.
+	Protected []string
+	// WorktreeFolders are where agents keep git worktrees, below a project's top or the home directory.
+	WorktreeFolders []string
 }
 
 // A Policy judges paths. It is safe for concurrent use.
@@ -42,7 +46,13 @@ type Policy struct {
 	privateInReach bool
 	confine        bool
 	allowProtected bool
+	elsewhere      string    // see [Caller]
 	parsedRules    *sync.Map // path → *rules.File
+
+	protected       [][]string
+	worktreeFolders []string
+	checkouts       func() checkouts
+	knownLinks      *sync.Map // directory → its protected links
 }
 
 // New checks a configuration and returns its policy.
@@ -57,6 +67,8 @@ func New(config Config) (*Policy, error) {
 		return nil, err
 	}
 	p.start, p.anchor = start.Real, start.Real
+	p.protected, p.worktreeFolders = splitProtected(config.Protected), config.WorktreeFolders
+	p.lookAgain()
 	if err := p.addGrants("--root", config.Roots, true); err != nil {
 		return nil, err
 	}
@@ -83,6 +95,7 @@ func (p *Policy) Confined() bool { return p.confine }
 type grant struct {
 	dir      string // real path
 	writable bool
+	byFlag   bool
 	project  bool // a --root with an absolute path
 	clients  bool // a [Folder]
 }
@@ -99,7 +112,7 @@ func (p *Policy) addGrants(flag string, given []string, writable bool) error {
 		}
 		// "--root ." must not open up everything because of where the client was started.
 		if filepath.IsAbs(dir) || !IsHomeOrFilesystemRoot(path.Real) {
-			p.grants = append(p.grants, grant{dir: path.Real, writable: writable, project: writable && filepath.IsAbs(dir)})
+			p.grants = append(p.grants, grant{dir: path.Real, writable: writable, byFlag: true, project: writable && filepath.IsAbs(dir)})
 		} else if !writable {
 			p.barred = append(p.barred, grant{dir: path.Real})
 		}

@@ -56,6 +56,9 @@ func (p *Policy) Decide(t Path) (rules.Decision, error) {
 		return rules.Decision{}, err
 	case root == "":
 		g, granted := p.grantFor(t.Real) // a root may be a single file
+		if !granted && p.elsewhere != "" && !disk.Within(p.start, t.Real) {
+			return rules.Decision{}, &RefusedError{t.Name, Elsewhere, p.elsewhere}
+		}
 		if !granted {
 			return rules.Decision{}, &RefusedError{t.Name, NotServed, rules.FileName}
 		}
