@@ -28,6 +28,7 @@ type stage struct {
 	*testing.T
 	claude, bridge, home, project string
 	env                           []string
+	flags                         []string // for every conversation
 }
 
 // build returns a freshly built bridge, or skips the test.
@@ -77,6 +78,19 @@ func (s *stage) path(name string) string {
 	return filepath.Join(s.project, name)
 }
 
+// repository returns the top of this one.
+func (s *stage) repository() string {
+	top, err := filepath.Abs("../../../..")
+	if err != nil {
+		s.Fatal(err)
+	}
+	return top
+}
+
+func (s *stage) bridgeOnPath() {
+	s.env = append(s.env, "PATH="+filepath.Dir(s.bridge)+string(os.PathListSeparator)+os.Getenv("PATH"))
+}
+
 func (s *stage) write(name, content string) {
 	s.Helper()
 	if err := os.MkdirAll(filepath.Dir(s.path(name)), 0o755); err != nil {
@@ -108,7 +122,7 @@ func (s *stage) run(env []string, program string, args ...string) {
 // play has the client converse with the script "main", and checks every result.
 func (s *stage) play(scripts map[string][]call, args ...string) *model {
 	s.Helper()
-	m := &model{scripts: scripts, opening: map[string]request{}, results: map[string]block{}}
+	m := newModel(scripts)
 	server := httptest.NewServer(m)
 	defer server.Close()
 	s.run([]string{"ANTHROPIC_BASE_URL=" + server.URL}, s.claude, append([]string{"--print", prompt("main"), "--permission-mode", "default"}, args...)...)

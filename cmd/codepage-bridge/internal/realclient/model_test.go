@@ -34,6 +34,10 @@ type model struct {
 	results map[string]block   // by the id of the call
 }
 
+func newModel(scripts map[string][]call) *model {
+	return &model{scripts: scripts, opening: map[string]request{}, results: map[string]block{}}
+}
+
 type request struct {
 	body     string
 	Model    string
@@ -70,7 +74,9 @@ func (c content) String() string {
 	return text.String()
 }
 
-func callID(script string, turn int) string { return fmt.Sprintf("toolu_%s_%d", script, turn) }
+func callID(script string, turn int) string {
+	return fmt.Sprintf("toolu_%s_%d", strings.ReplaceAll(script, ":", "_"), turn)
+}
 
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body) // a short body fails to parse

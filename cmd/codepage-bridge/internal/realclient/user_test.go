@@ -19,7 +19,7 @@ import (
 // turn and answers prompts. It also checks which calls were asked about.
 func (s *stage) converse(messages []string, scripts map[string][]call, args ...string) *model {
 	s.Helper()
-	m := &model{scripts: scripts, opening: map[string]request{}, results: map[string]block{}}
+	m := newModel(scripts)
 	server := httptest.NewServer(m)
 	defer server.Close()
 	byID := map[string]call{}
@@ -44,6 +44,9 @@ func (s *stage) talk(mode string, calls ...call) *model {
 	return s.converse([]string{prompt("main")}, map[string][]call{"main": calls}, "--permission-mode", mode)
 }
 
+const sdkFlags = "--print --verbose --input-format stream-json --output-format stream-json " +
+	"--permission-prompt-tool stdio --permission-mode default"
+
 // attend drives the client as the Agent SDK does, and returns the calls that it asked about.
 func (s *stage) attend(url string, messages, args []string, agrees func(id string) bool) map[string]bool {
 	s.Helper()
@@ -54,8 +57,7 @@ func (s *stage) attend(url string, messages, args []string, agrees func(id strin
 	}
 	ctx, cancel := context.WithTimeout(s.Context(), 3*time.Minute)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, s.claude, append(strings.Fields(
-		"--print --verbose --input-format stream-json --output-format stream-json --permission-prompt-tool stdio --permission-mode default"), args...)...)
+	cmd := exec.CommandContext(ctx, s.claude, slices.Concat(strings.Fields(sdkFlags), s.flags, args)...)
 	cmd.Dir, cmd.Env = s.project, append(slices.Clone(s.env), "ANTHROPIC_BASE_URL="+url)
 	stdin, err := cmd.StdinPipe()
 	must(err)
@@ -117,6 +119,7 @@ func each(t *testing.T, tests map[string]func(*stage)) {
 	bridge := build(t)
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			s := newStage(t, bridge)
 			s.legacyProject()
 			test(s)

@@ -1,0 +1,222 @@
+package realclient
+
+import (
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// An outcome is what becomes of a call whose prompt, if it has one, the user turns down.
+type outcome string
+
+const (
+	runs    outcome = "runs"
+	asks    outcome = "asks"
+	refused outcome = "is refused"
+)
+
+// A row is one call, and what the client's own tool does with it. Its path starts at the project's top.
+type row struct {
+	agent, tool, path string
+	want              outcome
+}
+
+// A situation is one conversation.
+type situation struct {
+	name, start, mode string
+	rows              []row
+}
+
+// unserved has no rules file, and is no working directory. There the bridge refuses what the built-in asks about.
+const unserved = "../plain/"
+
+func situations() []situation {
+	return []situation{
+		{name: "default", mode: "default", rows: []row{
+			{"", "Read", "notes.txt", runs},
+			{"", "Grep", ".", runs},
+			{"", "Glob", ".", runs},
+			{"", "Edit", "notes.txt", asks},
+			{"", "Write", "new.txt", asks},
+			{"", "Write", "gen/new.txt", runs},
+			{"", "Write", "sub/gen/new.txt", asks},
+
+			{"", "Read", ".env", refused},
+			{"", "Read", "sub/.env", refused},
+			{"", "Read", "link.txt", refused},
+			{"", "Read", "keys/a.txt", refused},
+			{"", "Grep", "keys", refused},
+			{"", "Read", "docs/style.md", runs},
+			{"", "Write", "docs/new.md", refused},
+			{"", "Read", "a.pem", asks},
+			{"", "Grep", "a.pem", asks},
+
+			{"", "Read", "../other/a.txt", asks},
+			{"", "Grep", "../other", asks},
+			{"", "Glob", "../other", asks},
+			{"", "Read", unserved + "a.txt", asks},
+			{"", "Read", "../allowed/a.txt", runs},
+			{"", "Read", "../added/a.txt", runs},
+			{"", "Grep", "../added", runs},
+			{"", "Read", "../listed/a.txt", runs},
+		}},
+		{name: "acceptEdits", mode: "acceptEdits", rows: []row{
+			{"", "Read", "notes.txt", runs},
+			{"", "Edit", "notes.txt", runs},
+			{"", "Write", "../added/new.txt", runs},
+			{"", "Write", "../other/new.txt", asks},
+			{"", "Write", "../allowed/new.txt", asks},
+			{"", "Write", unserved + "new.txt", asks},
+			{"", "Write", "db/new.txt", asks},
+			{"", "Write", ".vscode/tasks.json", asks},
+			{"", "Write", ".claude/commands/new.md", asks},
+			{"", "Write", "docs/new.md", refused},
+			{"", "Write", "keys/new.txt", refused},
+
+			{"general-purpose", "Write", "by-general.txt", runs},
+			{"Explore", "Read", "notes.txt", runs},
+			{"Explore", "Write", "by-explore.txt", refused},
+			{"reviewer", "Write", "by-reviewer.txt", refused},
+			{"team:auditor", "Write", "by-auditor.txt", refused},
+			{"team:fixer", "Write", "by-fixer.txt", runs},
+		}},
+		{name: "plan", mode: "plan", rows: []row{
+			{"", "Read", "notes.txt", runs},
+			{"", "Write", "planned.txt", asks},
+		}},
+		{name: "subfolder", start: "sub", mode: "acceptEdits", rows: []row{
+			{"", "Read", "sub/a.txt", runs},
+			{"", "Write", "sub/new.txt", runs},
+			{"", "Read", "notes.txt", asks},
+			{"", "Write", "above.txt", asks},
+			{"reviewer", "Write", "sub/by-reviewer.txt", refused},
+		}},
+	}
+}
+
+// An installation is one way to get the tools.
+type installation struct {
+	prefix  string
+	hooked  bool // so the bridge should do just what the built-in does
+	install func(*stage)
+}
+
+func TestTheBridgeDoesNoMoreThanTheBuiltInTools(t *testing.T) {
+	bridge := build(t)
+	register := func(s *stage) {
+		s.run(nil, s.claude, "mcp", "add", "--scope", "user", "codepage-bridge", "--", s.bridge, "--root", ".")
+	}
+	for name, in := range map[string]installation{
+		"built_in": {"", true, func(*stage) {}},
+		"setup":    {ours, true, func(s *stage) { s.setUp() }},
+		"plugin":   {plugins, true, func(s *stage) { s.bridgeOnPath(); s.installPlugin(s.repository()) }},
+		"mcp_add":  {ours, false, register},
+		"mcp_add_always_allow": {ours, false, func(s *stage) {
+			register(s)
+			s.write(".claude/settings.local.json", marshal(permissions("allow", ours+"Read", ours+"Grep", ours+"Glob")))
+		}},
+		"hooks_off": {ours, false, func(s *stage) {
+			s.setUp()
+			s.flags = []string{"--settings", `{"disableAllHooks": true}`}
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newStage(t, bridge)
+			s.guardedProject()
+			in.install(s)
+			for _, one := range situations() {
+				s.playRows(one, in)
+			}
+		})
+	}
+}
+
+func permissions(list string, rules ...string) in { return in{"permissions": in{list: rules}} }
+
+// guardedProject has every kind of limit, and other folders beside it.
+func (s *stage) guardedProject() {
+	s.legacyProject()
+	for name := range strings.FieldsSeq("sub/a.txt a.pem ../other/a.txt ../plain/a.txt ../allowed/a.txt ../added/a.txt ../listed/a.txt") {
+		s.write(name, "plain\n")
+	}
+	s.write("sub/.env", "plain "+secret)
+	s.write("keys/a.txt", "plain "+secret)
+	s.link("link.txt", ".env")
+	s.write("../other/.encoding-rules", "*.c gbk\n")
+	s.write("../allowed/.encoding-rules", "*.c gbk\n")
+	s.write(".claude/settings.json", marshal(in{"permissions": in{
+		"deny": []string{"Read(./.env)", "Read(/keys/**)", "Edit(./docs/**)"},
+		"ask":  []string{"Read(*.pem)", "Edit(/db/**)"},
+	}}))
+	s.write(filepath.Join(s.home, ".claude", "settings.json"), marshal(in{"permissions": in{
+		"allow":                 []string{"Edit(gen/**)", "Read(/" + filepath.ToSlash(s.path("../allowed")) + "/**)"},
+		"additionalDirectories": []string{s.path("../listed")},
+	}}))
+	agent := func(name, more string) string {
+		return fmt.Sprintf("---\nname: %s\ndescription: Helps\n%s---\nHelp.\n", name, more)
+	}
+	s.write(".claude/agents/reviewer.md", agent("reviewer", "disallowedTools: Write, Edit\n"))
+	s.write("../market/.claude-plugin/marketplace.json",
+		`{"name": "market", "owner": {"name": "x"}, "plugins": [{"name": "team", "source": "./team"}]}`)
+	s.write("../market/team/.claude-plugin/plugin.json", `{"name": "team"}`)
+	s.write("../market/team/agents/auditor.md", agent("auditor", "disallowedTools: Write, Edit\n"))
+	s.write("../market/team/agents/fixer.md", agent("fixer", ""))
+	s.managePlugins("marketplace", "add", s.path("../market"))
+	s.managePlugins("install", "team@market")
+	s.commit("docs")
+}
+
+func (r row) call(s *stage, prefix string) call {
+	path := s.path(r.path)
+	return call{tool: prefix + r.tool, input: map[string]in{
+		"Read":  {"file_path": path},
+		"Grep":  {"path": path, "pattern": "plain|PASSWORD", "output_mode": "content"},
+		"Glob":  {"path": path, "pattern": "*.txt"},
+		"Edit":  {"file_path": path, "old_string": "plain", "new_string": "plain text"},
+		"Write": {"file_path": path, "content": "new\n"},
+	}[r.tool]}
+}
+
+func (s *stage) playRows(one situation, in installation) {
+	scripts, rows := map[string][]call{}, map[string]row{}
+	for _, r := range one.rows {
+		script := r.agent
+		if script == "" {
+			script = "main"
+		} else if scripts[script] == nil {
+			scripts["main"] = append(scripts["main"], delegate(script))
+		}
+		rows[callID(script, len(scripts[script]))] = r
+		scripts[script] = append(scripts[script], r.call(s, in.prefix))
+	}
+	m := newModel(scripts)
+	server := httptest.NewServer(m)
+	defer server.Close()
+	client := *s
+	client.project = s.path(one.start)
+	args := []string{"--permission-mode", one.mode, "--add-dir", s.path("../added"), "--tools", "Read,Grep,Glob,Edit,Write,Agent"}
+	// A denied path must be refused even if the user agrees. Who calls, only a hook can tell the bridge.
+	agrees := func(id string) bool { return rows[id].want == refused && rows[id].agent == "" }
+	asked := client.attend(server.URL, []string{prompt("main")}, args, agrees)
+	for id, r := range rows {
+		result, answered := m.results[id]
+		got := runs
+		if result.IsError && asked[id] && !agrees(id) {
+			got = asks
+		} else if result.IsError {
+			got = refused
+		}
+		stricter := in.prefix != "" && (!in.hooked || strings.HasPrefix(r.path, unserved) || one.mode == "plan" && r.tool == "Write")
+		if !answered || got != r.want && (got == runs || !stricter) {
+			s.Errorf("%s: %+v, but here it %s (answered: %v)\n%.400s", one.name, r, got, answered, result.Content)
+		}
+		if _, err := os.Stat(s.path(r.path)); r.tool == "Write" && (err == nil) != (got == runs) {
+			s.Errorf("%s: %+v %s, and the file is there: %v", one.name, r, got, err == nil)
+		}
+	}
+	s.wantHeard(m.heard.String(), 0, secret)
+}
