@@ -1,12 +1,16 @@
-// Package declared reads the encoding that a file names for itself.
+// Package declared reads what a tree says of its own encodings, and where it says so.
 //
-// [Find] tries each syntax that the file's name allows (syntax.go), so that source code or a manual
-// that only quotes a declaration has none.
+//   - A [Declaration] is what a file says of itself. [Find] tries each syntax that the file's name allows
+//     (syntax.go), so that source code or a manual that only quotes a declaration has none.
+//   - A [Setting] is what the settings of a build (builds.go) or an editor (editors.go) say of other files.
+//     [ReadSettings] gathers them, and the [Tools] that the tree is built with.
+//   - Both hold a [Value]: a label and its position. It can spell another encoding for the same reader.
 package declared
 
 import (
 	"bytes"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -14,11 +18,9 @@ import (
 
 // A Declaration is one statement of a file's encoding.
 type Declaration struct {
-	Label   string       // as written
-	Codec   *codec.Codec // what the file's reader takes Label for, or nil if we lack it
-	Offset  int          // of Label
-	Scope   codec.Span   // the text that it speaks for
-	BOMWins bool         // the reader ignores it in a file that has a BOM
+	Value
+	Scope   codec.Span // the text that it speaks for
+	BOMWins bool       // the reader ignores it in a file that has a BOM
 }
 
 // Find returns the declarations of the file with this name, in order. The text is without its BOM, in
@@ -35,9 +37,28 @@ func Find(name string, text []byte) []Declaration {
 	return nil
 }
 
-// Mentions returns the first words near the start of any text that read like a declaration, such as a
-// header that a program sends. They need not speak for the file.
-func Mentions(text []byte) []Declaration { return mention().find(text) }
+// Repeats returns where a file names its encoding besides what [Find] gives, such as the <meta> of an XHTML page
+// or one far down in a template. They have to change with the file's bytes.
+func Repeats(name string, text []byte) (found []Value) {
+	extension := strings.ToLower(path.Ext(name))
+	first := Find(name, text)
+	transcoded := false
+	for _, s := range syntaxes() {
+		if !s.appliesTo(extension, text) || s.switches {
+			continue
+		}
+		for _, at := range s.everyLabel(text) {
+			isFirst := first != nil && first[0].Offset == at.Start
+			// Beside pageEncoding, a JSP's charset is for its output, and so is every <meta> in it.
+			transcoded = transcoded || s.alsoOutput && !isFirst
+			known := slices.ContainsFunc(found, func(v Value) bool { return v.Offset == at.Start })
+			if !isFirst && !known && !transcoded {
+				found = append(found, newValue(text, at, s.dialect))
+			}
+		}
+	}
+	return found
+}
 
 // headBytes is how far into a file a declaration for all of it may stand.
 const headBytes = 4 << 10
@@ -48,8 +69,7 @@ func (s *syntax) find(text []byte) (found []Declaration) {
 		searched, most = firstLines(text[:min(len(text), headBytes)], s.lines), 1
 	}
 	for _, at := range s.labels(searched, most) {
-		d := Declaration{Label: string(text[at.Start:at.End]), Offset: at.Start, Scope: codec.Span{End: len(text)}, BOMWins: s.bomWins}
-		d.Codec = s.lookUp(d.Label)
+		d := Declaration{Value: newValue(text, at, s.dialect), Scope: codec.Span{End: len(text)}, BOMWins: s.bomWins}
 		if s.switches {
 			d.Scope.Start = at.End
 		}
@@ -59,6 +79,14 @@ func (s *syntax) find(text []byte) (found []Declaration) {
 		found = append(found, d)
 	}
 	return found
+}
+
+func (s *syntax) everyLabel(text []byte) []codec.Span {
+	text = firstLines(text, s.lines)
+	if indexFold(text, 0, s.keyword) < 0 {
+		return nil
+	}
+	return captures(s.expression, text)
 }
 
 // labels returns where the first labels stand. The expression is slow, so it is tried only on the
@@ -74,11 +102,8 @@ func (s *syntax) labels(text []byte, most int) (spans []codec.Span) {
 			start = from + bytes.LastIndexByte(text[from:at], '\n') + 1
 			end = at + len(firstLines(text[at:], 1))
 		}
-		for _, match := range s.expression.FindAllSubmatchIndex(text[start:end], -1) {
-			if match[2] >= 0 { // else it is a comment, matched to be passed over
-				spans = append(spans, codec.Span{Start: start + match[2], End: start + match[3]})
-				break
-			}
+		if found := captures(s.expression, text[start:end]); found != nil {
+			spans = append(spans, codec.Span{Start: start + found[0].Start, End: start + found[0].End})
 		}
 		from = end
 	}
@@ -109,25 +134,4 @@ func indexFold(text []byte, from int, keyword string) int {
 		}
 	}
 	return -1
-}
-
-func (s *syntax) lookUp(label string) *codec.Codec {
-	label = strings.ToLower(label)
-	for _, ending := range []string{"-unix", "-dos", "-mac"} { // as Emacs adds them
-		label = strings.TrimSuffix(label, ending)
-	}
-	c, err := codec.Lookup(label)
-	if err != nil {
-		return nil
-	}
-	if inBrowser, ok := browserMeanings[c.Name()]; ok && s.forBrowser {
-		c, _ = codec.Lookup(inBrowser)
-	}
-	return c
-}
-
-// browserMeanings is where the WHATWG standards take a label for another encoding than it names.
-var browserMeanings = map[string]string{
-	"ascii": "windows-1252", "iso-8859-1": "windows-1252", "iso-8859-9": "windows-1254", "iso-8859-11": "windows-874",
-	"utf-16le": "utf-8", "utf-16be": "utf-8",
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
 // A syntax is one way to declare an encoding.
@@ -17,7 +19,8 @@ type syntax struct {
 	lines      int  // if set, it stands within so many lines
 	switches   bool // it may stand anywhere, and holds from there until the next
 	bomWins    bool
-	forBrowser bool
+	alsoOutput bool // it names the encoding of what the page sends as well
+	dialect    dialect
 }
 
 func (s *syntax) appliesTo(extension string, text []byte) bool {
@@ -33,28 +36,55 @@ func labelAfter(prefix string) *regexp.Regexp {
 	return regexp.MustCompile(`(?i)` + prefix + `[ \t]*["']?\.?([a-z0-9][\w-]*)`)
 }
 
+// captures returns what each match captured. A match without a capture, such as a comment, is passed over.
+func captures(expression *regexp.Regexp, text []byte) (spans []codec.Span) {
+	for _, match := range expression.FindAllSubmatchIndex(text, -1) {
+		if i := slices.IndexFunc(match[2:], func(offset int) bool { return offset >= 0 }); i >= 0 {
+			spans = append(spans, codec.Span{Start: match[2+i], End: match[3+i]})
+		}
+	}
+	return spans
+}
+
 // syntaxes has first those that win when a file has two.
 var syntaxes = sync.OnceValue(func() []*syntax {
 	jsp := strings.Fields(".jsp .jspf .jspx .tag")
 	return []*syntax{
 		{keyword: "encoding", lines: 4, expression: labelAfter(`\A\s*<\?xml\s[^>]*?\bencoding\s*=`)},
-		{extensions: jsp, keyword: "pageencoding", bomWins: true, expression: labelAfter(`<%--(?s:.*?)--%>|<%@\s*(?:page|tag)\b[^>]*?\bpageEncoding\s*=`)},
-		{extensions: jsp, keyword: "charset", bomWins: true, expression: labelAfter(`<%--(?s:.*?)--%>|<%@\s*page\b[^>]*?\bcharset\s*=`)},
-		{extensions: strings.Fields(".asp .asa"), keyword: "codepage", expression: labelAfter(`<%\s*@[^>]*?\bcodepage\s*=`)},
+		{
+			extensions: jsp, keyword: "pageencoding", bomWins: true, dialect: java,
+			expression: labelAfter(`<%--(?s:.*?)--%>|<(?:%@\s*|jsp:directive\.)(?:page|tag)\b[^>]*?\bpageEncoding\s*=`),
+		},
+		{
+			extensions: jsp, keyword: "charset", bomWins: true, alsoOutput: true, dialect: java,
+			expression: labelAfter(`<%--(?s:.*?)--%>|<(?:%@\s*|jsp:directive\.)page\b[^>]*?\bcharset\s*=`),
+		},
+		{extensions: strings.Fields(".asp .asa"), keyword: "codepage", dialect: number, expression: labelAfter(`<%\s*@[^>]*?\bcodepage\s*=`)},
 		{
 			extensions: strings.Fields(".htm .html .shtml .xhtml .hta .php .phtml .asp .jsp .tpl .vm .ftl"), opening: "<",
-			keyword: "charset", bomWins: true, forBrowser: true, expression: labelAfter(`<!--(?s:.*?)-->|<meta\s[^>]*?\bcharset\s*=`),
+			keyword: "charset", bomWins: true, dialect: browser, expression: labelAfter(`<!--(?s:.*?)-->|<meta\s[^>]*?\bcharset\s*=\\?`),
 		},
-		{extensions: strings.Fields(".css .scss .less"), keyword: "charset", lines: 1, bomWins: true, forBrowser: true, expression: labelAfter(`\A@charset`)},
-		{extensions: strings.Fields(".po .pot"), keyword: "charset", expression: labelAfter(`\n"Content-Type:[^\n]*charset=`)},
-		{extensions: strings.Fields(".bat .cmd"), keyword: "chcp", switches: true, expression: labelAfter(`\A[\s@]*(?:echo off\s*&+[\s@]*|>\s*nul\s+)?chcp(?:\.com)?[ \t]`)},
-		{extensions: strings.Fields(".rc .rc2 .rci .dlg"), keyword: "code_page", switches: true, bomWins: true, expression: labelAfter(`\A\s*#\s*pragma\s+code_page\s*\(`)},
-		// PEP 263, which Ruby follows too.
-		{extensions: strings.Fields(".py .pyw .rb"), opening: "#!", keyword: "coding", lines: 2, expression: labelAfter(`\A(?:[ \t]*(?:#[^\n]*)?\r?\n)?[ \t]*#[^\n]*?coding[:=]`)},
-		{keyword: "coding", lines: 2, expression: labelAfter(`-\*-[^\n]*?\bcoding:`)},
+		{
+			extensions: strings.Fields(".css .scss .less"), keyword: "charset", lines: 1, bomWins: true, dialect: browser,
+			expression: labelAfter(`\A@charset`),
+		},
+		{extensions: strings.Fields(".po .pot"), keyword: "charset", dialect: iconv, expression: labelAfter(`\n"Content-Type:[^\n]*charset=`)},
+		{
+			extensions: strings.Fields(".bat .cmd"), keyword: "chcp", switches: true, dialect: number,
+			expression: regexp.MustCompile(`(?i)\A[\s@]*(?:rem\b|::).*|(?:\A|[&(])[\s@]*(?:>\s*nul\s+)?chcp(?:\.com)?(?:\s*\d?>\s*nul)?[ \t]+(\d+|[%!]\S+)`),
+		},
+		{
+			extensions: strings.Fields(".rc .rc2 .rci .dlg"), keyword: "code_page", switches: true, bomWins: true, dialect: number,
+			expression: labelAfter(`\A\s*#\s*pragma\s+code_page\s*\(`),
+		},
+		{
+			extensions: strings.Fields(".pas .pp .lpr .dpr .inc"), keyword: "codepage", dialect: freePascal,
+			expression: labelAfter(`//[^\n]*|\{\$codepage[ \t]`),
+		},
+		{ // PEP 263, which Ruby follows too
+			extensions: strings.Fields(".py .pyw .rb"), opening: "#!", keyword: "coding", lines: 2, dialect: python,
+			expression: labelAfter(`\A(?:[ \t]*(?:#[^\n]*)?\r?\n)??[ \t]*#[^\n]*?coding[:=]`),
+		},
+		{keyword: "coding", lines: 2, dialect: python, expression: labelAfter(`-\*-[^\n]*?\bcoding:`)},
 	}
-})
-
-var mention = sync.OnceValue(func() *syntax {
-	return &syntax{keyword: "c", expression: labelAfter(`(?:charset|coding|code_?page)\s*[=:(]`)}
 })

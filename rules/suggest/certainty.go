@@ -129,7 +129,7 @@ func foldFolderName(r rune) rune {
 
 // statedAs reports whether the project or the file itself names c.
 func (f *File) statedAs(c *codec.Codec) bool {
-	return f.declared == c || f.hint != nil && f.hint.codec == c
+	return f.declared == c || f.hint != nil && f.hint.Codec == c
 }
 
 // doubt says why the file's rule may be wrong, or returns "".

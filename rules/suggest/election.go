@@ -60,7 +60,7 @@ func elect(files []*File, usual *codec.Codec) *codec.Codec {
 // support scores each encoding by roughly the rule lines it would save: many files in one folder
 // count for less than as many spread over the tree.
 func support(files []*File) map[*codec.Codec]float64 {
-	files = filter(files, func(f *File) bool { return !f.stray && (!f.isASCII() || !f.hint.forOneFolder()) })
+	files = filter(files, func(f *File) bool { return !f.stray && !f.isException() && (!f.isASCII() || !f.hint.forOneFolder()) })
 	scores, favoured := map[*codec.Codec]float64{}, favourites(files)
 	for _, folder := range groupBy(files, (*File).dir) {
 		counts := demand(folder, favoured)

@@ -76,7 +76,7 @@ func (h *Hints) examine(rel string, data []byte, learned *vocabularies) *File {
 	f.garbled = f.bom == nil && f.used != byteSet{} && bytes.Contains(data, []byte("\uFFFD\uFFFD")) && utf8.Valid(data)
 	f.escaped = f.kind.name == ".properties" && bytes.Contains(data, []byte(`\u`)) && unicodeEscape().Match(data)
 	if f.hint != nil {
-		f.hintFits = f.hint.codec.FirstInvalid(data) < 0 && (!narrow || f.hint.codec.UnitSize() == 1)
+		f.hintFits = f.hint.Codec.FirstInvalid(data) < 0 && (!narrow || f.hint.Codec.UnitSize() == 1)
 	}
 	return f
 }
@@ -128,7 +128,7 @@ func (f *File) read(neighbours sniff.Votes) {
 // statesOtherThan reports a legacy hint or declaration that might win over a reading.
 func (f *File) statesOtherThan(r reading) bool {
 	differs := func(c *codec.Codec) bool { return c != nil && c != r.Codec && c.Legacy() }
-	return differs(f.declared) || f.hint != nil && differs(f.hint.codec)
+	return differs(f.declared) || f.hint != nil && differs(f.hint.Codec)
 }
 
 func (f *File) isASCII() bool { return len(f.readings) == 0 }

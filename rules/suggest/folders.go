@@ -11,7 +11,7 @@ import (
 // format of its neighbours.
 func (d *draft) addFolderRules() {
 	c := corrector{draft: d}
-	c.visit("", d.files)
+	c.visit("", filter(d.files, func(f *File) bool { return !f.isException() }))
 	d.addJoined(c.shallow)
 }
 

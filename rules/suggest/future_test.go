@@ -83,6 +83,15 @@ func TestWhatPathsGet(t *testing.T) {
 			".settings/org.eclipse.core.resources.prefs": "encoding//my\\ dir=Big5\r\nencoding//src/C.java=UTF-8\r\nencoding/<project>=GBK\r\n"},
 			map[string]string{"src/A.java": "gbk", "my dir/B.java": "big5", "src/C.java": "utf-8", "a.json": "utf-8",
 				".settings/org.eclipse.core.resources.prefs": "utf-8"}},
+		{"Eclipse's settings for single files", tree{"src/A.java|src/B.java|lib/C.java": french, "src/D.java": ascii,
+			".settings/org.eclipse.core.resources.prefs": "encoding//src/A.java=Cp1252\nencoding//src/B.java=Cp1252\n" +
+				"encoding//lib/C.java=Cp1252\nencoding/<project>=UTF-8\n"},
+			map[string]string{"src/A.java": "windows-1252", "src/D.java": "utf-8", "src/New.java": "utf-8", "New.java": "utf-8"}},
+		{"Delphi's codepage", tree{"a.pas|a.dpr": ascii, "a.dproj": "<Project><DCC_CodePage>1251</DCC_CodePage></Project>"},
+			map[string]string{"a.pas": "windows-1251", "new.pas": "windows-1251"}},
+		{"/utf-8 on one item", tree{"a.cpp|b.cpp": gbk, "c.cpp|u.cpp": ascii,
+			"a.vcxproj": `<Project><ClCompile Include="u.cpp"><AdditionalOptions>/utf-8</AdditionalOptions></ClCompile></Project>`},
+			map[string]string{"u.cpp": "utf-8", "c.cpp": "gbk", "new.cpp": "gbk"}},
 		{"JetBrains", tree{"a.php|b.php|old/a.php": ascii, ".idea/encodings.xml": `<project><component name="Encoding">` +
 			`<file url="file://$PROJECT_DIR$/old" charset="KOI8-R"/><file url="PROJECT" charset="windows-1251"/></component></project>`},
 			map[string]string{"a.php": "windows-1251", "old/a.php": "koi8-r"}},

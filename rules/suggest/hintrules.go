@@ -11,15 +11,16 @@ import (
 // addHintRules copies the codepage hints that rules by kind cannot stand for: those for one folder,
 // and explicit choices for files that do not exist yet.
 func (d *draft) addHintRules(hints *Hints) {
-	for _, h := range hints.patterns {
+	for _, s := range hints.settings.All {
+		h := hints.hints[s]
 		if !h.copyable() {
 			continue
 		}
-		covered := filter(d.below(h.dir), func(f *File) bool { return h.matches(f.path) })
-		changes := slices.ContainsFunc(covered, func(f *File) bool { return f.hint == h && f.ruled.codec != h.codec })
-		if h.forOneFolder() && changes || (h.explicit || h.compiles) && len(covered) == 0 {
-			d.add(folderSection, h.rulePattern(), settingFor(format{codec: h.codec}, covered), covered)
-			d.hasCatchAll = d.hasCatchAll || !strings.Contains(path.Base(h.spelling), ".")
+		covered := filter(d.below(h.Dir), func(f *File) bool { return h.Matches(f.path) })
+		changes := slices.ContainsFunc(covered, func(f *File) bool { return f.hint == h && f.ruled.codec != h.Codec })
+		if h.forOneFolder() && changes || (h.Explicit || h.Compiles()) && len(covered) == 0 {
+			d.add(folderSection, h.rulePattern(), settingFor(format{codec: h.Codec}, covered), covered)
+			d.hasCatchAll = d.hasCatchAll || !strings.Contains(path.Base(h.Pattern), ".")
 		}
 	}
 }
@@ -34,21 +35,21 @@ func (d *draft) below(dir string) []*File {
 // copyable leaves out a catch-all, which is not meant for the Markdown and JSON that a rule would cover.
 func (h *hint) copyable() bool {
 	unwritable := func(r rune) bool { return r == '"' || !unicode.IsPrint(r) }
-	return h.pattern != nil && h.codec != nil && h.codec.Legacy() && !h.catchAll() && !strings.ContainsFunc(h.spelling, unwritable)
+	return !h.IsPath && !h.Partial && h.Codec != nil && h.Codec.Legacy() && !h.CatchAll() && !strings.ContainsFunc(h.Pattern, unwritable)
 }
 
 // forOneFolder reports a hint that becomes a folder's rule, and so says nothing of the rest of the tree.
 func (h *hint) forOneFolder() bool {
-	return h != nil && h.followed && h.copyable() && (h.dir != "" || strings.Contains(strings.TrimPrefix(h.spelling, "**/"), "/"))
+	return h != nil && h.followed && h.copyable() && (h.Dir != "" || strings.Contains(strings.TrimPrefix(h.Pattern, "**/"), "/"))
 }
 
 // rulePattern is the hint's pattern as seen from the root.
 func (h *hint) rulePattern() string {
 	switch {
-	case h.dir == "":
-		return anywhere(h.spelling)
-	case strings.Contains(strings.TrimSuffix(h.spelling, "/"), "/"):
-		return inFolder(h.dir, strings.TrimPrefix(path.Clean(h.spelling), "/"))
+	case h.Dir == "":
+		return anywhere(h.Pattern)
+	case strings.Contains(strings.TrimSuffix(h.Pattern, "/"), "/"):
+		return inFolder(h.Dir, strings.TrimPrefix(path.Clean(h.Pattern), "/"))
 	}
-	return inFolder(h.dir, "**/"+h.spelling)
+	return inFolder(h.Dir, "**/"+h.Pattern)
 }

@@ -1,164 +1,89 @@
 package suggest
 
 import (
-	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
-	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
 // Hints is what a tree's settings files say about encodings. The zero value says nothing.
 type Hints struct {
-	patterns []*hint          // the last match wins
-	places   map[string]*hint // for files and folders, by lower-case path
-	notes    []string
-	present  func() map[string]bool // the tree's paths, in lower case
+	settings declared.Settings
+	hints    map[*declared.Setting]*hint
 	learned  vocabularies
 }
 
-// hint is one statement in a settings file.
+// A hint is a setting, and what the survey makes of it.
 type hint struct {
-	source   string // the settings file
-	dir      string // that its pattern is relative to: "" or with a final slash
-	spelling string
-	pattern  *pattern.Pattern
-	codec    *codec.Codec // nil withdraws earlier hints
-	bom      bool
-	explicit bool // a choice that tools act on, rather than an editor's default
-	compiles bool // an option of the compiler
+	*declared.Setting
 	followed bool // it covers files, and they do not mostly contradict it
-}
-
-// catchAll reports a pattern such as * or **/*.*.
-func (h *hint) catchAll() bool { return strings.Trim(h.spelling, "*/.") == "" }
-
-func (h *hint) matches(rel string) bool {
-	below, ok := strings.CutPrefix(rel, h.dir)
-	return ok && h.pattern.Match(below, false)
-}
-
-// A hintFormat is a kind of settings file.
-type hintFormat struct {
-	names string // each the end of its path, which starts in the folder that it speaks for; or *.extension
-	parse func(data []byte) ([]statement, error)
-}
-
-// statement gives the label of an encoding for a pattern, or for one path.
-type statement struct {
-	pattern, label                  string
-	isPath, explicit, compiles, bom bool
-}
-
-// hintFormats lists the settings files, the weakest first.
-func hintFormats() []hintFormat {
-	return []hintFormat{
-		{".settings/org.eclipse.core.resources.prefs", parseEclipse},
-		{".idea/encodings.xml", parseJetBrains},
-		{"*.code-workspace", parseVSCodeWorkspace},
-		{".vscode/settings.json", parseVSCode},
-		{".editorconfig", parseEditorConfig},
-		{"build.xml", parseAnt},
-		{"build.gradle build.gradle.kts", parseGradle},
-		{"pom.xml", parseMaven},
-		{"Makefile makefile GNUmakefile Makefile.am Makefile.in CMakeLists.txt meson.build *.mk *.mak *.pro *.cbp *.vcxproj *.props", parseCFlags},
-		{".gitattributes", parseGitAttributes},
-		{".windsurf-encoding.json", parseWindsurf},
-	}
-}
-
-// A settingsFile is a path, and the folder that it speaks for.
-type settingsFile struct{ path, dir string }
-
-// among returns the format's files, the deepest last. Hidden ones are looked for at the root even if
-// paths lacks them, since git often ignores them.
-func (f hintFormat) among(paths []string) (found []settingsFile) {
-	for name := range strings.FieldsSeq(f.names) {
-		ending, anyName := strings.CutPrefix(name, "*")
-		if name[0] == '.' {
-			found = append(found, settingsFile{name, ""})
-		}
-		for _, rel := range paths {
-			dir, ok := strings.CutSuffix(rel, ending)
-			if ok && (anyName || strings.HasSuffix(dir, "/") || dir == "" && name[0] != '.') {
-				found = append(found, settingsFile{rel, dir[:strings.LastIndexByte(dir, '/')+1]})
-			}
-		}
-	}
-	slices.SortStableFunc(found, func(a, b settingsFile) int { return len(a.dir) - len(b.dir) })
-	return found
 }
 
 // ReadHints reads the settings files among paths, which have forward slashes. Read returns nil for a
 // missing file.
 func ReadHints(paths []string, read func(rel string) ([]byte, error)) *Hints {
-	h := &Hints{places: map[string]*hint{}}
-	h.present = sync.OnceValue(func() map[string]bool {
-		present := map[string]bool{}
-		for _, rel := range paths {
-			present[strings.ToLower(rel)] = true
-		}
-		return present
-	})
-	for _, format := range hintFormats() {
-		for _, file := range format.among(paths) {
-			if err := h.readFile(file, format, read); err != nil {
-				h.notes = append(h.notes, fmt.Sprintf("%s gave no hints: %v", file.path, err))
-			}
-		}
+	h := &Hints{settings: *declared.ReadSettings(paths, read), hints: map[*declared.Setting]*hint{}}
+	for _, s := range h.settings.All {
+		h.hints[s] = &hint{Setting: s}
 	}
 	return h
 }
 
-func (h *Hints) readFile(file settingsFile, format hintFormat, read func(string) ([]byte, error)) error {
-	data, err := read(file.path)
-	if len(data) == 0 {
-		return err
+// find returns the hint for a file, or nil.
+func (h *Hints) find(rel string, k kind) *hint {
+	s := h.settings.For(rel)
+	// Whoever sets a codepage for everything does not mean their JSON, or their batch files.
+	if s == nil || k.family().hasOwnEncoding() && (s.CatchAll() || s.IsPath && !s.Names(rel)) {
+		return nil
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data); err != nil {
-		return err
-	}
-	statements, err := format.parse(data)
-	for _, s := range statements {
-		if err := h.add(file, s); err != nil {
-			h.notes = append(h.notes, fmt.Sprintf("Ignored the hint for %q in %s. %v", s.pattern, file.path, err))
-		}
-	}
-	return err
+	return h.hints[s]
 }
 
-func (h *Hints) add(file settingsFile, s statement) (err error) {
-	added := &hint{source: file.path, dir: file.dir, spelling: s.pattern, explicit: s.explicit, compiles: s.compiles, bom: s.bom || codec.ImpliesBOM(s.label)}
-	if s.label != "" {
-		if added.codec, err = codec.Lookup(s.label); err != nil {
-			return err
+// isException reports a file that has a setting of its own, and so says nothing of its kind.
+func (f *File) isException() bool { return f.hint != nil && f.hint.Names(f.path) && !f.hint.Compiles() }
+
+// follow binds ASCII files to their hints, and returns notes.
+func (h *Hints) follow(files []*File) []string {
+	var followed, contradicted []string
+	for _, covered := range groupBy(filter(files, func(f *File) bool { return f.hint != nil }), func(f *File) *hint { return f.hint }) {
+		hint := covered[0].hint
+		against := filter(covered, func(f *File) bool { return !f.accepts(hint.Codec) })
+		hint.followed = !hint.isContradicted(covered, len(against))
+		if len(against) > 0 {
+			contradicted = append(contradicted, fmt.Sprintf("%s gives %s for %q, but the bytes say otherwise in %d of %d files, such as %s. The rules follow the bytes.",
+				hint.Source, hint.Codec.Name(), hint.Pattern, len(against), len(covered), against[0].path))
 		}
+		if !hint.followed {
+			continue
+		}
+		for _, f := range covered {
+			if f.isASCII() && readsASCII(hint.Codec) {
+				f.wants = []*codec.Codec{hint.Codec}
+			}
+		}
+		followed = append(followed, hint.Source)
 	}
-	if s.isPath {
-		return h.addFile(added)
+	notes := slices.Concat(atMost(5, h.settings.Notes, "%d more hints were ignored."), atMost(5, contradicted, "The bytes contradict %d more hints."))
+	if slices.Sort(followed); len(followed) > 0 {
+		notes = slices.Insert(notes, 0, "Followed hints in "+strings.Join(atMost(5, slices.Compact(followed), "and %d more"), ", ")+".")
 	}
-	if added.pattern, err = pattern.Compile(s.pattern); err == nil {
-		h.patterns = append(h.patterns, added)
-	}
-	return err
+	return notes
 }
 
-// addFile takes an absolute path, which may be from another machine, for the longest end of it that
-// is a file of the tree.
-func (h *Hints) addFile(added *hint) error {
-	name := strings.ReplaceAll(added.spelling, `\`, "/")
-	absolute := strings.HasPrefix(name, "/") || strings.Index(name, ":/") == 1
-	for more := true; more; _, name, more = strings.Cut(name, "/") {
-		if key := strings.ToLower(path.Join(added.dir, name)); !absolute || h.present()[key] {
-			h.places[key] = added
-			return nil
-		}
+// isContradicted reports a hint that more files contradict than confirm. One file cancels it only if it
+// is an editor's default, and that file is half of all that it covers.
+func (h *hint) isContradicted(covered []*File, against int) bool {
+	confirming := count(covered, func(f *File) bool { return !f.isASCII() && f.accepts(h.Codec) })
+	return against > confirming && (against > 1 || !h.Compiles() && !h.Explicit && len(covered) <= 2)
+}
+
+// atMost cuts a list short, and ends it with the number of the rest.
+func atMost(n int, items []string, rest string) []string {
+	if len(items) <= n+1 {
+		return items
 	}
-	return errors.New("It names no file of this tree.")
+	return append(items[:n:n], fmt.Sprintf(rest, len(items)-n))
 }

@@ -77,7 +77,7 @@ func (f *File) reread(votes map[neighbourhood]sniff.Votes) {
 	}
 	others[codec.UTF8()] += most / 16 // stray UTF-8 files turn up in any tree
 	if f.hint != nil && f.hintFits {
-		others[f.hint.codec] += hintVotes + most
+		others[f.hint.Codec] += hintVotes + most
 	}
 	if f.declared != nil {
 		others[f.declared] += declarationVotes + most
@@ -93,7 +93,7 @@ func (f *File) settle() {
 	switch {
 	case f.bom != nil:
 	case f.obeysHint():
-		f.wants, f.damaged = []*codec.Codec{f.hint.codec}, false
+		f.wants, f.damaged = []*codec.Codec{f.hint.Codec}, false
 	default:
 		f.wants = slices.Clip(best.Codecs)
 		for _, r := range f.readings[1:] {
@@ -107,7 +107,7 @@ func (f *File) settle() {
 // obeysHint reports whether someone's explicit choice decides the file. Such a choice is out of
 // date if the file has since become UTF-8.
 func (f *File) obeysHint() bool {
-	if f.hint == nil || !f.hint.explicit || !f.hintFits {
+	if f.hint == nil || !f.hint.Explicit || !f.hintFits {
 		return false
 	}
 	return f.isASCII() || f.readings[0].Damaged || !slices.Contains(f.readings[0].Codecs, codec.UTF8())

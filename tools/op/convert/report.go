@@ -51,11 +51,7 @@ func staleDeclaration(file *project.File, to *codec.Codec) []string {
 	if !file.Format.Codec.ASCIICompatible() {
 		text = []byte(file.Text().View())
 	}
-	found := declared.Find(file.Name, text)
-	if found == nil {
-		found = declared.Mentions(text) // a header that a program sends goes stale as well
-	}
-	for _, d := range found {
+	for _, d := range declared.Find(file.Name, text) {
 		if d.Codec != nil && d.Codec != to {
 			return []string{fmt.Sprintf("%s still names %s in its text. Update that if it declares the file's encoding.", file.Name, d.Label)}
 		}

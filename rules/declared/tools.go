@@ -1,0 +1,57 @@
+package declared
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Tools is a set of compilers.
+type Tools uint
+
+// The compilers that a tree's project files can show.
+const (
+	GCC       Tools = 1 << iota // or clang
+	MSVC                        // from Visual Studio .NET on
+	VisualC6                    // which reads no Unicode
+	Javac                       // Java's
+	Delphi                      // from 2009 on
+	OldDelphi                   // whose strings are in the codepage
+	FreePascal
+)
+
+var toolsByExtension = map[string]Tools{
+	".vcxproj": MSVC, ".vcproj": MSVC, ".dsp": VisualC6, ".dof": OldDelphi, ".bdsproj": OldDelphi,
+	".lpi": FreePascal, ".lpr": FreePascal, ".lpk": FreePascal,
+}
+
+func (s *Settings) addTools(dir string, tools Tools) {
+	if tools != 0 {
+		s.tools[dir] |= tools
+		s.used |= tools
+	}
+}
+
+// Uses reports whether any project file of the tree is for one of these tools.
+func (s *Settings) Uses(tools Tools) bool { return s.used&tools != 0 }
+
+// Nearest returns which of these tools have a project file in the nearest folder above rel that has any, or else anywhere.
+func (s *Settings) Nearest(rel string, among Tools) Tools {
+	for dir := range folders(rel) {
+		if found := s.tools[dir] & among; found != 0 {
+			return found
+		}
+	}
+	return s.used & among
+}
+
+const (
+	javaSources   = "*.java"
+	cSources      = "*.{c,h,cpp,hpp,cc,cxx,hh,hxx,inl}"
+	pascalSources = "*.{pas,dpr,dpk,inc}"
+)
+
+var cExtensions = strings.Fields(".c .h .cpp .hpp .cc .cxx .hh .hxx .inl")
+
+// IsC reports whether a name is that of a C or C++ source.
+func IsC(name string) bool { return slices.Contains(cExtensions, strings.ToLower(path.Ext(name))) }
