@@ -24,6 +24,9 @@ type System struct {
 	Open func(ctx context.Context, top string, maxBytes int64) (History, error)
 	// Ignores returns the test for the paths that the checkout at top ignores. It is nil for git, whose files the walk reads.
 	Ignores func(ctx context.Context, top string) func(path string) bool
+	// Reprint returns up to maxBytes of what the program prints of files when it is run in dir with args.
+	// It runs nothing, and fails, unless the command is known to change nothing and to ask no server.
+	Reprint func(ctx context.Context, dir string, args []string, maxBytes int64) (out []byte, ok bool)
 }
 
 // A History is the past of one checkout. It may be used concurrently.

@@ -4,4 +4,5 @@ package decode
 
 import "github.com/codepage-bridge/codepage-bridge/codec"
 
-func systemPages() []*codec.Codec { return nil }
+// SystemPages returns none, since programs print UTF-8 here.
+func SystemPages() []*codec.Codec { return nil }

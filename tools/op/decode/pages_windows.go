@@ -8,9 +8,9 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
-// systemPages returns the codepages that Windows programs print in: the console's, the OEM page
+// SystemPages returns the codepages that Windows programs print in: the console's, the OEM page
 // that a new console gets, and the ANSI page.
-func systemPages() (pages []*codec.Codec) {
+func SystemPages() (pages []*codec.Codec) {
 	console, _ := windows.GetConsoleOutputCP() // 0 without a console
 	oem, _, _ := windows.NewLazySystemDLL("kernel32.dll").NewProc("GetOEMCP").Call()
 	for _, page := range []int{int(console), int(oem), int(windows.GetACP())} {

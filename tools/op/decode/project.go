@@ -70,7 +70,7 @@ func (p *project) open() {
 		}
 	}
 	p.dirs = appendNew(p.dirs, p.tops...)
-	p.systemPages = systemPages()
+	p.systemPages = SystemPages()
 	p.codecs = appendNew(p.codecs, p.systemPages...)
 	for _, word := range words {
 		if f := p.namedFile(word[strings.LastIndexByte(word, ':')+1:]); f != nil && f.exists && f.codec.Legacy() { // as in HEAD:main.c

@@ -1,0 +1,68 @@
+package shell
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/op/ungarble"
+)
+
+// Ungarble returns the real text of a call's output, as far as that can be told, for a shell that has no filter.
+func (s Session) Ungarble(ctx context.Context, call Call) (text string, changed bool) {
+	if call.Tool == Bash && s.filtering() {
+		return call.Output, false
+	}
+	var commands []ungarble.Command
+	for _, c := range split(call.Command, call.Tool) {
+		if c = c.unwrapped(); c.decodes() {
+			return call.Output, false
+		}
+		commands = append(commands, ungarble.Command{Program: c.program(), Arguments: c.words[1:]})
+	}
+	text = s.Workspace.Ungarble(ctx, s.Dir, commands, call.Output)
+	return text, text != call.Output
+}
+
+// unwrapped drops a command's redirections, and the `$name =` by which PowerShell keeps its output.
+func (c command) unwrapped() command {
+	words := c.words
+	if len(words) > 2 && words[1] == "=" {
+		words = words[2:]
+	}
+	c.words = []string{words[0]}
+	for i := 1; i < len(words); i++ {
+		switch operator := strings.TrimLeft(words[i], "12*&"); {
+		case operator == ">" || operator == ">>":
+			i++
+		case !strings.HasPrefix(operator, ">"):
+			c.words = append(c.words, words[i])
+		}
+	}
+	return c
+}
+
+// Corrections lists the lines that [Session.Ungarble] has changed, for a client that lets no hook replace the output.
+func Corrections(garbled, real string) string {
+	room := 7000 // a hook's text is cut at 10,000, and the notice needs some
+	before, after := strings.Split(garbled, "\n"), strings.Split(real, "\n")
+	var listed strings.Builder
+	left := 0
+	for i, line := range after {
+		if i >= len(before) || line == before[i] {
+			continue
+		}
+		if room -= len(line) + 1; room < 0 {
+			left++
+		} else {
+			listed.WriteString("\n" + strings.TrimRight(line, "\r"))
+		}
+	}
+	if left > 0 {
+		fmt.Fprintf(&listed, "\n… and %d more. The Read tool shows any file's real text.", left)
+	}
+	if listed.Len() == 0 {
+		return ""
+	}
+	return "The shell garbled lines of this output. In order, they really read:" + listed.String()
+}

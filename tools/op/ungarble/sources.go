@@ -1,0 +1,128 @@
+package ungarble
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/decode"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
+)
+
+// What one lookup may cost. Lines beyond that stay garbled.
+const (
+	maxBytes = 16 << 20
+	maxTime  = 3 * time.Second
+)
+
+// A Command is one program of a script.
+type Command struct {
+	Program   string // in lower case, without folder or extension
+	Arguments []string
+}
+
+// Script returns the output of a script that ran in dir, with its real text.
+func Script(ctx context.Context, store *project.Store, dir string, commands []Command, text string) string {
+	if isPlain(text) {
+		return text
+	}
+	ctx, cancel := context.WithTimeout(ctx, maxTime)
+	defer cancel()
+	f := finder{store: store, dir: dir, pages: decode.SystemPages(), room: maxBytes, files: map[string]*Source{}}
+	named, ok := f.named(ctx, commands)
+	if !ok {
+		return text
+	}
+	return Output(text, named, func(path string) *Source { return f.file(ctx, path) })
+}
+
+type finder struct {
+	store *project.Store
+	dir   string
+	pages []*codec.Codec
+	room  int                // bytes still to be read
+	files map[string]*Source // by absolute path; nil for what is none
+}
+
+// named returns the sources that the commands name. It fails if version control may have changed files
+// since they were printed, as in `git stash; cat a.c; git stash pop`.
+func (f *finder) named(ctx context.Context, commands []Command) (sources []*Source, ok bool) {
+	for _, c := range commands {
+		system := slices.IndexFunc(checkout.Systems, func(s *vcs.System) bool { return s.Program == c.Program })
+		switch {
+		case system >= 0:
+			source, ok := f.reprinted(ctx, checkout.Systems[system], c.Arguments)
+			if !ok {
+				return nil, false
+			}
+			sources = append(sources, source)
+		case slices.Contains([]string{"cd", "pushd", "set-location", "push-location", "sl"}, c.Program) && len(c.Arguments) > 0:
+			// Some clients report the folder that the script ended in, where this path leads nowhere.
+			dir := f.absolute(c.Arguments[len(c.Arguments)-1])
+			if target, err := f.store.ResolveExisting(ctx, dir, ""); err == nil && target.IsDir {
+				f.dir = dir
+			}
+		default:
+			for _, path := range f.paths(c.Arguments) {
+				sources = append(sources, f.file(ctx, path))
+			}
+		}
+	}
+	return sources, true
+}
+
+// reprinted asks version control for the same text again, since only that has the right version of each line.
+func (f *finder) reprinted(ctx context.Context, system *vcs.System, arguments []string) (_ *Source, ok bool) {
+	raw, ok := system.Reprint(ctx, f.dir, arguments, int64(f.room))
+	f.room -= len(raw)
+	var text bytes.Buffer
+	decoder := decode.NewWriter(&text, decode.Options{Dir: f.dir, Command: arguments})
+	_, _ = decoder.Write(raw) // a buffer takes everything
+	_ = decoder.Close()
+	return NewSource(raw, text.String(), f.pages), ok
+}
+
+// paths returns what arguments may name. PowerShell separates several by commas, and leaves wildcards to the command.
+func (f *finder) paths(arguments []string) (paths []string) {
+	for _, argument := range arguments {
+		for word := range strings.SplitSeq(argument, ",") {
+			paths = append(paths, word)
+			if strings.ContainsAny(word, "*?") && filepath.IsLocal(strings.NewReplacer("*", "x", "?", "x").Replace(word)) {
+				matches, _ := filepath.Glob(f.absolute(word)) // a malformed pattern names nothing
+				paths = append(paths, matches...)
+			}
+		}
+	}
+	return paths
+}
+
+func (f *finder) absolute(path string) string {
+	path = strings.ReplaceAll(path, `\`, string(os.PathSeparator)) // PowerShell takes both on every system
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(f.dir, path)
+}
+
+// file returns the source of a path, or nil. A denied file is none, since its text would be shown.
+func (f *finder) file(ctx context.Context, path string) *Source {
+	path = f.absolute(path)
+	source, known := f.files[path]
+	if known || f.room <= 0 || ctx.Err() != nil {
+		return source
+	}
+	file, err := f.store.Open(ctx, path)
+	if err == nil && file.Kind == project.Text && len(file.Data) <= f.room {
+		f.room -= len(file.Data)
+		source = NewSource(file.Data, string(file.Format.Codec.AppendDecoded(nil, file.Data)), f.pages)
+	}
+	f.files[path] = source
+	return source
+}
