@@ -14,12 +14,21 @@ import (
 // A Client fits the server to what one client tells it beyond the protocol.
 // Its methods are called concurrently.
 type Client interface {
-	// Workspace returns the workspace for a call that came with this _meta.
-	Workspace(meta map[string]any) (*tools.Workspace, error)
+	// Workspace returns the workspace for a call, or its refusal.
+	Workspace(ctx context.Context, from Origin) (*tools.Workspace, error)
 	// Hook answers a call of [HookTool]. The roots are the directories that the client advertises.
 	Hook(ctx context.Context, arguments json.RawMessage, roots []string) (string, error)
 	// Wanted returns a channel that is closed once the tools should be offered.
 	Wanted(ctx context.Context) <-chan struct{}
+}
+
+// An Origin is a call of a tool as it arrives, and who sent it.
+type Origin struct {
+	Client    string // what the client calls itself
+	Tool      Tool
+	Arguments json.RawMessage
+	Meta      map[string]any
+	Roots     []string // the directories that the client advertises, if the call depends on them
 }
 
 // HookTool is the tool through which a client's hooks reach the server. It is
@@ -38,7 +47,9 @@ func Call(ctx context.Context, w *tools.Workspace, name string, arguments json.R
 // anyClient says nothing beyond the protocol.
 type anyClient struct{ workspace *tools.Workspace }
 
-func (c anyClient) Workspace(map[string]any) (*tools.Workspace, error) { return c.workspace, nil }
+func (c anyClient) Workspace(context.Context, Origin) (*tools.Workspace, error) {
+	return c.workspace, nil
+}
 
 func (anyClient) Hook(context.Context, json.RawMessage, []string) (string, error) { return "{}", nil }
 

@@ -1,5 +1,4 @@
-// Package bridge serves a workspace's tools over MCP. It is the only importer
-// of the MCP SDK.
+// Package bridge serves a workspace's tools over MCP.
 //
 // catalog*.go describe the tools, schema.go derives their schemas, arguments.go
 // checks and decodes their arguments, guard.go keeps a bad line from ending the
@@ -75,14 +74,18 @@ func (s Server) serve(ctx context.Context, in io.Reader, out io.Writer, served [
 
 func (s Server) handler(t Tool, memory memoryReleaser) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		from := Origin{Tool: t, Arguments: request.Params.Arguments, Meta: request.Params.Meta}
+		if client := request.ClientInfo(); client != nil {
+			from.Client = client.Name
+		}
 		if t.usesRoots || s.Workspace.NeedsRoots() {
 			roots, question := clientRoots(ctx, request)
 			if question != nil {
 				return question, nil
 			}
-			ctx = tools.WithClientRoots(ctx, roots)
+			ctx, from.Roots = tools.WithClientRoots(ctx, roots), roots
 		}
-		workspace, err := s.Client.Workspace(request.Params.Meta)
+		workspace, err := s.Client.Workspace(ctx, from)
 		if err != nil {
 			return refusal(err.Error()), nil
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude/hook"
 	"github.com/codepage-bridge/codepage-bridge/tools"
@@ -25,8 +26,9 @@ func claudeFlags(cmd *cobra.Command) *hook.Session {
 // openSession completes a session with what it needs to know of this machine.
 func openSession(s *hook.Session, workspace *tools.Workspace, log *slog.Logger) (err error) {
 	s.Base, s.Grants.Denies = workspace, s.Grants.Denies || s.Plugin
-	s.Machine, _ = claude.ThisMachine() // without HOME, the account's folders are the client's too
-	if s.Start, err = claude.RealDir("."); err != nil || !s.Grants.Denies {
+	machine, _ := agent.ThisMachine() // without HOME, the account's folders are the client's too
+	s.Machine = claude.On(machine)
+	if s.Start, err = agent.RealDir("."); err != nil || !s.Grants.Denies {
 		return err
 	}
 	// The client, too, goes on without a file or rule that it cannot read.

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,8 +11,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/all"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/doctor"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/setup"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools"
@@ -19,12 +21,13 @@ import (
 
 func setupCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "setup [DIR]", Short: "Adopt a project: write its rules, register the server, configure the client", Args: cobra.MaximumNArgs(1)}
-	scope := choiceFlag(cmd, "scope", claude.Local, claude.Scopes(), "who gets it: you in this project, everyone in it, or you everywhere")
-	mode := choiceFlag(cmd, "mode", claude.Deny, claude.Modes(), "switch Claude Code's own file tools off, or only keep them from legacy files")
+	scope := choiceFlag(cmd, "scope", agent.Local, agent.Scopes(), "who gets it: you in this project, everyone in it, or you everywhere")
+	mode := choiceFlag(cmd, "mode", "", claude.Modes(),
+		"switch Claude Code's own file tools off, or only keep them from legacy files (default: as before, else deny)")
 	edits := choiceFlag(cmd, "edits", "", []claude.Edits{claude.AskEdits, claude.AllowEdits},
 		"let edits follow the permission mode, or run without asking (default: as before; else you are asked; without a terminal, allow)")
 	shell := choiceFlag(cmd, "shell", "", []string{"on", "off"}, "decode what shell commands print (default: as before, else on)")
-	name := choiceFlag(cmd, "client", claude.ClaudeCode, claude.Names(), "the program to set up")
+	name := choiceFlag(cmd, "client", agent.Default, all.Names[agent.Agent](), "the program to set up")
 	dryRun := cmd.Flags().Bool("dry-run", false, "list the changes and make none")
 	undo := cmd.Flags().Bool("undo", false, "remove what setup added, except the rules")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -33,18 +36,18 @@ func setupCommand() *cobra.Command {
 			return err
 		}
 		recoverIn(place.Dir)
-		target, err := place.Machine.Target(*name, *scope, place.Dir)
-		if err != nil {
-			return err
-		}
-		options := setup.Options{Machine: place.Machine, Target: target, Mode: *mode, Edits: *edits, Undo: *undo, Executable: place.Executable}
+		request := agent.Request{Machine: place.Machine, Scope: *scope, Dir: place.Dir, Undo: *undo, Mode: string(*mode), Edits: string(*edits)}
+		options := setup.Options{Request: request, Agent: all.Named[agent.Agent](*name), Executable: place.Executable}
 		if *shell != "" {
 			options.Filter = new(*shell == "on")
 		}
 		if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) {
-			options.ChooseEdits = func() (claude.Edits, error) { return setup.AskAboutEdits(cmd.Context(), os.Stdin, os.Stderr) }
+			options.Terminal = struct {
+				io.Reader
+				io.Writer
+			}{os.Stdin, os.Stderr}
 		}
-		plan, err := setup.Prepare(options)
+		plan, err := setup.Prepare(cmd.Context(), options)
 		if err == nil {
 			err = carryOut(cmd, plan, *dryRun)
 		}
@@ -56,8 +59,8 @@ func setupCommand() *cobra.Command {
 			return nil
 		}
 		fmt.Fprintln(cmd.OutOrStdout())
-		place.Client, place.Executable = *name, plan.Program()
-		return examine(cmd, place)
+		place.Executable = plan.Program()
+		return examine(cmd, place, options.Agent)
 	}
 	return cmd
 }
@@ -91,14 +94,14 @@ func carryOut(cmd *cobra.Command, plan *setup.Plan, dryRun bool) error {
 
 // locate finds the machine's folders, this program, and the real path of the
 // project that args name. Only an undo can do without that directory.
-func locate(args []string, mayBeGone bool) (place doctor.Options, err error) {
-	if place.Machine, err = claude.ThisMachine(); err != nil {
+func locate(args []string, mayBeGone bool) (place agent.Exam, err error) {
+	if place.Machine, err = agent.ThisMachine(); err != nil {
 		return place, err
 	}
 	if place.Executable, err = os.Executable(); err != nil {
 		return place, err
 	}
-	if place.Dir, err = claude.RealDir(filepath.Join(args...)); err != nil {
+	if place.Dir, err = agent.RealDir(filepath.Join(args...)); err != nil {
 		return place, err
 	}
 	info, err := os.Stat(place.Dir)

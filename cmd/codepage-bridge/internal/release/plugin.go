@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 )
 
@@ -38,7 +39,7 @@ func pluginConfig(program string) []file {
 		}
 	}
 	return []file{
-		jsonFile(".mcp.json", object{"mcpServers": object{claude.ServerName: object{"command": program, "args": claude.PluginArgs()}}}),
+		jsonFile(".mcp.json", object{"mcpServers": object{agent.ServerName: object{"command": program, "args": claude.PluginArgs()}}}),
 		jsonFile("hooks/hooks.json", object{"hooks": hooks}),
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 )
 
 // The client pastes $CLAUDE_ENV_FILE into the script of each Bash command, ahead of the command and
@@ -38,7 +38,7 @@ func filterLines(program, stamp string) (lines string) {
 			env += ` MSYS2_ENV_CONV_EXCL="${MSYS2_ENV_CONV_EXCL:+$MSYS2_ENV_CONV_EXCL;}` + scriptVariable + `"`
 		}
 		lines += strings.NewReplacer("<SHELL>", shell.path, "<SCRIPT>", shell.script, "<ENV>", env,
-			"<PROGRAM>", claude.Quote(filepath.ToSlash(program)), "<STAMP>", claude.Quote(filepath.ToSlash(stamp))).Replace(filterTemplate)
+			"<PROGRAM>", agent.Quote(filepath.ToSlash(program)), "<STAMP>", agent.Quote(filepath.ToSlash(stamp))).Replace(filterTemplate)
 	}
 	return lines
 }

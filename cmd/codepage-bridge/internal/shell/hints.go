@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 )
 
 // A hint names what a command could not show or find because the text is not UTF-8.
@@ -29,16 +29,16 @@ func hints(call Call, program string, filtered bool) (found []hint) {
 	decoded := filtered || slices.ContainsFunc(commands, command.decodes)
 	if !decoded && (strings.ContainsRune(call.Output, utf8.RuneError) || strings.Contains(call.Output, `\ufffd`)) {
 		text := fmt.Sprintf("The output has U+FFFD where it was not UTF-8. To read it, run the program as `%s run -- PROGRAM ARGUMENTS`; "+
-			"for a file, use the Read tool of %s.", program, claude.ServerName)
+			"for a file, use the Read tool of %s.", program, agent.ServerName)
 		found = append(found, hint{"output of " + call.Tool + " " + programs(commands), text})
 	}
 	// Nothing else shows that a search has missed lines, so another pattern or program is another cause.
 	if pattern := nonASCIISearch(commands); pattern != "" {
 		text := fmt.Sprintf("A shell search for %.40q cannot match text in this project's legacy encodings, so it may have missed lines. "+
-			"Use the Grep or Replace tool of %s. %s", pattern, claude.ServerName, searchInOutput(call.Tool, program))
+			"Use the Grep or Replace tool of %s. %s", pattern, agent.ServerName, searchInOutput(call.Tool, program))
 		found = append(found, hint{"search by " + programs(commands) + " for " + pattern, text})
 	} else if slices.ContainsFunc(commands, command.greps) && takenForBinary().MatchString(call.Output) {
-		text := fmt.Sprintf("grep takes legacy text for binary, and leaves out its lines. Give it -a, or use the Grep tool of %s.", claude.ServerName)
+		text := fmt.Sprintf("grep takes legacy text for binary, and leaves out its lines. Give it -a, or use the Grep tool of %s.", agent.ServerName)
 		found = append(found, hint{"taken for binary", text})
 	}
 	return found
@@ -67,7 +67,7 @@ func programs(commands []command) string {
 // decodes reports whether the command is one that prints legacy text as UTF-8.
 func (c command) decodes() bool {
 	name := c.program()
-	return name == claude.ServerName || name == "iconv"
+	return name == agent.ServerName || name == "iconv"
 }
 
 // greps reports whether the command runs one of the programs that may call a file binary.

@@ -16,7 +16,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools"
@@ -85,7 +85,7 @@ func (s Session) filtering() bool { return s.Filter && s.memory().has(filterInst
 func checksOut(commands []command) (found bool) {
 	const verbs = " checkout switch restore reset stash pull merge rebase revert cherry-pick bisect submodule "
 	for _, c := range commands {
-		if claude.ProgramName(c.words[0]) != "git" {
+		if agent.ProgramName(c.words[0]) != "git" {
 			continue
 		}
 		if slices.Contains(c.words, "commit") {
@@ -122,12 +122,12 @@ func (s Session) hasLegacyRule() bool {
 
 // invocation is how a command of the given tool starts this binary.
 func (s Session) invocation(tool string) string {
-	if _, err := exec.LookPath(claude.ServerName); err == nil || s.Program == "" {
-		return claude.ServerName
+	if _, err := exec.LookPath(agent.ServerName); err == nil || s.Program == "" {
+		return agent.ServerName
 	}
 	if tool == PowerShell {
 		// PowerShell takes typographic quotes for plain ones.
 		return "& '" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(s.Program) + "'"
 	}
-	return claude.Quote(filepath.ToSlash(s.Program))
+	return agent.Quote(filepath.ToSlash(s.Program))
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 )
 
@@ -13,9 +14,9 @@ import (
 // That is its [MainCheckout] or, for a worktree of a submodule, the submodule's git directory.
 func Repository(dir string) string {
 	main := MainCheckout(dir)
-	if link := filepath.Join(main, ".git"); main != Checkout(dir) && IsRegular(link) {
+	if link := filepath.Join(main, ".git"); main != Checkout(dir) && agent.IsRegular(link) {
 		text, _ := os.ReadFile(link) // MainCheckout has just read it
-		return Absolute(main, strings.TrimSpace(strings.TrimPrefix(string(text), "gitdir:")))
+		return agent.Absolute(main, strings.TrimSpace(strings.TrimPrefix(string(text), "gitdir:")))
 	}
 	return main
 }
@@ -32,7 +33,7 @@ func Worktrees(dir string) string { return filepath.Join(MainCheckout(dir), ".cl
 // Checkout returns the top of the git checkout that holds dir, or else dir itself.
 func Checkout(dir string) string {
 	for top := dir; top != filepath.Dir(top); top = filepath.Dir(top) {
-		if exists(filepath.Join(top, ".git")) {
+		if agent.Exists(filepath.Join(top, ".git")) {
 			return top
 		}
 	}
@@ -43,8 +44,8 @@ func Checkout(dir string) string {
 // another checkout of the repository in which the client started. Otherwise it returns "".
 func Worktree(start, cwd string) string {
 	own := Checkout(start)
-	for top := cwd; top != filepath.Dir(top) && !SameFile(top, own); top = filepath.Dir(top) {
-		if main := rules.MainCheckout(top); main != "" && SameFile(main, MainCheckout(start)) {
+	for top := cwd; top != filepath.Dir(top) && !agent.SameFile(top, own); top = filepath.Dir(top) {
+		if main := rules.MainCheckout(top); main != "" && agent.SameFile(main, MainCheckout(start)) {
 			return top
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
 )
 
@@ -86,8 +87,8 @@ func TestDenyAnchors(t *testing.T) {
 func TestHookCommandsSurviveOddPaths(t *testing.T) {
 	const windows = `C:\Users\O'Brien $1\my hook\codepage-bridge.exe`
 	odd := filepath.ToSlash(t.TempDir()) + "/it's a \"$HOME\" `x` hook/codepage-bridge"
-	for _, program := range []string{ServerName, windows, odd} {
-		if got, ok := NewHook(program, "--mode", "deny").Bridge(); got.Program != program || got.Mode != Deny || !ok {
+	for _, program := range []string{agent.ServerName, windows, odd} {
+		if got, ok := ParseHook(NewHook(program, "--mode", "deny")); got.Program != program || got.Mode != Deny || !ok {
 			t.Errorf("%s came back as %+v, %v", program, got, ok)
 		}
 	}
@@ -108,9 +109,9 @@ func TestHookCommandsSurviveOddPaths(t *testing.T) {
 func TestMatchers(t *testing.T) {
 	for matcher, want := range map[string]bool{
 		"": true, "*": true, "Edi.": true, "Grep, " + ToolPrefix + "Edit": true, "^(" + ToolPrefix + ".+)$": true,
-		"Edit|Write": false, "mcp__" + ServerName: false, "(": false,
+		"Edit|Write": false, "mcp__" + agent.ServerName: false, "(": false,
 	} {
-		if got := (HookGroup{Matcher: matcher}).Sees(ToolPrefix + "Edit"); got != want {
+		if got := (agent.HookGroup{Matcher: matcher}).Sees(ToolPrefix + "Edit"); got != want {
 			t.Errorf("%q sees our Edit: %v", matcher, got)
 		}
 	}
@@ -145,10 +146,9 @@ func write(t *testing.T, path, content string) {
 }
 
 func TestAProjectIsFiledUnderBothSpellingsOfItsDrive(t *testing.T) {
-	target, err := Machine{}.Target(ClaudeCode, Local, filepath.FromSlash("c:/no/such"))
-	if got := fmt.Sprint(target.Entry, target.Aliases); err != nil ||
-		got != "projects.C:/no/such.mcpServers.codepage-bridge [projects.c:/no/such.mcpServers.codepage-bridge]" {
-		t.Errorf("got %s, %v", got, err)
+	target := Machine{}.Target(agent.Local, filepath.FromSlash("c:/no/such"))
+	if got := fmt.Sprint(target.Entry, target.Aliases); got != "projects.C:/no/such.mcpServers.codepage-bridge [projects.c:/no/such.mcpServers.codepage-bridge]" {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
 )
@@ -18,7 +19,7 @@ func (m Machine) Denies(dir string, settings []Settings) ([]PathRule, error) {
 	above, err := m.deniesAbove(dir)
 	// A worktree lacks the project's settings unless they are committed.
 	const shared = ".claude/settings.json"
-	if main := rules.MainCheckout(dir); main != "" && !exists(filepath.Join(dir, shared)) {
+	if main := rules.MainCheckout(dir); main != "" && !agent.Exists(filepath.Join(dir, shared)) {
 		s := Settings{File: filepath.Join(main, shared)}
 		err = errors.Join(err, s.load())
 		above = append(above, m.PathDenies(s)...)
@@ -57,7 +58,7 @@ func inOtherCheckouts(dir string, denies []PathRule) (repeated []PathRule) {
 	if main != own {
 		tops = append(tops, literal(main)+"/")
 	}
-	if exists(Worktrees(dir)) {
+	if agent.Exists(Worktrees(dir)) {
 		tops = append(tops, literal(Worktrees(dir))+"/*/")
 	}
 	for _, top := range tops {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 )
 
@@ -62,7 +63,7 @@ func (m Machine) Plans(dir string, settings []Settings) string {
 		if s.PlansDirectory == "" {
 			continue
 		}
-		if folder := Absolute(dir, s.PlansDirectory); Within(dir, folder) {
+		if folder := agent.Absolute(dir, s.PlansDirectory); agent.Within(dir, folder) {
 			return folder
 		}
 		break

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
 )
 
@@ -16,12 +17,12 @@ import (
 func (m Machine) InstructionFiles(dir string, settings []Settings) []string {
 	paths := []string{filepath.Join(dir, "CLAUDE.md"), filepath.Join(dir, "CLAUDE.local.md")}
 	own := filepath.Join(dir, ".claude")
-	usersOwn := SameFile(own, m.Claude) // which it loads in any case
+	usersOwn := agent.SameFile(own, m.Claude) // which it loads in any case
 	if !usersOwn {
 		paths = append(paths, filepath.Join(own, "CLAUDE.md"))
 	}
-	paths = slices.DeleteFunc(paths, func(path string) bool { return !IsRegular(path) })
-	if fallback := filepath.Join(dir, "AGENTS.md"); len(paths) == 0 && IsRegular(fallback) {
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !agent.IsRegular(path) })
+	if fallback := filepath.Join(dir, "AGENTS.md"); len(paths) == 0 && agent.IsRegular(fallback) {
 		paths = append(paths, fallback)
 	}
 	if !usersOwn {
@@ -36,7 +37,7 @@ func Excluded(path string, settings []Settings) bool {
 	fromRoot := func(path string) string { return strings.TrimPrefix(filepath.ToSlash(path), "/") }
 	for _, s := range settings {
 		for _, glob := range s.Excludes {
-			real, _ := RealDir(path) // it is absolute already
+			real, _ := agent.RealDir(path) // it is absolute already
 			if p, err := pattern.Compile("/" + fromRoot(glob)); err == nil && (p.Match(fromRoot(path), false) || p.Match(fromRoot(real), false)) {
 				return true
 			}
@@ -61,7 +62,7 @@ func MarkdownFiles(dir string) (files, links []string) {
 		}
 		seen[real] = true
 		before := len(files)
-		if strings.HasSuffix(path, ".md") && strings.HasSuffix(real, ".md") && IsRegular(real) {
+		if strings.HasSuffix(path, ".md") && strings.HasSuffix(real, ".md") && agent.IsRegular(real) {
 			files = append(files, path)
 		} else if info, err := os.Stat(real); err == nil && info.IsDir() {
 			listing, _ := os.ReadDir(path) // unreadable, it holds nothing

@@ -3,12 +3,14 @@ package claude
 import (
 	"os/exec"
 	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 )
 
 // The plugin and its server are both called ServerName.
 const (
-	pluginServer = "plugin:" + ServerName + ":" + ServerName
-	pluginPrefix = "mcp__plugin_" + ServerName + "_" + ServerName + "__"
+	pluginServer = "plugin:" + agent.ServerName + ":" + agent.ServerName
+	pluginPrefix = "mcp__plugin_" + agent.ServerName + "_" + agent.ServerName + "__"
 )
 
 // PluginFlag tells the server that the plugin has started it.
@@ -26,9 +28,9 @@ func Prefix(plugin bool) string {
 func PluginArgs() []string { return []string{PluginFlag} }
 
 // PluginHooks returns the plugin's hooks, by event. A plugin cannot deny tools, so it guards them.
-func PluginHooks() map[string][]HookGroup {
-	hooks := map[string][]HookGroup{}
-	for _, h := range (Wiring{Program: ServerName, Mode: Guard, Filter: true, Plugin: true}).Hooks() {
+func PluginHooks() map[string][]agent.HookGroup {
+	hooks := map[string][]agent.HookGroup{}
+	for _, h := range (Wiring{Program: agent.ServerName, Mode: Guard, Filter: true, Plugin: true}).Hooks() {
 		hooks[h.Event] = append(hooks[h.Event], h.HookGroup)
 	}
 	return hooks
@@ -38,7 +40,7 @@ func PluginHooks() map[string][]HookGroup {
 func PluginEnabled(settings []Settings) (enabled bool) {
 	for _, s := range settings {
 		for name, value := range s.Plugins {
-			if strings.HasPrefix(name, ServerName+"@") {
+			if strings.HasPrefix(name, agent.ServerName+"@") {
 				enabled = value == true
 			}
 		}
@@ -52,7 +54,7 @@ func IsSetUp(settings []Settings) bool {
 	for _, s := range settings {
 		for _, group := range s.Hooks.SessionStart {
 			for _, hook := range group.Hooks {
-				if command, ok := hook.Bridge(); ok {
+				if command, ok := ParseHook(hook); ok {
 					if _, err := exec.LookPath(command.Program); err == nil {
 						return true
 					}

@@ -2,41 +2,60 @@ package claude
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 )
 
-// Registration is our entry in a client's list of servers.
-type Registration struct {
-	Target
-	Server
-	Strict bool // the registry has no comments or trailing commas
-	UTF8   bool // the registry is not UTF-16, as Windows PowerShell saves files
-	Whole  bool // the entry stands at every alias too
-}
-
 // Registrations finds the entries that apply in dir, the one in force first.
 // Files that cannot be read are named in the error.
-func (m Machine) Registrations(name Name, dir string) (found []Registration, err error) {
-	for _, target := range m.targets(name, dir) {
-		file, failure := jsonfile.Load(target.Registry)
-		var server *Server
-		if failure == nil {
-			failure = file.Decode(target.Entry, &server)
+func (m Machine) Registrations(dir string) (found []agent.Registration, err error) {
+	targets := []Target{m.Target(agent.Local, dir)}
+	for above := dir; above != filepath.Dir(above); above = filepath.Dir(above) {
+		targets = append(targets, m.Target(agent.Project, above)) // it reads every .mcp.json above it
+	}
+	for _, t := range append(targets, m.Target(agent.User, dir)) {
+		place := agent.Registration{
+			Client: agent.Default, Scope: t.Scope, Dir: t.Dir, File: t.Registry, Shared: t.Scope == agent.Project, DeniesFlag: DeniesFlag,
 		}
+		entries, failure := place.Find(t.Entry)
 		if failure != nil && (err == nil || err.Error() != failure.Error()) {
 			err = errors.Join(err, failure)
 		}
-		if server != nil {
-			whole := !slices.ContainsFunc(target.Aliases, func(alias jsonfile.Path) bool { return file.Text(alias) == "" })
-			found = append(found, Registration{target, *server, file.Strict(), file.UTF8(), whole})
+		for _, r := range entries {
+			r.Server = expanded(r.Server)
+			found = append(found, r)
 		}
 	}
 	return found, err
+}
+
+// expanded fills in ${NAME} and ${NAME:-default}, as Claude Code does.
+func expanded(s agent.Server) agent.Server {
+	expand := func(text string) string {
+		return regexp.MustCompile(`\$\{[^}]+\}`).ReplaceAllStringFunc(text, func(reference string) string {
+			name, fallback, hasFallback := strings.Cut(reference[2:len(reference)-1], ":-")
+			if value, ok := os.LookupEnv(name); ok {
+				return value
+			} else if hasFallback {
+				return fallback
+			}
+			return reference
+		})
+	}
+	s.Command = expand(s.Command)
+	for i, arg := range s.Args {
+		s.Args[i] = expand(arg)
+	}
+	for name, value := range s.Env {
+		s.Env[name] = expand(value)
+	}
+	return s
 }
 
 // ProjectState is what Claude Code remembers of a project.
@@ -58,10 +77,10 @@ func (m Machine) ProjectState(dir string) (state ProjectState) {
 // Trusts reports whether what some settings allow counts in dir. A file that came
 // with the project may be anyone's, so the user must have trusted the folder.
 func (m Machine) Trusts(s Settings, dir string) bool {
-	if s.Scope == User || m.ProjectState(dir).Trusted {
+	if s.Scope == agent.User || m.ProjectState(dir).Trusted {
 		return true
 	}
-	if real, _ := RealDir(s.File); s.Scope == Project || real != s.File {
+	if real, _ := agent.RealDir(s.File); s.Scope == agent.Project || real != s.File {
 		return false
 	}
 	return exec.Command("git", "-c", "core.fsmonitor=false", "-C", filepath.Dir(s.File), "ls-files", "--error-unmatch", filepath.Base(s.File)).Run() != nil
@@ -76,20 +95,4 @@ func projectKeys(dir string) []jsonfile.Path {
 		return []jsonfile.Path{{"projects", key}}
 	}
 	return []jsonfile.Path{{"projects", strings.ToUpper(key[:1]) + key[1:]}, {"projects", strings.ToLower(key[:1]) + key[1:]}}
-}
-
-func (m Machine) targets(name Name, dir string) (list []Target) {
-	add := func(scope Scope, dir string) {
-		t, err := m.Target(name, scope, dir)
-		if err == nil && !slices.ContainsFunc(list, func(old Target) bool { return old.Registry == t.Registry && slices.Equal(old.Entry, t.Entry) }) {
-			list = append(list, t)
-		}
-	}
-	add(Local, dir)
-	add(Project, dir)
-	for above := dir; name == ClaudeCode && above != filepath.Dir(above); above = filepath.Dir(above) {
-		add(Project, above) // it reads every .mcp.json above it
-	}
-	add(User, dir)
-	return list
 }

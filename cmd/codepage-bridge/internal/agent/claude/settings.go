@@ -7,14 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 )
 
 // Settings is one of Claude Code's settings files.
 type Settings struct {
-	File   string `json:"-"`
-	Scope  Scope  `json:"-"` // an administrator's settings count as the user's
-	Strict bool   `json:"-"` // Claude Code skips a file that is not strict JSON
+	File   string      `json:"-"`
+	Scope  agent.Scope `json:"-"` // an administrator's settings count as the user's
+	Strict bool        `json:"-"` // Claude Code skips a file that is not strict JSON
 
 	Permissions struct {
 		Allow       []string `json:"allow"`
@@ -23,7 +24,7 @@ type Settings struct {
 		Directories []string `json:"additionalDirectories"`
 	} `json:"permissions"`
 	Hooks struct {
-		PreToolUse, PostToolUse, SessionStart, SubagentStart []HookGroup
+		PreToolUse, PostToolUse, SessionStart, SubagentStart []agent.HookGroup
 	} `json:"hooks"`
 	DisableAllHooks *bool          `json:"disableAllHooks"`
 	DisabledServers []string       `json:"disabledMcpjsonServers"`
@@ -44,18 +45,18 @@ func DeniesRead(settings []Settings) bool {
 // broken. They are left out, except for any deny and ask rules that could still be read.
 func (m Machine) Settings(dir string) ([]Settings, error) {
 	places := []Settings{
-		{File: filepath.Join(m.Claude, "settings.json"), Scope: User},
-		{File: filepath.Join(dir, ".claude", "settings.json"), Scope: Project},
-		{File: filepath.Join(dir, ".claude", "settings.local.json"), Scope: Local},
+		{File: filepath.Join(m.Claude, "settings.json"), Scope: agent.User},
+		{File: filepath.Join(dir, ".claude", "settings.json"), Scope: agent.Project},
+		{File: filepath.Join(dir, ".claude", "settings.local.json"), Scope: agent.Local},
 	}
 	if !m.Windows { // on Windows, only the start directory's file counts
-		places = append(places, Settings{File: filepath.Join(Repository(dir), ".claude", "settings.local.json"), Scope: Local})
+		places = append(places, Settings{File: filepath.Join(Repository(dir), ".claude", "settings.local.json"), Scope: agent.Local})
 	}
-	places = append(places, Settings{File: filepath.Join(m.Managed, "managed-settings.json"), Scope: User})
+	places = append(places, Settings{File: filepath.Join(m.Managed, "managed-settings.json"), Scope: agent.User})
 	dropIns, _ := os.ReadDir(filepath.Join(m.Managed, "managed-settings.d")) // rarely there
 	for _, entry := range dropIns {
 		if strings.HasSuffix(entry.Name(), ".json") {
-			places = append(places, Settings{File: filepath.Join(m.Managed, "managed-settings.d", entry.Name()), Scope: User})
+			places = append(places, Settings{File: filepath.Join(m.Managed, "managed-settings.d", entry.Name()), Scope: agent.User})
 		}
 	}
 	var loaded []Settings

@@ -5,10 +5,11 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/bridge"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 )
 
 // ToolPrefix starts the names that Claude Code gives our tools.
-const ToolPrefix = "mcp__" + ServerName + "__"
+const ToolPrefix = "mcp__" + agent.ServerName + "__"
 
 // BuiltIns lists the tools of Claude Code that deny mode switches off.
 func BuiltIns() []string { return []string{"Read", "Grep", "Edit", "Write", "NotebookEdit"} }

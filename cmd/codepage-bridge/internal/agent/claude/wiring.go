@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/bridge"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 )
 
 const shellFlag = "--shell"
@@ -23,16 +24,16 @@ type Wiring struct {
 // EventHook is one hook and the event that it answers.
 type EventHook struct {
 	Event string
-	HookGroup
+	agent.HookGroup
 }
 
 // Hooks lists the hooks.
 func (w Wiring) Hooks() (list []EventHook) {
-	add := func(event, tools string, hook Hook) {
+	add := func(event, tools string, hook agent.Hook) {
 		if tools != "" {
 			tools = "^(" + tools + ")$"
 		}
-		list = append(list, EventHook{event, HookGroup{tools, []Hook{hook}}})
+		list = append(list, EventHook{event, agent.HookGroup{tools, []agent.Hook{hook}}})
 	}
 	const toolCall = "tool_name tool_input "
 	files, before, after := w.command("--mode", string(w.Mode)), Prefix(w.Plugin)+".+", "EnterWorktree|ExitWorktree"
@@ -57,7 +58,7 @@ func (w Wiring) Hooks() (list []EventHook) {
 	return list
 }
 
-func (w Wiring) command(flags ...string) Hook {
+func (w Wiring) command(flags ...string) agent.Hook {
 	if w.Plugin {
 		flags = append(flags, "--plugin")
 	}
@@ -65,8 +66,8 @@ func (w Wiring) command(flags ...string) Hook {
 }
 
 // call returns a hook that hands the server who calls, and some more of the event's fields.
-func (w Wiring) call(fields string) Hook {
-	hook := Hook{Type: "mcp_tool", Server: ServerName, Tool: bridge.HookTool, Input: map[string]any{}}
+func (w Wiring) call(fields string) agent.Hook {
+	hook := agent.Hook{Type: "mcp_tool", Server: agent.ServerName, Tool: bridge.HookTool, Input: map[string]any{}}
 	if w.Plugin {
 		hook.Server = pluginServer
 	}

@@ -11,8 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/stdioclient"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 )
 
@@ -23,27 +24,26 @@ const (
 	gbkAfter     = "// \xba\xba\xd7\xd6\r\nint a;\r\n" // 汉字
 )
 
-var errDenied = errors.New("a path deny covers the scratch file")
-
-func (e *exam) trial(ctx context.Context, server claude.Server) {
+func (e exam) trial(ctx context.Context, server agent.Server, deniesFlag string) {
 	err := tryServer(ctx, server)
-	if errors.Is(err, errDenied) {
-		e.note("One of your path denies covers the scratch file in %s, so the trial runs without them.", os.TempDir())
-		server.Args = withoutDenies(server.Args)
-		err = tryServer(ctx, server)
+	unbound := server
+	unbound.Args = withoutDenies(server.Args, deniesFlag)
+	if err != nil && len(unbound.Args) < len(server.Args) && tryServer(ctx, unbound) == nil {
+		e.Note("One of your path denies covers the scratch file in %s, so the trial runs without them.", os.TempDir())
+		err = nil
 	}
 	if err != nil {
-		e.problem("Correct the server's entry, or remove it and run setup again.",
+		e.Problem("Correct the server's entry, or remove it and run setup again.",
 			"The trial of `%s` failed: %v", strings.Join(append([]string{server.Command}, server.Args...), " "), err)
 		return
 	}
-	e.ok("Read, Grep and Edit work on a GBK file, over stdio.")
+	e.OK("Read, Grep and Edit work on a GBK file, over stdio.")
 }
 
-func withoutDenies(args []string) (rest []string) {
+func withoutDenies(args []string, deniesFlag string) (rest []string) {
 	for i := 0; i < len(args); i++ {
 		switch flag, _, joined := strings.Cut(args[i], "="); flag {
-		case claude.DeniesFlag:
+		case deniesFlag:
 		case "--deny", "--deny-write":
 			if !joined {
 				i++
@@ -56,7 +56,7 @@ func withoutDenies(args []string) (rest []string) {
 }
 
 // tryServer starts a server in a scratch project, and checks the bytes that it leaves there.
-func tryServer(ctx context.Context, server claude.Server) error {
+func tryServer(ctx context.Context, server agent.Server) error {
 	dir, err := os.MkdirTemp("", "codepage-bridge-doctor")
 	if err != nil {
 		return err
@@ -77,11 +77,11 @@ func tryServer(ctx context.Context, server claude.Server) error {
 	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = dir, os.Environ(), &log, time.Second
 	for name, value := range server.Env {
 		if strings.HasPrefix(name, "CODEPAGE_BRIDGE_") { // others, from a project's file, could load code
-			cmd.Env = append(cmd.Env, name+"="+expand(value))
+			cmd.Env = append(cmd.Env, name+"="+value)
 		}
 	}
 	cmd.Env = append(cmd.Env, "CODEPAGE_BRIDGE_HISTORY=off") // the trial is no part of the user's history
-	if err := converse(cmd); err != nil {
+	if err := converse(ctx, cmd); err != nil {
 		return fmt.Errorf("%w%s", err, strings.TrimRight("\n"+log.String(), "\r\n"))
 	}
 	if got, err := os.ReadFile(file); err != nil || string(got) != gbkAfter {
@@ -90,29 +90,30 @@ func tryServer(ctx context.Context, server claude.Server) error {
 	return nil
 }
 
-func converse(cmd *exec.Cmd) (err error) {
-	connection, err := stdioclient.Start(cmd)
+func converse(ctx context.Context, cmd *exec.Cmd) (err error) {
+	client := mcp.NewClient(&mcp.Implementation{Name: "doctor"}, nil)
+	session, err := client.Connect(ctx, &mcp.CommandTransport{Command: cmd}, nil)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, connection.Close()) }()
-	for _, call := range []struct {
-		tool, shows string
-		arguments   map[string]string
-	}{
-		{"Read", "1\t// 中文", map[string]string{"file_path": trialFile}},
-		{"Grep", trialFile + ":1:// 中文", map[string]string{"pattern": "中文", "output_mode": "content"}},
-		{"Edit", "+// 汉字", map[string]string{"file_path": trialFile, "old_string": "中文", "new_string": "汉字"}},
+	defer func() { err = errors.Join(err, session.Close()) }()
+	for _, call := range []*mcp.CallToolParams{
+		{Name: "Read", Arguments: map[string]string{"file_path": trialFile}},
+		{Name: "Grep", Arguments: map[string]string{"pattern": "中.", "output_mode": "content"}},
+		{Name: "Edit", Arguments: map[string]string{"file_path": trialFile, "old_string": "中文", "new_string": "汉字"}},
 	} {
-		result, err := connection.Call(call.tool, call.arguments)
+		result, err := session.CallTool(ctx, call)
 		if err != nil {
-			return fmt.Errorf("%s: %w", call.tool, err)
+			return fmt.Errorf("%s: %w", call.Name, err)
 		}
-		if result.IsError && strings.Contains(result.Text(), "(--deny") { // a refusal names the flag behind it
-			return errDenied
+		var shown string
+		for _, part := range result.Content {
+			if text, ok := part.(*mcp.TextContent); ok {
+				shown += text.Text
+			}
 		}
-		if result.IsError || !strings.Contains(result.Text(), call.shows) {
-			return fmt.Errorf("%s answered: %s", call.tool, result.Text())
+		if result.IsError || !strings.Contains(shown, "中文") {
+			return fmt.Errorf("%s answered: %s", call.Name, shown)
 		}
 	}
 	return nil

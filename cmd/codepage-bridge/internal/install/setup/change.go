@@ -6,27 +6,19 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 )
 
-// A change is one thing that setup puts at a place in a JSON file. Exactly one
-// of Server, Command, Items and Hook is set.
+// A change is a setting that setup has made.
 type change struct {
-	File string        `json:"file"`
-	Path jsonfile.Path `json:"path"`
-
-	Server  string            `json:"server,omitempty"`  // a whole entry that runs this program
-	Command string            `json:"command,omitempty"` // the program of an entry that is there already
-	Items   []string          `json:"items,omitempty"`   // neighbours in a list, such as a flag and its value
-	Hook    *claude.HookGroup `json:"hook,omitempty"`    // with one hook
-
+	agent.Setting
 	Before string   `json:"before,omitempty"` // the text that Server or Command replaced
 	Owners []string `json:"owners"`           // the installations that need it
 }
 
 // same reports whether two changes fill the same place, if perhaps with another program.
-func (c change) same(other change) bool {
+func (c change) same(other agent.Setting) bool {
 	return c.File == other.File && slices.Equal(c.Path, other.Path) && slices.Equal(c.Items, other.Items) &&
 		(c.Hook == nil || other.Hook != nil && c.Hook.Hooks[0].Equal(other.Hook.Hooks[0]))
 }
@@ -44,7 +36,7 @@ func (c change) container() jsonfile.Path {
 func (c change) locate(f *jsonfile.File) jsonfile.Path {
 	switch {
 	case c.Server != "":
-		if command := stringAt(f, c.Path.To("command")); claude.IsBridge(command) || claude.SameFile(command, c.Server) {
+		if command := stringAt(f, c.Path.To("command")); agent.IsBridge(command) || agent.SameFile(command, c.Server) {
 			return c.Path
 		}
 	case c.Command != "":
@@ -67,7 +59,7 @@ func (c change) locate(f *jsonfile.File) jsonfile.Path {
 
 // locateHook prefers a hook under our matcher to one under another.
 func (c change) locateHook(f *jsonfile.File) (at jsonfile.Path) {
-	var groups []claude.HookGroup
+	var groups []agent.HookGroup
 	_ = f.Decode(c.Path, &groups)
 	for i, group := range groups {
 		j := slices.IndexFunc(group.Hooks, c.Hook.Hooks[0].Equal)

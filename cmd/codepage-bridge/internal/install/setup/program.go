@@ -12,30 +12,30 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 )
 
 // placeProgram decides which file the client will run.
 func (p *Plan) placeProgram(executable string) error {
-	name := claude.ServerName
+	name := agent.ServerName
 	if runtime.GOOS == "windows" {
 		name += ".exe"
 	}
 	// The first is usually on PATH. The second is for when the user has another version there.
-	destinations := []string{filepath.Join(p.machine.Home, ".local", "bin", name), filepath.Join(p.machine.Data, claude.ServerName, name)}
-	if i := slices.IndexFunc(destinations, func(path string) bool { return claude.SameFile(path, executable) }); i >= 0 {
+	destinations := []string{filepath.Join(p.Machine.Home, ".local", "bin", name), filepath.Join(p.Machine.Data, agent.ServerName, name)}
+	if i := slices.IndexFunc(destinations, func(path string) bool { return agent.SameFile(path, executable) }); i >= 0 {
 		p.program = destinations[i]
-	} else if p.temporary(executable) || !claude.IsBridge(executable) {
+	} else if p.temporary(executable) || !agent.IsBridge(executable) {
 		if err := p.planCopy(executable, destinations); err != nil {
 			return err
 		}
-	} else if onPath, err := exec.LookPath(name); err == nil && claude.SameFile(onPath, executable) {
+	} else if onPath, err := exec.LookPath(name); err == nil && agent.SameFile(onPath, executable) {
 		p.program = onPath // a package manager's link outlives the version that it leads to
 	} else {
 		p.program = executable
 	}
 	if owners, ours := p.record.Programs[p.program]; ours || p.copy != nil {
-		p.record.Programs[p.program] = with(owners, p.owner())
+		p.record.Programs[p.program] = with(owners, p.wanted.Owner)
 	}
 	return nil
 }
@@ -63,13 +63,13 @@ func (p *Plan) planCopy(executable string, destinations []string) error {
 // what `go run` builds, or what npm or a plugin installs.
 func (p *Plan) temporary(file string) bool {
 	cache, _ := os.UserCacheDir() // "" is skipped below
-	places := []string{os.TempDir(), "/tmp", "/var/tmp", cache, os.Getenv("GOCACHE"), filepath.Join(p.machine.Home, "Downloads"), filepath.Join(p.machine.Claude, "plugins")}
+	places := []string{os.TempDir(), "/tmp", "/var/tmp", cache, os.Getenv("GOCACHE"), filepath.Join(p.Machine.Home, "Downloads")}
 	if runtime.GOOS == "windows" {
 		places = slices.DeleteFunc(places, func(dir string) bool { return dir == cache }) // programs are installed there
 	}
 	for dir := filepath.Dir(file); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		name := filepath.Base(dir)
-		if name == "node_modules" || strings.HasPrefix(name, "go-build") || slices.ContainsFunc(places, func(place string) bool { return claude.SameFile(place, dir) }) {
+		if name == "node_modules" || name == "plugins" || strings.HasPrefix(name, "go-build") || slices.ContainsFunc(places, func(place string) bool { return agent.SameFile(place, dir) }) {
 			return true
 		}
 	}
@@ -82,7 +82,7 @@ func (p *Plan) releasePrograms() {
 		if path == p.program {
 			continue
 		}
-		if p.record.Programs[path] = without(owners, p.owner()); len(p.record.Programs[path]) == 0 {
+		if p.record.Programs[path] = without(owners, p.wanted.Owner); len(p.record.Programs[path]) == 0 {
 			delete(p.record.Programs, path)
 			p.obsolete = append(p.obsolete, path)
 		}

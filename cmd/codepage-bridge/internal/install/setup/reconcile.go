@@ -1,16 +1,21 @@
 package setup
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+)
 
 // reconcile makes the files hold, on the owner's behalf, the wanted changes and no others.
-func (p *Plan) reconcile(wanted []change) error {
-	for _, c := range wanted {
-		if err := p.claim(c); err != nil {
+func (p *Plan) reconcile(wanted []agent.Setting) error {
+	for _, s := range wanted {
+		if err := p.claim(change{Setting: s}); err != nil {
 			return err
 		}
 	}
 	for i, c := range slices.Backward(p.record.Changes) {
-		if slices.Contains(c.Owners, p.owner()) && !slices.ContainsFunc(wanted, c.same) {
+		if slices.Contains(c.Owners, p.wanted.Owner) && !slices.ContainsFunc(wanted, c.same) {
 			if err := p.release(i); err != nil {
 				return err
 			}
@@ -29,8 +34,11 @@ func (p *Plan) reconcile(wanted []change) error {
 
 // claim adds a change. What the user already had stays theirs, and unrecorded.
 func (p *Plan) claim(c change) error {
-	file := p.file(c.File)
-	known := slices.IndexFunc(p.record.Changes, c.same)
+	file, err := p.open(c.File)
+	if err != nil {
+		return err
+	}
+	known := p.record.indexOf(c.Setting)
 	if known >= 0 {
 		c.Before, c.Owners = p.record.Changes[known].Before, p.record.Changes[known].Owners
 	}
@@ -55,7 +63,7 @@ func (p *Plan) claim(c change) error {
 	} else if known < 0 {
 		return nil
 	}
-	c.Owners = with(c.Owners, p.owner())
+	c.Owners = with(c.Owners, p.wanted.Owner)
 	if known >= 0 {
 		p.record.Changes[known] = c
 	} else {
@@ -66,7 +74,7 @@ func (p *Plan) claim(c change) error {
 
 // release gives up a recorded change, and removes it if no one else needs it.
 func (p *Plan) release(i int) error {
-	p.record.Changes[i].Owners = without(p.record.Changes[i].Owners, p.owner())
+	p.record.Changes[i].Owners = without(p.record.Changes[i].Owners, p.wanted.Owner)
 	c := p.record.Changes[i]
 	if len(c.Owners) > 0 {
 		return nil
@@ -82,4 +90,28 @@ func (p *Plan) release(i int) error {
 	}
 	p.steps = append(p.steps, step{"-", c})
 	return c.remove(file, at)
+}
+
+// adopt records an installation that setup made elsewhere: by a teammate, or
+// before the project moved. Without this, an undo could remove the server and
+// leave the built-in tools denied.
+func (p *Plan) adopt(found []agent.Setting) error {
+	if p.record.owns(p.wanted.Owner) {
+		return nil
+	}
+	for _, s := range found {
+		file, err := p.open(s.File)
+		if err != nil {
+			return err
+		}
+		c := change{Setting: s, Owners: []string{p.wanted.Owner}}
+		if c.Command != "" || c.locate(file) == nil || p.record.indexOf(s) >= 0 {
+			continue
+		}
+		p.record.Changes, p.adopted = append(p.record.Changes, c), true
+		for depth := range len(c.container()) + 1 {
+			p.record.remember(c.File, jsonfile.EmptySlot{Path: c.Path[:depth], Missing: true})
+		}
+	}
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 )
 
@@ -15,7 +16,7 @@ import (
 // each thing lists its owners and goes with the last of them.
 type record struct {
 	Changes    []change            `json:"changes"`
-	EmptySlots []emptySlot         `json:"vacancies"`   // as the first release named them
+	EmptySlots []emptySlot         `json:"vacancies"`
 	Programs   map[string][]string `json:"programs"`    // copies of the program, and their owners
 	Dirs       []string            `json:"directories"` // those that setup created
 }
@@ -27,6 +28,10 @@ type emptySlot struct {
 
 func (r *record) owns(owner string) bool {
 	return slices.ContainsFunc(r.Changes, func(c change) bool { return slices.Contains(c.Owners, owner) })
+}
+
+func (r *record) indexOf(s agent.Setting) int {
+	return slices.IndexFunc(r.Changes, func(c change) bool { return c.same(s) })
 }
 
 // remember notes an empty slot, unless the place was found empty before.

@@ -1,6 +1,8 @@
 package setup
 
 import (
+	"bufio"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 )
@@ -34,11 +37,11 @@ func (w world) unpack(sample string) {
 // meaning is what the client makes of the files, whatever their order and layout.
 func (w world) meaning(o Options) map[string]bool {
 	facts := map[string]bool{"args " + w.args(o): true}
-	file, err := jsonfile.Load(o.Target.Settings)
+	file, err := jsonfile.Load(settingsOf(o))
 	w.must(err)
 	var settings struct {
 		Permissions map[string][]string
-		Hooks       map[string][]claude.HookGroup
+		Hooks       map[string][]agent.HookGroup
 	}
 	w.must(file.Decode(nil, &settings))
 	add := func(fact string) {
@@ -70,7 +73,7 @@ func TestWhatTheFirstReleaseWroteIsUpgradedAndUndone(t *testing.T) {
 				t.Parallel()
 				scope, mode, _ := strings.Cut(sample, "-")
 				options := func(w world) Options {
-					return w.options(claude.ClaudeCode, claude.Scope(scope), claude.Mode(mode), "project")
+					return w.options(agent.Default, agent.Scope(scope), claude.Mode(mode), "project")
 				}
 				w := beforeSetup(t)
 				before, o := w.tree(), options(w)
@@ -79,7 +82,7 @@ func TestWhatTheFirstReleaseWroteIsUpgradedAndUndone(t *testing.T) {
 					w.must(os.RemoveAll(w.path("home/.local")))
 				}
 				if strings.HasPrefix(way, "upgrade") {
-					o.ChooseEdits = func() (claude.Edits, error) { return claude.AskEdits, nil } // not asked: the release allowed them
+					o.Terminal = typing("ask\n") // not asked: the release allowed them
 					w.run(o)
 					fresh := beforeSetup(t)
 					fresh.run(options(fresh))
@@ -89,7 +92,7 @@ func TestWhatTheFirstReleaseWroteIsUpgradedAndUndone(t *testing.T) {
 				}
 				w.undo(o)
 				if strings.HasSuffix(way, "without the record") { // which alone tells who made the client's folder
-					_ = os.Remove(w.machine.Claude)
+					_ = os.Remove(w.path("home/.claude"))
 				}
 				w.wantTree("after the undo", before)
 			})
@@ -100,12 +103,17 @@ func TestWhatTheFirstReleaseWroteIsUpgradedAndUndone(t *testing.T) {
 func TestTheUserIsAskedOnceAboutEdits(t *testing.T) {
 	for typed, allowed := range map[string]bool{"\n": false, "ask\r\n": false, "yes\n Allow \n": true} {
 		w := newWorld(t)
-		o, in := w.local("project"), strings.NewReader(typed)
-		o.ChooseEdits = func() (claude.Edits, error) { return AskAboutEdits(t.Context(), in, &strings.Builder{}) }
+		o := w.local("project")
+		o.Terminal = typing(typed)
 		w.run(o)
 		w.run(o) // a second question would find no answer, and fail
 		if got := w.meaning(o)["allow "+claude.ToolPrefix+"Edit"]; got != allowed {
 			t.Errorf("after %q, Edit is allowed: %v", typed, got)
 		}
 	}
+}
+
+// typing is a terminal at which the user types some text.
+func typing(text string) io.ReadWriter {
+	return bufio.NewReadWriter(bufio.NewReader(strings.NewReader(text)), bufio.NewWriter(io.Discard))
 }

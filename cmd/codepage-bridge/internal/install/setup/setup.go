@@ -7,41 +7,34 @@
 package setup
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"unicode/utf8"
 
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 )
 
-// Options say what to install, or with Undo, to remove.
+// Options say which agent to set up, and how.
 type Options struct {
-	Machine    claude.Machine
-	Target     claude.Target
-	Mode       claude.Mode
-	Edits      claude.Edits // "" keeps an earlier choice, or else takes ChooseEdits' answer
-	Filter     *bool        // for the shell's output; nil keeps an earlier choice, and is true without one
-	Undo       bool
+	agent.Request
+	Agent      agent.Agent
 	Executable string // the running program
-
-	// ChooseEdits asks the user. If it is nil, edits are allowed.
-	ChooseEdits func() (claude.Edits, error)
 }
 
 // Plan is everything that one run would change.
 type Plan struct {
-	installation
-	machine claude.Machine
-	undo    bool
+	Options
+	wanted  agent.Installation
+	program string // the file that the agent will run
 	adopted bool
 
 	record     record
 	recordFile *jsonfile.File
 	files      []*jsonfile.File
-	settings   []claude.Settings // all that apply, as they were found
 	steps      []step
 	copy       *write   // of the program, to a stable place
 	obsolete   []string // copies that no installation needs any more
@@ -55,62 +48,55 @@ type step struct {
 }
 
 // Prepare works out a plan, and changes nothing.
-func Prepare(o Options) (*Plan, error) {
-	p := &Plan{installation: installation{Target: o.Target, mode: o.Mode}, machine: o.Machine, undo: o.Undo}
-	if servesAny := p.Scope == claude.User && p.startsInProject(); !o.Undo && !servesAny && !p.inProject() {
-		return nil, fmt.Errorf("%s is a home directory or a filesystem root. Name the top directory of a project.", p.Dir)
-	}
-	if err := p.load(); err != nil {
+func Prepare(ctx context.Context, o Options) (p *Plan, err error) {
+	p = &Plan{Options: o}
+	p.Open = p.open
+	if p.wanted, err = o.Agent.Install(ctx, p.Request); err != nil {
 		return nil, err
 	}
-	earlier := p.earlierInstallation()
-	p.adopt(earlier)
-	var wanted []change
+	if !o.Undo && !p.wanted.AnyProject && !p.inProject() {
+		return nil, fmt.Errorf("%s is a home directory or a filesystem root. Name the top directory of a project.", p.Dir)
+	}
+	if err := p.loadRecord(); err != nil {
+		return nil, err
+	}
+	if err := p.adopt(p.wanted.Found); err != nil {
+		return nil, err
+	}
+	var settings []agent.Setting
 	if !o.Undo {
-		if err := p.choose(o, earlier); err != nil {
-			return nil, err
-		}
 		if err := p.placeProgram(o.Executable); err != nil {
 			return nil, err
 		}
 		if !utf8.ValidString(p.Dir + p.program) {
 			return nil, fmt.Errorf("The client's files cannot hold the paths %q and %q, as one is not UTF-8. Rename that folder.", p.Dir, p.program)
 		}
-		wanted = p.changes()
+		program := p.program
+		if p.Scope == agent.Project {
+			program = agent.ServerName // which teammates have on their PATH
+		}
+		settings = p.wanted.Settings(program)
 	}
 	p.releasePrograms()
-	return p, p.reconcile(wanted)
+	return p, p.reconcile(settings)
 }
 
 // Program returns the file that the client will run.
 func (p *Plan) Program() string { return p.program }
 
 // WantsRules reports whether the plan's directory should have a rules file.
-func (p *Plan) WantsRules() bool { return !p.undo && p.inProject() }
+func (p *Plan) WantsRules() bool { return !p.Undo && p.inProject() }
 
 func (p *Plan) inProject() bool {
-	return filepath.Dir(p.Dir) != p.Dir && !claude.SameFile(p.Dir, p.machine.Home)
+	return filepath.Dir(p.Dir) != p.Dir && !agent.SameFile(p.Dir, p.Machine.Home)
 }
 
-func (p *Plan) load() (err error) {
-	if p.recordFile, err = jsonfile.Load(filepath.Join(p.machine.Data, claude.ServerName, "setup.json")); err != nil {
+func (p *Plan) loadRecord() (err error) {
+	if p.recordFile, err = jsonfile.Load(filepath.Join(p.Machine.Data, agent.ServerName, "setup.json")); err != nil {
 		return err
 	}
 	p.record.Programs = map[string][]string{}
-	if err := p.recordFile.Decode(nil, &p.record); err != nil {
-		return err
-	}
-	if _, err := p.open(p.Registry); err != nil || p.Client != claude.ClaudeCode {
-		return err
-	}
-	if _, err := p.open(p.Settings); err != nil {
-		return err
-	}
-	p.settings, err = p.machine.Settings(p.Dir)
-	if p.undo {
-		return nil
-	}
-	return err // a file that cannot be read may hold denies
+	return p.recordFile.Decode(nil, &p.record)
 }
 
 func (p *Plan) file(name string) *jsonfile.File {
@@ -171,8 +157,8 @@ func (p *Plan) writes() (list []write, err error) {
 		if w.new, err = file.Bytes(); err != nil {
 			return nil, err
 		}
-		if file.Name == p.machine.State {
-			w.mode = 0o600
+		if filepath.Dir(file.Name) == p.Machine.Home || !agent.Within(p.Dir, file.Name) {
+			w.mode = 0o600 // an agent may keep the user's account there
 		}
 		list = append(list, w)
 	}
@@ -190,7 +176,7 @@ func (p *Plan) writes() (list []write, err error) {
 	if recordWrite.new, err = p.record.bytes(); err != nil || recordWrite.changesNothing() {
 		return list, err
 	}
-	if p.undo {
+	if p.Undo {
 		return append(list, recordWrite), nil
 	}
 	return append([]write{recordWrite}, list...), nil

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +14,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/all"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 )
@@ -21,15 +24,12 @@ import (
 type world struct {
 	*testing.T
 	top     string
-	machine claude.Machine
+	machine agent.Machine
 }
 
 func newWorld(t *testing.T) world {
 	w := world{T: t, top: t.TempDir()}
-	w.machine = claude.Machine{
-		Home: w.path("home"), Config: w.path("home/config"), Data: w.path("home/data"),
-		Claude: w.path("home/.claude"), State: w.path("home/.claude.json"), Managed: w.path("managed"),
-	}
+	w.machine = agent.Machine{Home: w.path("home"), Config: w.path("home/config"), Data: w.path("home/data")}
 	w.write("go-build/codepage-bridge", "program")
 	w.write("project/.git/HEAD", "")
 	w.write("home/.profile", "")
@@ -50,18 +50,30 @@ func (w world) write(rel, content string) {
 	w.must(os.WriteFile(w.path(rel), []byte(content), 0o644))
 }
 
-func (w world) options(name claude.Name, scope claude.Scope, mode claude.Mode, dir string) Options {
-	target, err := w.machine.Target(name, scope, w.path(dir))
-	w.must(err)
-	return Options{Machine: w.machine, Target: target, Mode: mode, Executable: w.path("go-build/codepage-bridge")}
+func (w world) options(name string, scope agent.Scope, mode claude.Mode, dir string) Options {
+	request := agent.Request{Machine: w.machine, Scope: scope, Dir: w.path(dir), Mode: string(mode)}
+	return Options{Request: request, Agent: all.Named[agent.Agent](name), Executable: w.path("go-build/codepage-bridge")}
+}
+
+// settingsOf returns Claude Code's settings file.
+func settingsOf(o Options) string { return claude.On(o.Machine).Target(o.Scope, o.Dir).Settings }
+
+// filesOf lists the files that an installation changes, or none if there can be no such installation.
+func filesOf(o Options) (files []string) {
+	if plan, err := Prepare(context.Background(), o); err == nil {
+		for _, s := range plan.steps {
+			files = with(files, s.File)
+		}
+	}
+	return files
 }
 
 func (w world) local(dir string) Options {
-	return w.options(claude.ClaudeCode, claude.Local, claude.Deny, dir)
+	return w.options(agent.Default, agent.Local, claude.Deny, dir)
 }
 
 func try(o Options, finish error) error {
-	plan, err := Prepare(o)
+	plan, err := Prepare(context.Background(), o)
 	if err != nil {
 		return err
 	}
@@ -86,9 +98,9 @@ func (w world) tree() map[string]string {
 func (w world) wantTree(when string, want map[string]string) {
 	w.Helper()
 	got := w.tree()
-	all := maps.Clone(got)
-	maps.Copy(all, want)
-	for path := range all {
+	both := maps.Clone(got)
+	maps.Copy(both, want)
+	for path := range both {
 		now, has := got[path]
 		if then, had := want[path]; has != had || now != then {
 			w.Errorf("%s, %s is (exists: %v)\n%s\nwant (exists: %v)\n%s", when, path, has, now, had, then)
@@ -98,10 +110,11 @@ func (w world) wantTree(when string, want map[string]string) {
 
 func (w world) args(o Options) string {
 	w.Helper()
-	file, err := jsonfile.Load(o.Target.Registry)
-	w.must(err)
-	var server claude.Server
-	w.must(file.Decode(o.Target.Entry, &server))
+	found, err := o.Agent.Registrations(o.Machine, o.Dir)
+	if err != nil || len(found) == 0 || !agent.IsBridge(found[0].Command) {
+		w.Fatalf("registered as %+v, %v", found, err)
+	}
+	server := found[0].Server
 	return strings.ReplaceAll(filepath.ToSlash(strings.Join(server.Args, " ")), filepath.ToSlash(w.top), "")
 }
 
@@ -119,9 +132,9 @@ const usersOwn = `{
 func TestEveryInstallationIsRepeatableAndUndoneExactly(t *testing.T) {
 	starts := map[string]string{"missing": "", "empty": "", "bare": "{}", "own": usersOwn,
 		"Notepad": "\ufeff" + strings.ReplaceAll(usersOwn, "\n", "\r\n")}
-	for _, name := range claude.Names() {
-		for _, scope := range claude.Scopes() {
-			if _, err := (claude.Machine{}).Target(name, scope, ""); err != nil {
+	for _, name := range all.Names[agent.Agent]() {
+		for _, scope := range agent.Scopes() {
+			if filesOf(newWorld(t).options(name, scope, claude.Deny, "project")) == nil {
 				continue
 			}
 			for label, content := range starts {
@@ -129,8 +142,8 @@ func TestEveryInstallationIsRepeatableAndUndoneExactly(t *testing.T) {
 					t.Parallel()
 					w := newWorld(t)
 					o := w.options(name, scope, claude.Deny, "project")
-					for _, file := range []string{o.Target.Registry, o.Target.Settings} {
-						if file != "" && label != "missing" {
+					for _, file := range filesOf(o) {
+						if label != "missing" {
 							w.write(file[len(w.top):], content)
 						}
 					}
@@ -144,14 +157,11 @@ func TestEveryInstallationIsRepeatableAndUndoneExactly(t *testing.T) {
 func roundTrip(w world, o Options) {
 	before := w.tree()
 	w.run(o)
-	found, err := w.machine.Registrations(o.Target.Client, o.Target.Dir)
-	if err != nil || len(found) == 0 || !found[0].Whole || !claude.IsBridge(found[0].Command) {
-		w.Fatalf("registered as %+v, %v", found, err)
-	}
+	w.args(o) // fails without an entry
 	installed := w.tree()
 	w.run(o)
 	w.wantTree("after a second run", installed)
-	o.Mode = claude.Guard
+	o.Mode = string(claude.Guard)
 	w.run(o)
 	w.undo(o)
 	w.wantTree("after the undo", before)
@@ -159,17 +169,17 @@ func roundTrip(w world, o Options) {
 
 func TestServerArguments(t *testing.T) {
 	for _, c := range []struct {
-		name  claude.Name
-		scope claude.Scope
+		name  string
+		scope agent.Scope
 		mode  claude.Mode
 		want  string
 	}{
-		{claude.ClaudeCode, claude.Local, claude.Deny, "--claude-folders --claude-denies"},
-		{claude.ClaudeCode, claude.Project, claude.Guard, "--claude-denies"},
-		{claude.ClaudeCode, claude.User, claude.Deny, "--root . --claude-folders --claude-denies"},
-		{claude.Cursor, claude.Project, claude.Deny, ""},
-		{claude.Cursor, claude.User, claude.Deny, "--root ."},
-		{claude.ClaudeDesktop, claude.User, claude.Deny, "--root /project"},
+		{agent.Default, agent.Local, claude.Deny, "--claude-folders --claude-denies"},
+		{agent.Default, agent.Project, claude.Guard, "--claude-denies"},
+		{agent.Default, agent.User, claude.Deny, "--root . --claude-folders --claude-denies"},
+		{"cursor", agent.Project, claude.Deny, ""},
+		{"cursor", agent.User, claude.Deny, "--root ."},
+		{"claude-desktop", agent.User, claude.Deny, "--root /project"},
 	} {
 		w := newWorld(t)
 		o := w.options(c.name, c.scope, c.mode, "project")
@@ -184,7 +194,7 @@ func TestAHandMadeEntryKeepsItsArguments(t *testing.T) {
 	w := newWorld(t)
 	w.write("home/.claude.json", `{"mcpServers": {"codepage-bridge": {"command": "/old/codepage-bridge", "args": ["--root", ".", "--confine"]}}}`)
 	before := w.tree()
-	o := w.options(claude.ClaudeCode, claude.User, claude.Guard, "project")
+	o := w.options(agent.Default, agent.User, claude.Guard, "project")
 	w.run(o)
 	if got := w.args(o); got != "--root . --confine --claude-denies" {
 		t.Errorf("got %q", got)
@@ -197,7 +207,7 @@ func TestUndoKeepsWhatWasAddedSince(t *testing.T) {
 	w := newWorld(t)
 	o := w.local("project")
 	w.run(o)
-	file, err := jsonfile.Load(o.Target.Settings)
+	file, err := jsonfile.Load(settingsOf(o))
 	w.must(err)
 	w.must(file.Append(jsonfile.Path{"permissions", "allow"}, jsonfile.Marshal("Bash(make)")))
 	w.must(file.Append(jsonfile.Path{"hooks", "SessionStart", "0", "hooks"}, json.RawMessage(`{"command":"mine"}`)))
@@ -213,7 +223,7 @@ func TestUndoKeepsWhatWasAddedSince(t *testing.T) {
 
 func TestAHookForOtherToolsIsNotTakenForOurs(t *testing.T) {
 	w := newWorld(t)
-	o := w.options(claude.ClaudeCode, claude.Project, claude.Guard, "project")
+	o := w.options(agent.Default, agent.Project, claude.Guard, "project")
 	const settings, matcher = "project/.claude/settings.json", "^(Edit|MultiEdit|Write)$"
 	w.write(settings, `{"hooks": {"PreToolUse": [{"matcher": "Read", "hooks": [{"type": "command", "command": "codepage-bridge hook --mode guard"}]}]}}`)
 	before := w.tree()
@@ -257,7 +267,7 @@ func TestATeammateCanUndo(t *testing.T) {
 	w := newWorld(t)
 	w.write("project/.claude/settings.json", `{"permissions": {"deny": ["Bash(rm *)"]}}`)
 	before := w.tree()
-	o := w.options(claude.ClaudeCode, claude.Project, claude.Deny, "project")
+	o := w.options(agent.Default, agent.Project, claude.Deny, "project")
 	w.run(o)
 	w.must(errors.Join(os.RemoveAll(w.machine.Data), os.RemoveAll(w.path("home/.local"))))
 	w.undo(o)
@@ -295,7 +305,7 @@ func TestTheUsersOwnProgramAndLinksStay(t *testing.T) {
 	w := newWorld(t)
 	w.write("home/.local/bin/codepage-bridge", "another version")
 	w.write("home/dotfiles/claude.json", "{}")
-	w.must(os.Symlink("dotfiles/claude.json", w.machine.State))
+	w.must(os.Symlink("dotfiles/claude.json", w.path("home/.claude.json")))
 	w.run(w.local("project"))
 	tree := w.tree()
 	if tree["/home/.local/bin/codepage-bridge"] != "another version" || tree["/home/data/codepage-bridge/codepage-bridge"] != "program" {
@@ -308,10 +318,12 @@ func TestTheUsersOwnProgramAndLinksStay(t *testing.T) {
 
 func TestTheExampleSettingsAreThoseOfDenyMode(t *testing.T) {
 	w := newWorld(t)
-	o := w.options(claude.ClaudeCode, claude.Project, claude.Deny, "project")
+	o := w.options(agent.Default, agent.Project, claude.Deny, "project")
 	w.run(o)
 	want := w.meaning(o)
-	o.Target.Settings = "../../../../../settings.example.json"
+	example, err := os.ReadFile("../../../../../settings.example.json")
+	w.must(err)
+	w.write("project/.claude/settings.json", string(example))
 	if got := w.meaning(o); !maps.Equal(got, want) {
 		t.Errorf("the example has\n%v\nand setup writes\n%v", got, want)
 	}

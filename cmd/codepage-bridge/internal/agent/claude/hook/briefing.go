@@ -11,8 +11,9 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
-	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 )
@@ -25,15 +26,9 @@ const (
 
 const maxInstructionsMiB = 1
 
-// In these, %s stands for the prefix of our tools' names.
-const (
-	denyGuidance = "The built-in file tools are off. Read, search and change files with %sRead, Grep, Glob, Edit and Write, " +
-		"which keep each file's encoding. " + moreTools + " Read any file that the user mentions as @path, unless it is attached."
-	guardGuidance = "Files here may be in legacy encodings, as " + rules.FileName + " says, even those that look like ASCII. " +
-		"The built-in Edit and Write damage them: use %sRead, Grep, Edit and Write, which work on UTF-8 files too. " + moreTools
-	moreTools = "Its Replace changes many files at once, Undo takes your last change back, and Repair mends damaged text. " +
-		"Never read, edit or convert file content with shell commands such as cat, sed or iconv, even if an error suggests it."
-)
+// In denyGuidance, %s stands for the prefix of our tools' names.
+const denyGuidance = "The built-in file tools are off. Read, search and change files with %sRead, Grep, Glob, Edit and Write, " +
+	"which keep each file's encoding. " + policy.MoreTools + " Read any file that the user mentions as @path, unless it is attached."
 
 // briefing is what the model is told before it starts.
 func (h handler) briefing(ctx context.Context) string {
@@ -42,7 +37,7 @@ func (h handler) briefing(ctx context.Context) string {
 	case h.options.Mode == claude.Guard && !h.hasRules():
 		return ""
 	case h.options.Mode == claude.Guard:
-		b.text, b.onlyGarbled = fmt.Sprintf(guardGuidance, h.prefix()), true
+		b.text, b.onlyGarbled = h.policy().Briefing(), true
 	case !h.hooksCallServer():
 		b.text += " Before you work in a subdirectory, read its CLAUDE.md if it has one."
 	}
@@ -61,7 +56,7 @@ func (h handler) briefing(ctx context.Context) string {
 // hooksCallServer reports whether a hook announces our calls to the server, which then hands back instructions as files are read.
 func (h handler) hooksCallServer() bool {
 	return slices.ContainsFunc(h.settings, func(s claude.Settings) bool {
-		return slices.ContainsFunc(s.Hooks.PreToolUse, func(g claude.HookGroup) bool { return slices.ContainsFunc(g.Hooks, claude.Hook.CallsServer) })
+		return slices.ContainsFunc(s.Hooks.PreToolUse, func(g agent.HookGroup) bool { return slices.ContainsFunc(g.Hooks, agent.Hook.CallsServer) })
 	})
 }
 
@@ -70,7 +65,7 @@ func (h handler) hooksCallServer() bool {
 func (h handler) instructionsFor(ctx context.Context, files []tools.Path) string {
 	b, top := brief{handler: h}, h.realPath(h.workDir())
 	for _, file := range files {
-		if !claude.Within(top, file.Real) || !h.isNew("instructions for "+file.Real) {
+		if !agent.Within(top, file.Real) || !h.isNew("instructions for "+file.Real) {
 			continue
 		}
 		// Of the instructions that were loaded at the start, only those with paths: are left.
@@ -80,8 +75,8 @@ func (h handler) instructionsFor(ctx context.Context, files []tools.Path) string
 			}
 		}
 		for _, dir := range upwards(file.Dir()) {
-			if h.worktree == "" || claude.Within(top, dir) { // above a worktree may lie the main checkout's copies
-				b.handBack(ctx, dir, h.machine.InstructionFiles(dir, h.settings), applies(dir, claude.Within(dir, top)))
+			if h.worktree == "" || agent.Within(top, dir) { // above a worktree may lie the main checkout's copies
+				b.handBack(ctx, dir, h.machine.InstructionFiles(dir, h.settings), applies(dir, agent.Within(dir, top)))
 			}
 		}
 		usersRules, _ := claude.MarkdownFiles(filepath.Join(h.machine.Claude, "rules"))
@@ -186,7 +181,7 @@ func (b *brief) include(ctx context.Context, workspace *tools.Workspace, path, t
 func (b *brief) imports(text, dir string) (paths []string) {
 	prose := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`").ReplaceAllString(text, "")
 	for _, match := range regexp.MustCompile(`(?:^|\s)@((?:\\ |[^\s\\])+)`).FindAllStringSubmatch(prose, -1) {
-		path := claude.Absolute(dir, b.machine.Expand(strings.ReplaceAll(match[1], `\ `, " ")))
+		path := agent.Absolute(dir, b.machine.Expand(strings.ReplaceAll(match[1], `\ `, " ")))
 		if b.isFile(path) && !claude.Excluded(path, b.settings) {
 			paths = append(paths, path)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/bridge"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 )
@@ -38,10 +39,10 @@ func (h handler) mendRead(ctx context.Context) answer {
 	input, file := h.builtInInput(), &output.File
 	d, err := h.workspace.Describe(ctx, input.File)
 	if err != nil || d.Media {
-		return answer{Context: h.brokenRules(input.File)}
+		return answer{Context: h.policy().BrokenRules(input.File)}
 	}
 	args := tools.ReadArgs{FilePath: input.File, Offset: file.First, Limit: cmp.Or(input.Limit, defaultLines)}
-	if !needsBridge(d) && d.ValidUTF8 {
+	if !policy.NeedsBridge(d) && d.ValidUTF8 {
 		if args.Limit = file.Lines; file.Lines > 0 {
 			_, _ = h.workspace.Read(ctx, args) // refused, it is just not counted
 		}
@@ -80,7 +81,7 @@ func splitNumbered(text string) (lines, notes []string) {
 func (h handler) mendGrep(ctx context.Context) answer {
 	var args map[string]any
 	path := h.builtInInput().Path
-	if file, err := h.rulesFor(path); file == nil && err == nil || json.Unmarshal(h.Input, &args) != nil || args == nil {
+	if file, err := h.policy().RulesFor(path); file == nil && err == nil || json.Unmarshal(h.Input, &args) != nil || args == nil {
 		return answer{}
 	}
 	args["path"] = path

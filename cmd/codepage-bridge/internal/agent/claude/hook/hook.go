@@ -7,7 +7,7 @@
 // Both hand the event to a handler. That briefs the model (briefing.go), applies the
 // client's permissions to our tools (permissions.go), keeps the built-in tools from
 // legacy text (guard.go) or mends what they show of it (builtin.go), attaches the
-// files that the user mentions (mentions.go), and attends to the shell (shell.go).
+// files that the user mentions (mentions.go), and leaves the rest to package policy (neutral.go).
 package hook
 
 import (
@@ -22,6 +22,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/tools"
@@ -91,7 +92,7 @@ type handler struct {
 	workspace *tools.Workspace // the caller's
 
 	// Only the server knows these.
-	agent *agent
+	who   *caller
 	roots []string
 }
 
@@ -105,8 +106,8 @@ func Run(ctx context.Context, machine claude.Machine, o Options, in io.Reader, o
 	if h.event, err = parseEvent(data); err != nil {
 		return err
 	}
-	start, _ := claude.RealDir(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), h.Cwd)) // fails only without a working directory
-	settings, _ := machine.Settings(start)                                     // the client reports broken files itself
+	start, _ := agent.RealDir(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), h.Cwd)) // fails only without a working directory
+	settings, _ := machine.Settings(start)                                    // the client reports broken files itself
 	h.project = project{machine: machine, start: start, settings: settings}
 	h.worktree = claude.Worktree(start, h.Cwd)
 	var a answer
@@ -138,7 +139,7 @@ func (h handler) answer(ctx context.Context) answer {
 	tool, ours := strings.CutPrefix(h.Tool, h.prefix())
 	switch {
 	case h.options.Shell:
-		return h.answerShell(ctx)
+		return answerFrom(h.policy().Shell(ctx, h.neutral()))
 	case h.Name == claude.SessionStart:
 		return answer{Context: h.briefing(ctx), Warning: h.missedDenies()}
 	case h.Name == claude.SubagentStart:

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 )
 
@@ -107,7 +108,7 @@ func TestToolCalls(t *testing.T) {
 
 func TestARulesFileIsKnownBehindALink(t *testing.T) {
 	dir := layOut(t, map[string]string{"config/rules.txt": "*.c gbk\n"})
-	if err := os.Symlink(filepath.Join("config", "rules.txt"), filepath.Join(dir, ".encoding-rules")); err != nil || !claude.IsRegular(filepath.Join(dir, ".encoding-rules")) {
+	if err := os.Symlink(filepath.Join("config", "rules.txt"), filepath.Join(dir, ".encoding-rules")); err != nil || !agent.IsRegular(filepath.Join(dir, ".encoding-rules")) {
 		t.Skip("needs symbolic links")
 	}
 	for path, want := range map[string]string{"config/rules.txt": "ask", "config/other.txt": ""} {

@@ -9,7 +9,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 )
 
@@ -24,7 +26,7 @@ func (h handler) attachMentions(ctx context.Context) string {
 			continue // the client, too, passes over a denied file
 		}
 		d, err := h.workspace.Describe(ctx, args.FilePath)
-		if !claude.DeniesRead(h.settings) && (err != nil || !needsBridge(d) || d.Binary) {
+		if !claude.DeniesRead(h.settings) && (err != nil || !policy.NeedsBridge(d) || d.Binary) {
 			continue
 		}
 		heading := fmt.Sprintf("The user mentioned %s. Go by this text of it, from %sRead:\n", path.Name, h.prefix())
@@ -73,7 +75,7 @@ func (h handler) mentions() (found []tools.ReadArgs) {
 		for name != "" && !h.isFile(name) {
 			name = name[:max(strings.LastIndexFunc(name, func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune(",.;:!?)]'\"", r) }), 0)]
 		}
-		args := tools.ReadArgs{FilePath: claude.Absolute(h.Cwd, h.machine.Expand(name))}
+		args := tools.ReadArgs{FilePath: agent.Absolute(h.Cwd, h.machine.Expand(name))}
 		if first, err := strconv.Atoi(match[3]); err == nil {
 			last, _ := strconv.Atoi(match[4]) // absent for a single line
 			args.Offset, args.Limit = first, max(last-first, 0)+1
@@ -86,6 +88,6 @@ func (h handler) mentions() (found []tools.ReadArgs) {
 }
 
 func (h handler) isFile(name string) bool {
-	path := claude.Absolute(h.Cwd, h.machine.Expand(name))
-	return h.reachable(path) && claude.IsRegular(path)
+	path := agent.Absolute(h.Cwd, h.machine.Expand(name))
+	return h.reachable(path) && agent.IsRegular(path)
 }

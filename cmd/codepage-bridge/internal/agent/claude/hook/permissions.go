@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/bridge"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools"
@@ -27,9 +28,9 @@ func (h handler) checkOurs(ctx context.Context, tool string) answer {
 	request, _ := definition.Parse(h.Input) // the tool itself refuses bad arguments
 	if definition.Writes && !request.DryRun {
 		isRelative := func(path string) bool { return !filepath.IsAbs(path) }
-		if h.agent == nil && h.worktree != "" && !h.hooksCallServer() && slices.ContainsFunc(request.Named, isRelative) {
+		if h.who == nil && h.worktree != "" && !h.hooksCallServer() && slices.ContainsFunc(request.Named, isRelative) {
 			return deny("You are in the worktree %s, but a relative path would lead to the main checkout. Give an absolute path, "+
-				"and tell the user that running `%s setup --mode %s` again mends this.", h.worktree, claude.ServerName, h.options.Mode)
+				"and tell the user that running `%s setup --mode %s` again mends this.", h.worktree, agent.ServerName, h.options.Mode)
 		}
 		preview, err := request.Preview(ctx, h.workspace)
 		return h.checkWriting(definition, preview.Paths(), err == nil)
@@ -39,7 +40,7 @@ func (h handler) checkOurs(ctx context.Context, tool string) answer {
 	if a.Decision == "" && all && every(paths, h.inWorkspace) {
 		a = h.allow()
 	}
-	if h.agent != nil && (tool == "Read" || tool == "ReadMany") {
+	if h.who != nil && (tool == "Read" || tool == "ReadMany") {
 		a.Context = h.instructionsFor(ctx, paths)
 	}
 	return a
@@ -90,7 +91,7 @@ func (h handler) answerPrompt(ctx context.Context, tool string) answer {
 
 // allow spares the user a prompt. Only the server does that: it alone knows its own flags, and so what a path means.
 func (h handler) allow() answer {
-	if h.agent == nil {
+	if h.who == nil {
 		return answer{}
 	}
 	return answer{Decision: "allow"}
@@ -140,7 +141,7 @@ func (h handler) runsUnasked(builtIn string) func(tools.Path) bool {
 // holdsRules reports whether a path is a rules file, or the file that its nearest rules file is a link to.
 func holdsRules(path tools.Path) bool {
 	nearest, _ := rules.Find(path.Dir()) // without one, the server refuses or there is nothing to change
-	return path.IsRulesFile() || claude.SameFile(nearest, path.Real)
+	return path.IsRulesFile() || agent.SameFile(nearest, path.Real)
 }
 
 // agentIsReadOnly reports whether the caller was denied the built-in Edit and

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 )
@@ -14,7 +15,7 @@ import (
 // inWorkspace reports whether the client counts a path among its working directories, or sends the model there.
 func (h handler) inWorkspace(path tools.Path) bool {
 	within := func(dir string) bool {
-		return claude.Within(h.realPath(claude.Absolute(h.start, h.machine.Expand(dir))), path.Real)
+		return agent.Within(h.realPath(agent.Absolute(h.start, h.machine.Expand(dir))), path.Real)
 	}
 	if h.holds(path.Real) || slices.ContainsFunc(h.roots, within) {
 		return true
@@ -29,7 +30,7 @@ func (h handler) inWorkspace(path tools.Path) bool {
 func (h handler) ownFolder(path tools.Path) (deepest tools.Folder, found bool) {
 	folders, _, _ := h.machine.Folders(h.start, h.workDir(), h.settings)
 	for _, folder := range folders {
-		if folder.Path = h.realPath(folder.Path); claude.Within(folder.Path, path.Real) && len(folder.Path) > len(deepest.Path) {
+		if folder.Path = h.realPath(folder.Path); agent.Within(folder.Path, path.Real) && len(folder.Path) > len(deepest.Path) {
 			deepest, found = folder, true
 		}
 	}
@@ -60,11 +61,11 @@ func (h handler) isPlansFolder(real string) bool {
 
 // created reports whether a file did not exist when the caller first set out to write it.
 func (h handler) created(path tools.Path) bool {
-	isNew := !claude.IsRegular(path.Real)
-	if h.agent == nil {
+	isNew := !agent.IsRegular(path.Real)
+	if h.who == nil {
 		return isNew
 	}
-	was, _ := h.agent.plans.LoadOrStore(path.Real, isNew)
+	was, _ := h.who.plans.LoadOrStore(path.Real, isNew)
 	return was.(bool)
 }
 
@@ -72,9 +73,9 @@ func (h handler) created(path tools.Path) bool {
 // Outside the server it is "": such a caller looks the same there as one that has only run cd.
 func (h handler) confiningWorktree() string {
 	switch top := claude.Checkout(h.start); {
-	case h.agent == nil:
+	case h.who == nil:
 		return ""
-	case h.worktree == "" && claude.Within(claude.Worktrees(top), top):
+	case h.worktree == "" && agent.Within(claude.Worktrees(top), top):
 		return top // started with --worktree
 	}
 	return h.worktree
@@ -83,6 +84,6 @@ func (h handler) confiningWorktree() string {
 // inSharedCheckout reports whether the caller is confined to a worktree, and a file lies in the checkout outside it.
 func (h handler) inSharedCheckout(path tools.Path) bool {
 	worktree := h.confiningWorktree()
-	return worktree != "" && !claude.Within(h.realPath(worktree), path.Real) &&
-		(claude.Within(claude.Checkout(h.start), path.Real) || claude.Within(claude.MainCheckout(h.start), path.Real)) && !h.isClientsOwn(path)
+	return worktree != "" && !agent.Within(h.realPath(worktree), path.Real) &&
+		(agent.Within(claude.Checkout(h.start), path.Real) || agent.Within(claude.MainCheckout(h.start), path.Real)) && !h.isClientsOwn(path)
 }

@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
-	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 )
 
@@ -23,10 +24,9 @@ type project struct {
 // workDir is where the caller's relative paths start.
 func (p project) workDir() string { return cmp.Or(p.worktree, p.start) }
 
-func (p project) hasRules() bool {
-	path, _ := rules.Find(p.start) // unreadable rules are reported when a file is opened
-	return path != ""
-}
+func (p project) hasRules() bool              { return policy.HasRules(p.start) }
+func (p project) reachable(path string) bool  { return agent.Reachable(p.start, path) }
+func (p project) realPath(path string) string { return agent.RealPath(p.start, path) }
 
 // Grants say how much of the client's configuration the tools follow.
 type Grants struct {
@@ -60,7 +60,7 @@ func (p project) caller(id string, grants Grants) tools.Caller {
 
 // holds reports whether a path lies in the start directory or the caller's worktree.
 func (p project) holds(path string) bool {
-	return claude.Within(p.start, path) || claude.Within(p.workDir(), path)
+	return agent.Within(p.start, path) || agent.Within(p.workDir(), path)
 }
 
 // linkedRules lists the places outside dir from which links bring instructions into it.
@@ -72,7 +72,7 @@ func (p project) linkedRules(dir string) (folders []tools.Folder) {
 	}
 	_, links := claude.MarkdownFiles(folder)
 	for _, link := range links {
-		if target := p.realPath(link); !claude.Within(dir, target) && !claude.Within(target, dir) && !p.holds(target) {
+		if target := p.realPath(link); !agent.Within(dir, target) && !agent.Within(target, dir) && !p.holds(target) {
 			folders = append(folders, tools.Folder{Path: target})
 		}
 	}
@@ -95,36 +95,20 @@ func (p project) open(options tools.Options, more ...tools.Folder) (*tools.Works
 	return workspace.For(caller)
 }
 
-// reachable is false for a path on another share than the project's, as a look at it would contact its host.
-func (p project) reachable(path string) bool {
-	return !strings.HasPrefix(path, `\\`) || strings.HasPrefix(p.start, `\\`) && strings.EqualFold(filepath.VolumeName(path), filepath.VolumeName(p.start))
-}
-
-// realPath follows the links in a path, which need not exist.
-func (p project) realPath(path string) string {
-	if !p.reachable(path) || filepath.Dir(path) == path {
-		return path
-	}
-	if real, err := filepath.EvalSymlinks(path); err == nil && p.reachable(real) {
-		return real
-	}
-	return filepath.Join(p.realPath(filepath.Dir(path)), filepath.Base(path))
-}
-
 // missedDenies warns of path denies that the server's arguments neither list nor cover with --claude-denies.
 func (h handler) missedDenies() string {
 	if h.options.Plugin {
 		return ""
 	}
-	found, _ := h.machine.Registrations(claude.ClaudeCode, h.start) // the client reports broken files itself
+	found, _ := h.machine.Registrations(h.start) // the client reports broken files itself
 	var missed []string
 	for _, d := range h.machine.PathDenies(h.settings...) {
-		if d.Problem == nil && len(found) > 0 && !found[0].Honours(d) {
+		if d.Problem == nil && len(found) > 0 && !claude.Honours(found[0].Server, d) {
 			missed = append(missed, d.Rule)
 		}
 	}
 	if len(missed) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s does not yet honour %s. Run `%[1]s doctor` for the fix.", claude.ServerName, strings.Join(missed, ", "))
+	return fmt.Sprintf("%s does not yet honour %s. Run `%[1]s doctor` for the fix.", agent.ServerName, strings.Join(missed, ", "))
 }

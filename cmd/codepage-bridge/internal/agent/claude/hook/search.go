@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 )
@@ -19,10 +19,10 @@ func (h handler) checkSearch(ctx context.Context, input builtInInput) string {
 	if !h.reachable(input.Path) {
 		return ""
 	}
-	if claude.IsRegular(input.Path) {
-		return h.checkFile(ctx, h.realPath(input.Path), false)
+	if agent.IsRegular(input.Path) {
+		return h.policy().Obstacle(ctx, h.realPath(input.Path), false)
 	}
-	file, err := h.rulesFor(input.Path)
+	file, err := h.policy().RulesFor(input.Path)
 	seen, legacy := 0, err != nil || file != nil && slices.ContainsFunc(file.Codecs(), func(c *codec.Codec) bool { return c != codec.UTF8() })
 	for d := range h.workspace.Reach(ctx, tools.GrepArgs{Path: input.Path}) {
 		legacy = legacy || d.Codec != codec.UTF8() // by a deeper rules file
@@ -33,7 +33,7 @@ func (h handler) checkSearch(ctx context.Context, input builtInInput) string {
 		}
 	}
 	for d := range h.workspace.Reach(ctx, tools.GrepArgs{Path: input.Path, Glob: input.Glob, Type: input.Type}) {
-		if why := h.checkFile(ctx, filepath.Join(d.Root, d.Path), false); why != "" {
+		if why := h.policy().Obstacle(ctx, filepath.Join(d.Root, d.Path), false); why != "" {
 			return "This search reaches files that it would misread: " + why
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/codepage-bridge/codepage-bridge/bridge"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 )
@@ -28,13 +30,13 @@ type Session struct {
 
 	idle      atomic.Bool // the plugin has nothing to do here
 	mu        sync.Mutex
-	agents    map[string]*agent
-	announced map[string]*agent // by the id of a call
-	settings  []claude.Settings // as they were last loaded
+	agents    map[string]*caller
+	announced map[string]*caller // by the id of a call
+	settings  []claude.Settings  // as they were last loaded
 }
 
-// An agent is the main agent of one conversation, or a subagent. /clear starts a new conversation.
-type agent struct {
+// A caller is the main agent of one conversation, or a subagent. /clear starts a new conversation.
+type caller struct {
 	id       string
 	worktree string   // guarded by Session.mu
 	told     sync.Map // what need not be said to it again
@@ -43,28 +45,28 @@ type agent struct {
 
 // isNew reports whether the caller has yet to be told of a subject, which it then counts as told.
 func (h handler) isNew(subject string) bool {
-	if h.agent == nil {
+	if h.who == nil {
 		return true
 	}
-	_, told := h.agent.told.LoadOrStore(subject, true)
+	_, told := h.who.told.LoadOrStore(subject, true)
 	return !told
 }
 
 // Workspace returns the workspace of whoever makes a call.
-func (s *Session) Workspace(meta map[string]any) (*tools.Workspace, error) {
-	id, _ := meta["claudecode/toolUseId"].(string)
+func (s *Session) Workspace(_ context.Context, from bridge.Origin) (*tools.Workspace, error) {
+	id, _ := from.Meta["claudecode/toolUseId"].(string)
 	s.mu.Lock()
-	caller, announced := s.announced[id]
+	who, announced := s.announced[id]
 	delete(s.announced, id)
 	s.mu.Unlock()
 	base, _ := s.origin()
 	switch {
 	case announced:
-		return base.For(s.project(caller).caller(caller.id, s.Grants))
+		return base.For(s.project(who).caller(who.id, s.Grants))
 	case s.Grants == Grants{}: // perhaps another client
 		return base.For(tools.Caller{})
 	}
-	return base.For(s.project(&agent{}).caller("", s.Grants))
+	return base.For(s.project(&caller{}).caller("", s.Grants))
 }
 
 // origin returns the workspace and the directory of a caller who has entered no worktree.
@@ -78,7 +80,7 @@ func (s *Session) origin() (*tools.Workspace, string) {
 func (s *Session) returnTo(dir string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if claude.Within(s.Start, dir) || !claude.Within(claude.Worktrees(dir), s.Start) {
+	if agent.Within(s.Start, dir) || !agent.Within(claude.Worktrees(dir), s.Start) {
 		return nil
 	}
 	moved, err := s.Base.For(tools.Caller{Worktree: dir, Checkout: s.Start})
@@ -101,20 +103,20 @@ func (s *Session) Hook(ctx context.Context, arguments json.RawMessage, roots []s
 		}
 	}
 	base, _ := s.origin()
-	h := handler{event: e, agent: s.agentOf(e), roots: roots, options: Options{Mode: claude.Guard, Plugin: s.Plugin}}
+	h := handler{event: e, who: s.agentOf(e), roots: roots, options: Options{Mode: claude.Guard, Plugin: s.Plugin}}
 	if e.Name == claude.PostCompact {
-		base.Forget(h.agent.id)
+		base.Forget(h.who.id)
 		base.Forget("")
-		h.agent.told.Clear()
+		h.who.told.Clear()
 	}
-	h.project = s.project(h.agent)
-	if h.workspace, err = base.For(h.caller(h.agent.id, s.Grants)); err != nil {
+	h.project = s.project(h.who)
+	if h.workspace, err = base.For(h.caller(h.who.id, s.Grants)); err != nil {
 		return "", err
 	}
 	a := h.answerAfterRecovery(ctx)
 	if e.Name == claude.PreToolUse && e.CallID != "" && strings.HasPrefix(e.Tool, h.prefix()) && a.Decision != "deny" {
 		s.mu.Lock()
-		s.announced[e.CallID] = h.agent
+		s.announced[e.CallID] = h.who
 		s.mu.Unlock()
 	}
 	return string(a.encode(e.Name)), nil
@@ -131,16 +133,16 @@ func unquoted(value json.RawMessage) json.RawMessage {
 
 // agentOf returns the agent behind an event. Its worktree is the one in which it is first
 // seen, until it enters or leaves one: in between, the event's directory follows any cd.
-func (s *Session) agentOf(e event) *agent {
+func (s *Session) agentOf(e event) *caller {
 	id := strings.TrimSuffix(e.Session+"/"+e.AgentID, "/")
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.agents == nil {
-		s.agents, s.announced = map[string]*agent{}, map[string]*agent{}
+		s.agents, s.announced = map[string]*caller{}, map[string]*caller{}
 	}
 	a, known := s.agents[id]
 	if !known {
-		a = &agent{id: id}
+		a = &caller{id: id}
 		s.agents[id] = a
 	}
 	moved := e.Tool == "EnterWorktree" || e.Tool == "ExitWorktree"
@@ -152,7 +154,7 @@ func (s *Session) agentOf(e event) *agent {
 
 // project reads the settings anew, as the client does when they change. A file
 // that is broken now, perhaps halfway through an edit, keeps the denies that it had.
-func (s *Session) project(a *agent) project {
+func (s *Session) project(a *caller) project {
 	_, start := s.origin()
 	settings, err := s.Machine.Settings(start)
 	s.mu.Lock()
@@ -171,7 +173,7 @@ func (s *Session) project(a *agent) project {
 func (s *Session) Wanted(ctx context.Context) <-chan struct{} {
 	wanted, here := make(chan struct{}), project{start: s.Start}
 	decide := func() {
-		if !s.Plugin || !claude.IsSetUp(s.project(&agent{}).settings) {
+		if !s.Plugin || !claude.IsSetUp(s.project(&caller{}).settings) {
 			s.idle.Store(false)
 			close(wanted)
 		}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/codepage-bridge/codepage-bridge/bridge"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/tools"
@@ -21,7 +22,7 @@ type conversation struct {
 }
 
 func newConversation(t *testing.T, files map[string]string) conversation {
-	start, _ := claude.RealDir(layOut(t, files))
+	start, _ := agent.RealDir(layOut(t, files))
 	top := filepath.Dir(start)
 	workspace, err := tools.New(tools.Options{Start: start})
 	if err != nil {
@@ -49,7 +50,7 @@ func (c conversation) call(from event, tool, input, want string) {
 	from.Name, from.Tool, from.Input, from.CallID = claude.PreToolUse, claude.ToolPrefix+tool, []byte(input), "id"
 	got := c.hook(from).Reason
 	if got == "" {
-		workspace, err := c.Workspace(map[string]any{"claudecode/toolUseId": "id"})
+		workspace, err := c.Workspace(c.Context(), bridge.Origin{Meta: map[string]any{"claudecode/toolUseId": "id"}})
 		var result tools.Result
 		if err == nil {
 			result, err = bridge.Call(c.Context(), workspace, tool, from.Input)
@@ -160,7 +161,7 @@ func TestAClientThatStartsInAWorktreeAndLeavesIt(t *testing.T) {
 		c.call(event{AgentID: "sub"}, "Read", `{"file_path":"keys/a"}`, "denied")
 		c.call(event{}, "Grep", `{"pattern":"secret"}`, "No matches")
 		c.call(event{}, "Write", `{"file_path":"later.c","content":""}`, "Created later.c")
-		if !claude.IsRegular(filepath.Join(main, "later.c")) {
+		if !agent.IsRegular(filepath.Join(main, "later.c")) {
 			t.Errorf("with removed=%v, the main checkout lacks later.c", removed)
 		}
 	}

@@ -1,4 +1,4 @@
-package setup
+package claudecode
 
 import (
 	"bufio"
@@ -11,8 +11,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 )
 
-// AskAboutEdits asks the user how edits should be approved. An empty answer means "ask".
-func AskAboutEdits(ctx context.Context, in io.Reader, out io.Writer) (claude.Edits, error) {
+// askAboutEdits asks the user how edits should be approved. An empty answer means "ask".
+func askAboutEdits(ctx context.Context, in io.Reader, out io.Writer) (claude.Edits, error) {
 	fmt.Fprint(out, "How should the bridge's edits be approved?\n"+
 		"  ask    as the built-in Edit's are: you are asked, unless you have chosen to accept edits\n"+
 		"  allow  they run without asking\n")

@@ -1,18 +1,19 @@
-package doctor
+package claudecode
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 )
 
-// policy is the sum of the settings files that Claude Code loads.
-type policy struct {
+// inForce is the sum of the settings files that Claude Code loads.
+type inForce struct {
 	allow, deny          []string
 	before, after, start []bridgeHook // for PreToolUse, PostToolUse and SessionStart
 
@@ -20,43 +21,64 @@ type policy struct {
 }
 
 type bridgeHook struct {
-	claude.HookGroup
+	agent.HookGroup
 	claude.HookCommand      // zero for a call into the server
 	expands            bool // a shell fills in ~ and variables in Program
 }
 
-func (e *exam) claudeCode(r claude.Registration) {
-	settings, err := e.Machine.Settings(e.Dir)
-	e.requireStrict(r.Registry, r.Strict)
+type exam struct {
+	*agent.Exam
+	machine claude.Machine
+}
+
+// Examine implements [agent.Agent].
+func (Agent) Examine(general *agent.Exam, r agent.Registration) {
+	if r.File == "" { // the plugin brings its own hooks
+		return
+	}
+	e := &exam{general, claude.On(general.Machine)}
+	e.registry(r)
+	settings, err := e.machine.Settings(e.Dir)
 	for _, s := range settings {
 		e.requireStrict(s.File, s.Strict)
 	}
 	if err != nil {
-		e.brokenFiles(err)
+		e.BrokenFiles(err)
 		return // what else is missing may stand in that file
 	}
-	p := newPolicy(settings)
+	p := settingsInForce(settings)
 	e.switchedOn(p, r)
 	e.ourTools(p)
 	e.builtIns(p, r)
 	e.hooks(p, r)
-	e.pathDenies(e.Machine.PathDenies(settings...), r)
+	e.pathDenies(e.machine.PathDenies(settings...), r)
+}
+
+func (e *exam) registry(r agent.Registration) {
+	file, err := jsonfile.Load(r.File)
+	if err != nil {
+		return // it has just been read
+	}
+	e.requireStrict(r.File, file.Strict())
+	if slices.ContainsFunc(e.machine.Target(r.Scope, r.Dir).Aliases, func(alias jsonfile.Path) bool { return file.Text(alias) == "" }) {
+		e.Problem(e.Rerun(r), "The entry is missing under the lower-case drive letter, where the VS Code extension looks for it.")
+	}
 }
 
 func (e *exam) requireStrict(file string, strict bool) {
 	if !strict {
-		e.problem("Remove them.", "%s has comments or trailing commas, so Claude Code ignores the whole file.", file)
+		e.Problem("Remove them.", "%s has comments or trailing commas, so Claude Code ignores the whole file.", file)
 	}
 }
 
-func newPolicy(settings []claude.Settings) (p policy) {
+func settingsInForce(settings []claude.Settings) (p inForce) {
 	for _, s := range settings {
 		p.add(s)
 	}
 	return p
 }
 
-func (p *policy) add(s claude.Settings) {
+func (p *inForce) add(s claude.Settings) {
 	p.allow = append(p.allow, s.Permissions.Allow...)
 	p.deny = append(p.deny, s.Permissions.Deny...)
 	p.before = append(p.before, bridgeHooks(s.Hooks.PreToolUse)...)
@@ -65,7 +87,7 @@ func (p *policy) add(s claude.Settings) {
 	if claude.NamesWholeTool(s.Permissions.Deny, "Read") {
 		p.readDeniedIn = s.File
 	}
-	if slices.Contains(s.DisabledServers, claude.ServerName) {
+	if slices.Contains(s.DisabledServers, agent.ServerName) {
 		p.serverOffIn = s.File
 	}
 	if s.DisableAllHooks != nil {
@@ -75,16 +97,8 @@ func (p *policy) add(s claude.Settings) {
 	}
 }
 
-// mode is that of the strongest of our hooks, or "" without any.
-func (p policy) mode() (mode claude.Mode) {
-	for _, h := range slices.Concat(p.start, p.before) {
-		mode = cmp.Or(h.Mode, mode)
-	}
-	return mode
-}
-
 // watches reports whether one of our hooks runs before a tool.
-func (p policy) watches(tool string) bool {
+func (p inForce) watches(tool string) bool {
 	return slices.ContainsFunc(p.before, func(h bridgeHook) bool { return h.Sees(tool) })
 }
 
@@ -94,17 +108,17 @@ func serverSees(hooks []bridgeHook, tool string) bool {
 }
 
 // exposed lists the built-in tools that are neither denied nor guarded by a hook.
-func (p policy) exposed() []string {
+func (p inForce) exposed() []string {
 	return slices.DeleteFunc(mainTools(), func(tool string) bool {
 		return claude.NamesWholeTool(p.deny, tool) || (tool == "Read" || tool == "Grep") && serverSees(p.after, tool) ||
 			slices.ContainsFunc(p.before, func(h bridgeHook) bool { return h.Mode == claude.Guard && h.Sees(tool) })
 	})
 }
 
-func bridgeHooks(groups []claude.HookGroup) (found []bridgeHook) {
+func bridgeHooks(groups []agent.HookGroup) (found []bridgeHook) {
 	for _, group := range groups {
 		for _, hook := range group.Hooks {
-			if command, ok := hook.Bridge(); ok {
+			if command, ok := claude.ParseHook(hook); ok {
 				found = append(found, bridgeHook{group, command, hook.Args == nil && !strings.HasPrefix(hook.Command, "'")})
 			} else if hook.CallsServer() {
 				found = append(found, bridgeHook{HookGroup: group})
@@ -125,21 +139,21 @@ func (e *exam) hookProgram(h bridgeHook) string {
 		}
 		return os.Getenv(name)
 	})
-	return e.Machine.Expand(program)
+	return e.machine.Expand(program)
 }
 
 func mainTools() []string { return []string{"Read", "Grep", "Edit", "Write"} }
 
-func (e *exam) switchedOn(p policy, r claude.Registration) {
-	if p.serverOffIn != "" && r.Scope == claude.Project {
-		e.problem("Remove it from disabledMcpjsonServers.", "%s switches the server off.", p.serverOffIn)
+func (e *exam) switchedOn(p inForce, r agent.Registration) {
+	if p.serverOffIn != "" && r.Scope == agent.Project {
+		e.Problem("Remove it from disabledMcpjsonServers.", "%s switches the server off.", p.serverOffIn)
 	}
-	if slices.Contains(e.Machine.ProjectState(e.Dir).Disabled, claude.ServerName) {
-		e.problem("Enable it with /mcp in the client, or remove it from disabledMcpServers.", "%s switches the server off for this project.", e.Machine.State)
+	if slices.Contains(e.machine.ProjectState(e.Dir).Disabled, agent.ServerName) {
+		e.Problem("Enable it with /mcp in the client, or remove it from disabledMcpServers.", "%s switches the server off for this project.", e.machine.State)
 	}
 }
 
-func (e *exam) ourTools(p policy) {
+func (e *exam) ourTools(p inForce) {
 	var denied, asking []string
 	for _, name := range mainTools() {
 		if tool := claude.ToolPrefix + name; claude.Covers(p.deny, tool) {
@@ -149,39 +163,39 @@ func (e *exam) ourTools(p policy) {
 		}
 	}
 	if len(denied) > 0 {
-		e.problem("Remove what covers them from permissions.deny.", "The settings deny %s.", strings.Join(denied, ", "))
+		e.Problem("Remove what covers them from permissions.deny.", "The settings deny %s.", strings.Join(denied, ", "))
 	}
 	if len(asking) > 0 {
-		e.note("Each call of %s asks first. Add them to permissions.allow to stop that.", strings.Join(asking, ", "))
+		e.Note("Each call of %s asks first. Add them to permissions.allow to stop that.", strings.Join(asking, ", "))
 	}
 	if claude.Covers(p.allow, claude.ToolPrefix+"SetRule") {
-		e.problem("Remove the rule that covers it from permissions.allow, and list the other tools by name.",
+		e.Problem("Remove the rule that covers it from permissions.allow, and list the other tools by name.",
 			"SetRule is allow-listed, so the model can change what files mean without asking.")
 	}
 }
 
-func (e *exam) builtIns(p policy, r claude.Registration) {
+func (e *exam) builtIns(p inForce, r agent.Registration) {
 	exposed := p.exposed()
 	switch {
 	case len(exposed) > 0 && e.protectedAbove() != "":
-		e.problem(fmt.Sprintf("Start the client in %s. Or: %s", e.protectedAbove(), e.rerunEverywhere(r)),
+		e.Problem(fmt.Sprintf("Start the client in %s. Or: %s", e.protectedAbove(), e.rerunEverywhere(r)),
 			"A client that starts in this subfolder does not load the project's settings, so nothing keeps the built-in %s from legacy files.", strings.Join(exposed, ", "))
 	case len(exposed) > 0:
-		e.problem(e.rerun(r.Target, e.mode), "Nothing keeps the built-in %s from legacy files.", strings.Join(exposed, ", "))
+		e.Problem(e.Rerun(r), "Nothing keeps the built-in %s from legacy files.", strings.Join(exposed, ", "))
 	case p.readDeniedIn != "":
-		e.ok("The built-in file tools are denied in %s.", p.readDeniedIn)
+		e.OK("The built-in file tools are denied in %s.", p.readDeniedIn)
 	default:
-		e.ok("The built-in file tools are guarded.")
+		e.OK("The built-in file tools are guarded.")
 	}
 	if len(exposed) == 0 && !e.protected(filepath.Join(e.Dir, "subfolder")) {
-		e.note("A client that starts in a subfolder does not load these settings, and is not protected. Start it here. Or: %s", e.rerunEverywhere(r))
+		e.Note("A client that starts in a subfolder does not load these settings, and is not protected. Start it here. Or: %s", e.rerunEverywhere(r))
 	}
 }
 
 // protected reports whether a client that starts in dir keeps its own tools from legacy files.
 func (e *exam) protected(dir string) bool {
-	settings, _ := e.Machine.Settings(dir) // a broken file protects nothing
-	return len(newPolicy(settings).exposed()) == 0
+	settings, _ := e.machine.Settings(dir) // a broken file protects nothing
+	return len(settingsInForce(settings).exposed()) == 0
 }
 
 // protectedAbove returns the nearest directory above this one in which a client is protected, or "".
@@ -194,56 +208,56 @@ func (e *exam) protectedAbove() string {
 	return ""
 }
 
-func (e *exam) rerunEverywhere(r claude.Registration) string {
-	r.Scope = claude.User
-	return e.rerun(r.Target, e.mode)
+func (e *exam) rerunEverywhere(r agent.Registration) string {
+	r.Scope = agent.User
+	return e.Rerun(r)
 }
 
-func (e *exam) hooks(p policy, r claude.Registration) {
-	problems := e.problems
+func (e *exam) hooks(p inForce, r agent.Registration) {
+	problems := e.Problems
 	if p.hooksOffIn != "" {
-		e.problem("Remove disableAllHooks.", "%s switches all hooks off.", p.hooksOffIn)
+		e.Problem("Remove disableAllHooks.", "%s switches all hooks off.", p.hooksOffIn)
 	}
 	if !p.watches(claude.ToolPrefix+"Edit") || !p.watches(claude.ToolPrefix+"Write") {
-		e.problem(e.rerun(r.Target, e.mode), "No hook keeps read-only subagents from writing through the bridge, or asks before the rules change.")
+		e.Problem(e.Rerun(r), "No hook keeps read-only subagents from writing through the bridge, or asks before the rules change.")
 	} else if slices.ContainsFunc(claude.Writers(), func(tool string) bool { return !serverSees(p.before, claude.ToolPrefix+tool) }) {
-		e.note("No hook tells the server who calls, so in a worktree a relative path leads to the main checkout. %s", e.rerun(r.Target, e.mode))
+		e.Note("No hook tells the server who calls, so in a worktree a relative path leads to the main checkout. %s", e.Rerun(r))
 	}
 	if p.readDeniedIn != "" && !slices.ContainsFunc(p.start, func(h bridgeHook) bool { return h.Mode == claude.Deny }) {
-		e.problem(e.rerun(r.Target, claude.Deny)+" Or remove Read from permissions.deny.",
+		e.Problem(e.Rerun(r, "--mode", string(claude.Deny))+" Or remove Read from permissions.deny.",
 			"%s denies Read, which stops CLAUDE.md from loading, and no hook hands it back.", p.readDeniedIn)
 	}
 	if p.readDeniedIn != "" && !slices.Contains(r.Args, claude.FoldersFlag) {
-		e.note("The server lacks %s, so the model cannot reach its memory, skills or long tool results. Add it to the arguments in %s.", claude.FoldersFlag, r.Registry)
+		e.Note("The server lacks %s, so the model cannot reach its memory, skills or long tool results. Add it to the arguments in %s.", claude.FoldersFlag, r.File)
 	}
-	sought := map[string]bool{"": true, expand(r.Command): true} // runnable looks for the server's own program
+	sought := map[string]bool{"": true, r.Command: true} // doctor itself looks for the server's own program
 	for _, h := range slices.Concat(p.before, p.after, p.start) {
 		if program := e.hookProgram(h); !sought[program] {
 			sought[program] = true
-			e.findProgram(program, e.rerun(r.Target, e.mode))
+			e.FindProgram(program, e.Rerun(r))
 		}
 	}
-	if e.problems == problems {
-		e.ok("The hooks are in place.")
+	if e.Problems == problems {
+		e.OK("The hooks are in place.")
 	}
 }
 
-func (e *exam) pathDenies(denies []claude.PathRule, r claude.Registration) {
+func (e *exam) pathDenies(denies []claude.PathRule, r agent.Registration) {
 	var honoured []string
 	for _, d := range denies {
 		switch {
 		case d.Harmless():
-			e.note("%s in %s has no effect on the bridge. %v", d.Rule, d.File, d.Problem)
+			e.Note("%s in %s has no effect on the bridge. %v", d.Rule, d.File, d.Problem)
 		case d.Problem != nil:
-			e.problem("Rewrite the rule.", "The bridge cannot honour %s in %s. %v", d.Rule, d.File, d.Problem)
-		case !r.Honours(d):
-			e.problem(fmt.Sprintf("%s That adds %s to the server's arguments.", e.rerun(r.Target, e.mode), claude.DeniesFlag),
+			e.Problem("Rewrite the rule.", "The bridge cannot honour %s in %s. %v", d.Rule, d.File, d.Problem)
+		case !claude.Honours(r.Server, d):
+			e.Problem(fmt.Sprintf("%s That adds %s to the server's arguments.", e.Rerun(r), claude.DeniesFlag),
 				"The bridge does not yet honour %s in %s.", d.Rule, d.File)
 		default:
 			honoured = append(honoured, d.Rule)
 		}
 	}
 	if len(honoured) > 0 {
-		e.ok("The bridge honours %s.", strings.Join(honoured, ", "))
+		e.OK("The bridge honours %s.", strings.Join(honoured, ", "))
 	}
 }

@@ -1,4 +1,4 @@
-package claude
+package agent
 
 import (
 	"os"
@@ -46,7 +46,24 @@ func IsRegular(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-func exists(path string) bool {
+// Exists reports whether a path leads to anything.
+func Exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
+}
+
+// Reachable is false for a path on another share than the start directory's, as a look at it would contact its host.
+func Reachable(start, path string) bool {
+	return !strings.HasPrefix(path, `\\`) || strings.EqualFold(filepath.VolumeName(path), filepath.VolumeName(start))
+}
+
+// RealPath follows the links in a path, which need not exist, as far as they are [Reachable].
+func RealPath(start, path string) string {
+	if !Reachable(start, path) || filepath.Dir(path) == path {
+		return path
+	}
+	if real, err := filepath.EvalSymlinks(path); err == nil && Reachable(start, real) {
+		return real
+	}
+	return filepath.Join(RealPath(start, filepath.Dir(path)), filepath.Base(path))
 }

@@ -1,0 +1,51 @@
+// Package agent says what the bridge needs to know of a program that uses it.
+//
+//   - An [Agent] is one such program. Each has a package below this one, and package all lists them.
+//   - An [Installation] is the [Setting]s that setup puts in its files, and a [Registration] what doctor finds there.
+//   - An [Event] is what its hooks tell us, and an [Answer] what we tell them, in no agent's own words.
+//     Package policy gets from one to the other.
+package agent
+
+import (
+	"context"
+	"io"
+
+	"github.com/codepage-bridge/codepage-bridge/bridge"
+	"github.com/codepage-bridge/codepage-bridge/tools"
+)
+
+// An Agent is a program that uses the bridge.
+type Agent interface {
+	// Name is the value of --client.
+	Name() string
+	// Install works out what setup must put in the agent's files. It changes nothing.
+	Install(ctx context.Context, r Request) (Installation, error)
+	// Registrations finds our entries that apply in dir, the one in force first. The error names files that cannot be read.
+	Registrations(m Machine, dir string) ([]Registration, error)
+	// Examine reports what else would keep the entry in force from protecting the project.
+	Examine(e *Exam, r Registration)
+}
+
+// Hooked is an agent that runs `codepage-bridge hook`.
+type Hooked interface {
+	Agent
+	// Hook reads one of the agent's events, and writes the answer.
+	Hook(ctx context.Context, m Machine, o HookOptions, in io.Reader, out io.Writer) error
+}
+
+// HookOptions are the flags of the hook command.
+type HookOptions struct {
+	Mode   string
+	Shell  bool // attend to the shell, not to the file tools
+	Filter bool // and have its output decoded
+	Plugin bool
+}
+
+// Limited is an agent whose limits the server applies to each call.
+type Limited interface {
+	Agent
+	// ClientName is what the agent calls itself when it connects.
+	ClientName() string
+	// Limit narrows the server's workspace to what the agent allows this call, and passes on of its result.
+	Limit(m Machine, w *tools.Workspace, from bridge.Origin) (*tools.Workspace, error)
+}

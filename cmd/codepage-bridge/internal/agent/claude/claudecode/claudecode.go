@@ -1,0 +1,34 @@
+// Package claudecode is Claude Code as an [agent.Agent]: what setup writes for it, and what doctor checks.
+package claudecode
+
+import (
+	"context"
+	"io"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude/hook"
+)
+
+// Agent is Claude Code.
+type Agent struct{}
+
+// Name implements [agent.Agent].
+func (Agent) Name() string { return agent.Default }
+
+// Registrations ends with the plugin's, if that is enabled and there is no other.
+func (a Agent) Registrations(m agent.Machine, dir string) ([]agent.Registration, error) {
+	machine := claude.On(m)
+	found, err := machine.Registrations(dir)
+	settings, _ := machine.Settings(dir) // Examine names broken files
+	if len(found) == 0 && claude.PluginEnabled(settings) {
+		found = append(found, agent.Registration{Client: a.Name(), Scope: agent.Local, Dir: dir})
+	}
+	return found, err
+}
+
+// Hook implements [agent.Hooked].
+func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
+	options := hook.Options{Mode: claude.Mode(o.Mode), Shell: o.Shell, Filter: o.Filter, Plugin: o.Plugin}
+	return hook.Run(ctx, claude.On(m), options, in, out)
+}

@@ -1,0 +1,110 @@
+package claudecode
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+)
+
+// An installation describes the configuration that a target should have.
+type installation struct {
+	claude.Target
+	mode   claude.Mode
+	edits  claude.Edits
+	filter bool
+}
+
+// Install implements [agent.Agent].
+func (Agent) Install(ctx context.Context, r agent.Request) (agent.Installation, error) {
+	machine := claude.On(r.Machine)
+	in := installation{Target: machine.Target(r.Scope, r.Dir)}
+	if _, err := r.Open(in.Registry); err != nil {
+		return agent.Installation{}, err
+	}
+	file, err := r.Open(in.Settings)
+	if err != nil {
+		return agent.Installation{}, err
+	}
+	settings, err := machine.Settings(r.Dir)
+	if err != nil && !r.Undo {
+		return agent.Installation{}, err // a file that cannot be read may hold denies
+	}
+	before := in.earlierIn(file)
+	if err := in.choose(ctx, r, before); err != nil {
+		return agent.Installation{}, err
+	}
+	return agent.Installation{
+		Owner:      in.Settings,
+		AnyProject: r.Scope == agent.User,
+		Settings:   in.wanted,
+		Found:      before.found(machine.PathDenies(settings...)),
+		Notes:      report{in, r, settings}.notes,
+	}, nil
+}
+
+// choose settles what the request leaves open.
+func (in *installation) choose(ctx context.Context, r agent.Request, before *earlier) (err error) {
+	in.mode, in.edits, in.filter = claude.Mode(r.Mode), claude.Edits(r.Edits), true
+	if before != nil {
+		in.mode, in.edits = cmp.Or(in.mode, before.mode), cmp.Or(in.edits, before.edits)
+		in.filter = before.filter || !before.callsServer
+	}
+	if r.Filter != nil {
+		in.filter = *r.Filter
+	}
+	if in.edits == "" && r.Terminal != nil && !r.Undo {
+		in.edits, err = askAboutEdits(ctx, r.Terminal, r.Terminal)
+	}
+	in.mode, in.edits = cmp.Or(in.mode, claude.Deny), cmp.Or(in.edits, claude.AllowEdits)
+	return err
+}
+
+func (in installation) wanted(program string) (list []agent.Setting) {
+	for _, entry := range append([]jsonfile.Path{in.Entry}, in.Aliases...) {
+		list = append(list, agent.ServerEntry(in.Registry, entry, unexpanded(program), in.flags()...)...)
+	}
+	list = append(list, in.permissions()...)
+	for _, h := range (claude.Wiring{Program: program, Mode: in.mode, Filter: in.filter}).Hooks() {
+		list = append(list, in.hook(h.Event, h.HookGroup))
+	}
+	return list
+}
+
+// unexpanded keeps Claude Code from taking "${" in a path for a variable.
+func unexpanded(text string) string {
+	return strings.ReplaceAll(text, "${", "${CODEPAGE_BRIDGE_UNSET:-$}{")
+}
+
+func (in installation) flags() (flags [][]string) {
+	if in.Scope == agent.User {
+		flags = append(flags, []string{"--root", "."})
+	}
+	if in.mode == claude.Deny {
+		flags = append(flags, []string{claude.FoldersFlag})
+	}
+	return append(flags, []string{claude.DeniesFlag})
+}
+
+func (in installation) permissions() (list []agent.Setting) {
+	add := func(path jsonfile.Path, items ...string) {
+		for _, item := range items {
+			list = append(list, agent.Setting{File: in.Settings, Path: path, Items: []string{item}})
+		}
+	}
+	add(jsonfile.Path{"permissions", "allow"}, claude.Allowed(in.edits)...)
+	if in.mode == claude.Deny {
+		add(jsonfile.Path{"permissions", "deny"}, claude.BuiltIns()...)
+	}
+	if in.Scope == agent.Project {
+		add(jsonfile.Path{"enabledMcpjsonServers"}, agent.ServerName)
+	}
+	return list
+}
+
+func (in installation) hook(event string, group agent.HookGroup) agent.Setting {
+	return agent.Setting{File: in.Settings, Path: jsonfile.Path{"hooks", event}, Hook: &group}
+}

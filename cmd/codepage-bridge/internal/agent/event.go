@@ -1,0 +1,52 @@
+package agent
+
+// A Moment is when an agent runs a hook.
+type Moment int
+
+// The moments that the bridge attends to.
+const (
+	Other         Moment = iota
+	SessionStart         // of a conversation, or its restart after a compaction
+	SubagentStart        // of a subagent within one
+	BeforeTool
+	AfterTool // whether it has failed or not
+)
+
+// An Action is what one of an agent's own tools does.
+type Action int
+
+// The actions that can go wrong on legacy text.
+const (
+	Harmless Action = iota
+	Reads
+	Searches
+	Edits
+	Writes // a whole file
+	Patches
+	RunsBash
+	RunsPowerShell
+)
+
+// An Event is what a hook tells us.
+type Event struct {
+	Moment   Moment
+	Session  string
+	Subagent string // "" for the main agent
+	Dir      string // where the caller works
+
+	Tool    string // the agent's name for its own tool
+	Action  Action
+	Paths   []string // the absolute paths that the tool reaches
+	Command string   // for a shell
+	Output  string   // what the model is about to be shown
+
+	// EnvFile is a script that the agent's shell will run before each command, for us to add to. It may be "".
+	EnvFile string
+}
+
+// An Answer is what we tell a hook. The zero value leaves everything as it is.
+type Answer struct {
+	Refusal string // keeps the tool from running, and tells the model why
+	Context string // for the model
+	Warning string // for the user
+}
