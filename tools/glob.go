@@ -28,8 +28,7 @@ func (w *Workspace) Glob(ctx context.Context, args GlobArgs) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	policy := w.files.Policy
-	dir, source := walk.Rebase(policy.Start(), args.Path, report.AsPattern(args.Pattern))
+	dir, source := walk.Rebase(w.files.Policy.Start(), args.Path, report.AsPattern(args.Pattern))
 	filter, err := walk.NewFilter([]string{source}, nil)
 	if err != nil {
 		return Result{}, err
@@ -41,16 +40,18 @@ func (w *Workspace) Glob(ctx context.Context, args GlobArgs) (Result, error) {
 	if !t.IsDir {
 		return Result{}, fmt.Errorf("%s is not a directory. Give the directory to list as path, and file names as pattern.", t.Name)
 	}
-	warnings, files := grep.NewWarnings(w.files, w.resultBytes), 0
-	for e := range walk.Tree(ctx, policy, t.Path, walk.Options{NoIgnore: args.NoIgnore, Select: filter.Selector(policy.Start(), t.Path)}) {
-		if e.Ignored || e.Err != nil {
-			warnings.Skip(policy.Display(e.Path), e, e.Err)
-		} else if files++; !page.Full() {
-			page.Add([]byte(policy.Display(e.Path) + "\n"))
+	scan := grep.NewScan(w.files, walk.Options{NoIgnore: args.NoIgnore, Filter: filter}, w.resultBytes, t.Path)
+	files := 0
+	for f := range scan.Files(ctx) {
+		if f.Entry.Err != nil { // broken rules do not keep a file from being listed
+			scan.Skip(f.Err)
+			continue
 		}
+		files++
+		page.Add([]byte(f.Name + "\n"))
 	}
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	return page.Result(report.Counted(files, "file"), "No files match.", warnings.Notes()), nil
+	return page.Result(report.Counted(files, "file"), "No files match.", scan.Notes()), nil
 }

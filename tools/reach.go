@@ -23,7 +23,7 @@ func (w *Workspace) Reach(ctx context.Context, args GrepArgs) iter.Seq2[rules.De
 		}
 		options := walk.Options{NoIgnore: args.NoIgnore}
 		if filter, err := walk.NewFilter(listIfSet(glob), listIfSet(args.Type)); err == nil {
-			options.Select = filter.Selector(policy.Start(), t)
+			options.Filter = filter
 		}
 		for entry := range walk.Tree(ctx, policy, t, options) {
 			if !entry.Ignored && entry.Err == nil && !yield(entry.Scope.Decide(entry.Real)) {

@@ -2,7 +2,7 @@
 //
 //   - A [Store] resolves a path to a [Target], which is allowed and has its rule, and loads that.
 //   - A [File] is the answer to "what is this path?": its root and rule, its format, and whether it is text.
-//   - A [Loader] opens the files of a walk.
+//   - A [Scan] goes through a tree, and says what it left out. A [Loader] opens its files.
 //   - A [Change] changes files, all of them or none. Nothing else does.
 //   - A [Project] is a rules file that is about to change.
 //

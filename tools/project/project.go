@@ -3,7 +3,6 @@ package project
 import (
 	"context"
 	"fmt"
-	"iter"
 	"path/filepath"
 
 	"github.com/codepage-bridge/codepage-bridge/rules"
@@ -58,18 +57,10 @@ func (p *Project) CheckRules(next *rules.File) error {
 	return p.File.Writable()
 }
 
-// Files yields the files that the project's rules decide, and the paths that
-// git ignores. Files below a deeper rules file are not among them.
-func (p *Project) Files(ctx context.Context, options walk.Options) iter.Seq[walk.Entry] {
+// NewScan prepares a scan of the files that the project's rules decide, and so that a change to them can affect.
+func (p *Project) NewScan(options walk.Options) *Scan {
 	root := access.Path{Path: disk.Path{Absolute: p.Root, Real: p.Root}, IsDir: true}
-	return func(yield func(walk.Entry) bool) {
-		for e := range walk.Tree(ctx, p.store.Policy, root, options) {
-			nested := e.Scope.Root != p.Root && disk.Within(p.Root, e.Scope.Root)
-			if !nested && e.Path == e.Real && filepath.Base(e.Real) != rules.FileName && !yield(e) {
-				return
-			}
-		}
-	}
+	return p.store.NewScan(ScanOptions{Options: options, Root: p.Root}, root)
 }
 
 // TargetWith is [Store.TargetOf] for a file of the project, as it would be decided by other rules.

@@ -37,29 +37,12 @@ func Counted(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// LineRange returns "line 3" or "lines 3-5".
-func LineRange(first, last int) string {
-	if first == last {
-		return fmt.Sprintf("line %d", first)
-	}
-	return fmt.Sprintf("lines %d-%d", first, last)
-}
-
 // OneLine quotes a path that would not print as one line of text.
 func OneLine(path string) string {
 	if strings.ContainsFunc(path, func(r rune) bool { return unicode.IsControl(r) || r == unicode.ReplacementChar }) {
 		return strconv.Quote(path)
 	}
 	return path
-}
-
-// FirstFew lists the first of many items, and counts the rest.
-func FirstFew(items []string) string {
-	const most = 10
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
-	}
-	return strings.Join(items, ", ")
 }
 
 // LeftOut is the note on what a command did not look at, if there is any.

@@ -55,6 +55,9 @@ func NewFilter(globs, types []string) (f Filter, err error) {
 	return f, nil
 }
 
+// Matching returns the filter for the pattern of a rule.
+func Matching(p *pattern.Pattern) Filter { return Filter{globs: []glob{{Pattern: p}}} }
+
 // Empty reports whether the filter picks every file.
 func (f Filter) Empty() bool { return len(f.globs)+len(f.types) == 0 }
 
@@ -113,9 +116,9 @@ func separatesGlobs(before, gap, next string) bool {
 	return name == "" || name == "**" || isWild(name) && strings.Contains(name, ".") || strings.HasSuffix(name, "*") && isWild(next)
 }
 
-// Selector returns [Options.Select] for a walk of dir. A glob that names directories
+// selector returns [Walker.Select] for a walk of dir. A glob that names directories
 // may be written from dir or from the start directory.
-func (f Filter) Selector(start string, dir access.Path) func(rel string) bool {
+func (f Filter) selector(start string, dir access.Path) func(rel string) bool {
 	if f.Empty() {
 		return nil
 	}

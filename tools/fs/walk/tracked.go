@@ -34,7 +34,13 @@ func Tracked(ctx context.Context, policy *access.Policy, options Options, tops .
 }
 
 func treeWithTracked(ctx context.Context, policy *access.Policy, t access.Path, options Options) iter.Seq[Entry] {
-	tracked := sync.OnceValue(func() []string { return git.Tracked(ctx, t.Real) })
+	tracked := sync.OnceValue(func() []string {
+		paths := git.Tracked(ctx, t.Real)
+		if selects := options.Filter.selector(policy.Start(), t); selects != nil {
+			return slices.DeleteFunc(paths, func(rel string) bool { return !selects(rel) })
+		}
+		return paths
+	})
 	return func(yield func(Entry) bool) {
 		for e := range Tree(ctx, policy, t, options) {
 			if e.Ignored && !yieldTracked(ctx, policy, e, tracked(), yield) || !e.Ignored && !yield(e) {

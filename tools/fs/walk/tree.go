@@ -14,8 +14,22 @@ import (
 // Options narrow or widen a walk.
 type Options struct {
 	NoIgnore    bool
-	NoWorktrees bool                  // pass over the git worktrees that lie below the start
-	Select      func(rel string) bool // picks files by their path below the start; nil for all
+	NoWorktrees bool // pass over the git worktrees that lie below the start
+	NoLinks     bool // do not mention links
+	Filter      Filter
+}
+
+// Trees is [Tree] for one top after another.
+func Trees(ctx context.Context, policy *access.Policy, options Options, tops ...access.Path) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		for _, top := range tops {
+			for e := range Tree(ctx, policy, top, options) {
+				if !yield(e) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Tree yields what the policy shows of a directory, sorted by path, or just the
@@ -31,13 +45,18 @@ func Tree(ctx context.Context, policy *access.Policy, top access.Path, options O
 	walker := Walker{
 		NoIgnore:    options.NoIgnore,
 		NoWorktrees: options.NoWorktrees,
-		Select:      options.Select,
+		Select:      options.Filter.selector(policy.Start(), top),
 		Hides: func(rel string, isDir bool) bool {
 			return policy.HasDenies() && slices.ContainsFunc(spellings, func(dir string) bool {
 				return policy.DeniedBy(filepath.Join(dir, rel), isDir) != ""
 			})
 		},
-		Follow: func(link string) (string, access.Scope, error) { return follow(ctx, policy, link, scope.Root) },
+		Follow: func(link string) (string, access.Scope, error) {
+			if options.NoLinks {
+				return "", access.Scope{}, nil
+			}
+			return follow(ctx, policy, link, scope.Root)
+		},
 	}
 	return walker.Walk(ctx, policy.Nearer(top.Path), top.Real, scope)
 }

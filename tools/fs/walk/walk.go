@@ -1,4 +1,4 @@
-// Package walk is the one way to list a tree and read its files.
+// Package walk lists a tree and reads its files. Tools use it through project.Scan.
 //
 //   - [Tree] yields each [Entry] that the access policy shows, sorted by path. [Tracked] adds what git tracks though ignored.
 //   - A [Filter] picks files by glob and type.

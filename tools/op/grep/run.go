@@ -6,17 +6,15 @@ import (
 	"iter"
 	"os"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
-// A searchedFile is the outcome for one entry of a walk.
+// A searchedFile is the outcome for one file.
 type searchedFile struct {
 	project.Target
 	printout
 	verdict
-	entry         walk.Entry
-	skipped       error
 	otherSpelling bool // it has the text in another spelling too
 }
 
@@ -63,10 +61,13 @@ func (g *Search) Files(ctx context.Context, tops []project.Target) iter.Seq[proj
 // searchTree counts every outcome below a directory, and yields those with a match, in the order of their paths.
 func (g *Search) searchTree(ctx context.Context, dir project.Target) iter.Seq[*searchedFile] {
 	return func(yield func(*searchedFile) bool) {
-		policy := g.store.Policy
-		options := walk.Options{NoIgnore: g.NoIgnore, NoWorktrees: g.NoWorktrees, Select: g.filter.Selector(policy.Start(), dir.Path)}
-		newWorker := func(ctx context.Context) func(walk.Entry) *searchedFile { return g.newWorker(ctx).search }
-		for f := range walk.Each(ctx, walk.Tree(ctx, policy, dir.Path, options), newWorker) {
+		g.scan.Tops = []access.Path{dir.Path}
+		newWorker := func(ctx context.Context) func(project.Listed) (*searchedFile, error) { return g.newWorker(ctx).search }
+		for listed, f := range project.Each(ctx, g.scan, newWorker) {
+			if listed.Err != nil {
+				g.scan.Skip(listed.Err)
+				continue
+			}
 			if g.count(f) && !yield(f) {
 				return
 			}
@@ -97,11 +98,8 @@ func (g *Search) searchFile(ctx context.Context, t project.Target) (*searchedFil
 
 // count adds an outcome to the totals and the notes, and reports whether it has a match.
 func (g *Search) count(f *searchedFile) (matches bool) {
-	if f != nil && (f.skipped != nil || f.entry.Ignored) {
-		g.warnings.Skip(f.Name, f.entry, f.skipped)
-		return false
-	}
-	if g.searchedFiles++; f == nil {
+	g.searchedFiles++
+	if f == nil {
 		return false
 	}
 	g.warnings.addMismatches(f)

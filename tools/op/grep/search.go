@@ -2,7 +2,7 @@
 //
 //   - A [Query] is what was asked, and a [Search] runs it: walk, load and match in parallel, collect in order.
 //   - A [Layout] prints the matching lines.
-//   - [Warnings] gathers what was left out or did not decode, and spellings.go the text that is spelt differently.
+//   - warnings.go gathers what did not decode, and spellings.go the text that is spelt differently.
 //
 // The matching itself is in package search.
 package grep
@@ -11,10 +11,12 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"sync/atomic"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/search"
 )
@@ -51,12 +53,12 @@ type Search struct {
 	store     *project.Store
 	pattern   *search.Pattern
 	spellings *otherSpellings
-	filter    walk.Filter
+	scan      *project.Scan
 	// countOnly is set once no more lines are wanted. The search goes on, since
 	// the total and the notes are about every file.
 	countOnly atomic.Bool
 
-	warnings                                    *Warnings
+	warnings                                    *warnings
 	searchedFiles, matchingFiles, matchingLines int
 }
 
@@ -66,13 +68,22 @@ func New(store *project.Store, query Query) (g *Search, err error) {
 	if query.Mode != filesMode && query.Mode != countMode && query.Mode != contentMode {
 		return nil, fmt.Errorf("output_mode %q is not known. Give %s, %s or %s.", report.Clip(query.Mode, 100), filesMode, contentMode, countMode)
 	}
-	g = &Search{Query: query, store: store, spellings: newOtherSpellings(query), warnings: NewWarnings(store, query.NoteBytes)}
-	g.warnings.seeksNonASCII = nonASCII.MatchString(query.Pattern)
-	if g.filter, err = walk.NewFilter(query.Globs, query.Types); err != nil {
+	g = &Search{Query: query, store: store, spellings: newOtherSpellings(query), warnings: newWarnings(query)}
+	filter, err := walk.NewFilter(query.Globs, query.Types)
+	if err != nil {
 		return nil, fmt.Errorf("The files to search cannot be chosen by this glob or type. %w", err)
 	}
+	g.scan = NewScan(store, walk.Options{NoIgnore: query.NoIgnore, NoWorktrees: query.NoWorktrees, Filter: filter}, query.NoteBytes)
 	g.pattern, err = search.Compile(query.Pattern, query.Options)
 	return g, err
+}
+
+// NewScan prepares a scan of the files that a search opens.
+func NewScan(store *project.Store, options walk.Options, noteBytes int, tops ...access.Path) *project.Scan {
+	scan := store.NewScan(project.ScanOptions{Options: options, AsRipgrep: true}, tops...)
+	scan.LeftOut = project.NewLeftOut(noteBytes)
+	scan.IgnoredAdvice = "no_ignore includes what is ignored."
+	return scan
 }
 
 // Found reports whether anything has matched.
@@ -88,14 +99,16 @@ func (g *Search) Total() string {
 
 // NothingFound is the answer when there is no match of the wanted kind, such as "matches".
 func (g *Search) NothingFound(wanted string) string {
-	if g.searchedFiles == 0 && !g.filter.Empty() {
+	if g.searchedFiles == 0 && !g.scan.Filter.Empty() {
 		return "No matches: glob and type leave no text file to search."
 	}
 	return fmt.Sprintf("No %s in %s.", wanted, report.Counted(g.searchedFiles, "file"))
 }
 
 // Warnings says which files may hide a match.
-func (g *Search) Warnings() []string { return append(g.spellings.notes(), g.warnings.Notes()...) }
+func (g *Search) Warnings() []string {
+	return slices.Concat(g.spellings.notes(), g.warnings.notes(), g.scan.Notes())
+}
 
 // Notes is Warnings and, if nothing was found, what may be wrong with the pattern.
 func (g *Search) Notes() []string {

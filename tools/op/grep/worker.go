@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/search"
 )
 
@@ -29,35 +30,25 @@ func (g *Search) newWorker(ctx context.Context) *worker {
 }
 
 // search returns nil for a file that was searched and gave nothing to tell, as most do.
-func (w *worker) search(e walk.Entry) *searchedFile {
+func (w *worker) search(listed project.Listed) (*searchedFile, error) {
 	f := &w.scratch
-	*f = searchedFile{entry: e}
-	w.fill(f)
-	if f.skipped == nil && !e.Ignored && f.Matching == 0 && !f.otherSpelling && f.verdict == (verdict{codec: f.codec}) {
-		return nil
-	}
-	return new(*f)
-}
-
-func (w *worker) fill(f *searchedFile) {
-	e := f.entry
-	if f.Target, f.skipped = w.store.TargetOf(e); e.Err != nil {
-		f.skipped = e.Err
-	}
-	if f.skipped != nil || e.Ignored {
-		return
-	}
-	data, err := w.loader.Load(e, f.Unsearchable)
+	*f = searchedFile{Target: listed.Target}
+	data, err := w.loader.Load(listed.Entry, f.Unsearchable)
 	if errors.Is(err, walk.ErrTooLarge) {
 		if w.searchInPieces(f, f.Name) {
-			return
+			return new(*f), nil
 		}
 		once := walk.Loader{Limit: w.store.MaxTextBytes} // so that no large buffer is kept
-		data, err = once.Load(e, f.Unsearchable)
+		data, err = once.Load(listed.Entry, f.Unsearchable)
 	}
-	if f.skipped = err; err == nil {
-		w.match(f, data, f.Name)
+	if err != nil {
+		return nil, &project.PassedOverError{Name: f.Name, Err: err}
 	}
+	w.match(f, data, f.Name)
+	if f.Matching == 0 && !f.otherSpelling && f.verdict == (verdict{codec: f.codec}) {
+		return nil, nil
+	}
+	return new(*f), nil
 }
 
 // match searches a whole file. label, unless it is empty, goes before each line.

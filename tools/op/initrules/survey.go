@@ -8,7 +8,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"maps"
 	"path/filepath"
@@ -22,7 +21,6 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
-	"github.com/codepage-bridge/codepage-bridge/tools/report"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/git"
 )
 
@@ -30,17 +28,15 @@ import (
 type Survey struct {
 	store    *project.Store
 	dir      access.Path
+	scan     *project.Scan
 	progress func(int)
 	done     int
 	torn     map[string]bool // see walk.Entry.MaybeTorn
 
-	hints    *suggest.Hints
-	files    []*suggest.File
-	withCR   map[string]*suggest.File // those whose line endings git may have changed
-	binary   int
-	ignored  bool
-	projects []string // directories with rules of their own
-	skipped  []string // each a path and the reason
+	hints  *suggest.Hints
+	files  []*suggest.File
+	withCR map[string]*suggest.File // those whose line endings git may have changed
+	binary int
 
 	garbled      []garbledFile
 	takenFromGit []string // the garbled files that were surveyed as git had them
@@ -57,6 +53,7 @@ const sampleFiles = 2000
 // Tree looks at every file that rules in dir would decide. progress, if set, hears how many are done.
 func Tree(ctx context.Context, store *project.Store, dir access.Path, progress func(int)) (*Survey, error) {
 	s := &Survey{store: store, dir: dir, torn: map[string]bool{}, withCR: map[string]*suggest.File{}, progress: progress}
+	s.scan = store.NewScan(project.ScanOptions{Root: dir.Real}, dir)
 	paths := s.list(ctx)
 	s.hints = suggest.ReadHints(paths, func(rel string) ([]byte, error) {
 		t, err := store.Policy.Locate(ctx, filepath.Join(dir.Real, rel), access.Reading)
@@ -129,7 +126,8 @@ func (s *Survey) examine(ctx context.Context, paths []string, examine func(rel s
 		case result.err == nil || errors.Is(result.err, walk.ErrBinary):
 			s.binary++
 		default:
-			s.skip(s.store.Policy.Display(filepath.Join(s.dir.Absolute, result.rel)), result.err)
+			name := s.store.Policy.Display(filepath.Join(s.dir.Absolute, result.rel))
+			s.scan.Skip(&project.PassedOverError{Name: name, Err: result.err})
 		}
 		if s.done++; s.progress != nil {
 			s.progress(s.done)
@@ -158,47 +156,21 @@ func (s *Survey) takeGitsEndings(ctx context.Context) {
 
 // list returns the relative paths of the files that the new rules will decide.
 func (s *Survey) list(ctx context.Context) (paths []string) {
-	policy, dir := s.store.Policy, s.dir
-	for e := range walk.Tracked(ctx, policy, walk.Options{}, dir) {
-		switch {
-		case e.Rel == rules.FileName:
-		case e.Real != filepath.Join(dir.Real, e.Rel): // a link, and rules go by real paths
-		case e.Scope.Root != dir.Real && disk.Within(dir.Real, e.Scope.Root):
-			if project := policy.Display(e.Scope.Root); !slices.Contains(s.projects, project) {
-				s.projects = append(s.projects, project)
-			}
-		case e.Ignored:
-			s.ignored = true
-		case e.Err != nil:
-			s.skip(policy.Display(e.Path), e.Err)
-		default:
-			paths = append(paths, strings.Clone(e.Rel)) // and not the whole path that it may be part of
-			if e.MaybeTorn {
-				s.torn[e.Rel] = true
-			}
+	for f := range s.scan.Files(ctx) {
+		if f.Entry.Err != nil { // the present rules have no say, so they may be broken
+			s.scan.Skip(f.Err)
+			continue
+		}
+		paths = append(paths, strings.Clone(f.Entry.Rel)) // and not the whole path that it may be part of
+		if f.Entry.MaybeTorn {
+			s.torn[f.Entry.Rel] = true
 		}
 	}
 	return paths
-}
-
-func (s *Survey) skip(name string, reason error) {
-	s.skipped = append(s.skipped, fmt.Sprintf("%s (%v)", name, reason))
 }
 
 // Propose returns rules for the tree.
 func (s *Survey) Propose() (suggest.Proposal, error) { return suggest.Rules(s.files, s.hints) }
 
 // Notes says what the survey took from git, and what it left out.
-func (s *Survey) Notes() []string {
-	notes := s.garbledNotes()
-	if len(s.skipped) > 0 {
-		notes = append(notes, "Not surveyed: "+report.FirstFew(s.skipped)+".")
-	}
-	if len(s.projects) > 0 {
-		notes = append(notes, "Left to their own rules files: "+report.FirstFew(s.projects)+".")
-	}
-	if s.ignored {
-		notes = append(notes, "Files that git ignores were left out.")
-	}
-	return notes
-}
+func (s *Survey) Notes() []string { return append(s.garbledNotes(), s.scan.Notes()...) }

@@ -9,14 +9,12 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
-// Paths inspects each path. A directory stands for
-// the files below it that git does not ignore.
+// Paths inspects each path. A directory stands for the files that a scan finds below it.
 func Paths(ctx context.Context, store *project.Store, paths []string) iter.Seq[Inspection] {
 	return func(yield func(Inspection) bool) {
 		for _, given := range paths {
@@ -38,22 +36,17 @@ func Paths(ctx context.Context, store *project.Store, paths []string) iter.Seq[I
 }
 
 func inspectDirectory(ctx context.Context, store *project.Store, dir project.Target, yield func(Inspection) bool) (more bool) {
-	files, ignored := 0, 0
-	for e := range walk.Tree(ctx, store.Policy, dir.Path, walk.Options{}) {
-		if e.Ignored {
-			ignored++
-			continue
-		}
-		files++
-		if t, err := store.TargetOf(e); !yield(inspect(store, t, err)) {
+	scan := store.NewScan(project.ScanOptions{}, dir.Path)
+	scan.IgnoredAdvice = "Give an ignored one as a path to inspect it."
+	empty := true
+	for f := range scan.Files(ctx) {
+		empty = false
+		if !yield(inspect(store, f.Target, f.Err)) {
 			return false
 		}
 	}
-	summary := Inspection{Path: dir.Name, Root: dir.Rule.Root, Kind: "directory"}
-	if ignored > 0 {
-		summary.Notes = []string{fmt.Sprintf("In %s, left out %s that git ignores; give one as a path to inspect it.", dir.Name, report.Counted(ignored, "path"))}
-	}
-	return files > 0 && ignored == 0 || yield(summary)
+	summary := Inspection{Path: dir.Name, Root: dir.Rule.Root, Kind: "directory", Notes: scan.Notes()}
+	return !empty && summary.Notes == nil || yield(summary)
 }
 
 // inspect describes a target, or the error that stood in its way.

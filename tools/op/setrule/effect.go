@@ -19,7 +19,7 @@ type effect struct {
 	root    string
 	removal bool
 	files   []walk.Entry
-	ignored int  // paths that git ignores, and that were not looked at
+	leftOut project.LeftOut
 	missing bool // the one file that the rule names does not exist
 
 	sound, unsound, skipped []string // a line each
@@ -48,13 +48,12 @@ func listAffected(ctx context.Context, p *project.Project, r Request) *effect {
 	if err != nil {
 		return effect // Set refuses the rule
 	}
-	for e := range p.Files(ctx, walk.Options{Select: func(rel string) bool { return matcher.Match(rel, false) }}) {
-		if e.Ignored {
-			effect.ignored++
-		} else {
-			effect.files = append(effect.files, e)
-		}
+	scan := p.NewScan(walk.Options{Filter: walk.Matching(matcher)})
+	scan.IgnoredAdvice = "The rule applies to what is ignored too."
+	for f := range scan.Files(ctx) {
+		effect.files = append(effect.files, f.Entry)
 	}
+	effect.leftOut = scan.LeftOut
 	return effect
 }
 
@@ -176,9 +175,7 @@ func (r *effect) notes() (notes []string) {
 		notes = append(notes, fmt.Sprintf("A later line still decides %s, such as %s. Set that line too, or give file_path.",
 			report.Counted(r.overridden, "matching file"), report.Clip(r.overriddenExample, 200)))
 	}
-	if r.ignored > 0 {
-		notes = append(notes, fmt.Sprintf("Not looked at: %s that git ignores. The rule applies there too.", report.Counted(r.ignored, "path")))
-	}
+	notes = append(notes, r.leftOut.Notes()...)
 	if r.removal {
 		return notes
 	}

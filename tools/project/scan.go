@@ -1,0 +1,151 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"iter"
+	"path/filepath"
+	"slices"
+
+	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+)
+
+// A Scan goes through the files at and below some paths, in the order of their paths, and
+// keeps the account of what it left out. Its caller adds to that with [LeftOut.Skip].
+type Scan struct {
+	Tops []access.Path
+	ScanOptions
+	LeftOut
+	store *Store
+	files int // yielded so far
+}
+
+// ScanOptions narrow or widen a scan. With none, it covers what version control holds or would add, each file once.
+type ScanOptions struct {
+	walk.Options
+	// AsRipgrep starts no other program, and so leaves out an ignored file even if it is tracked.
+	// A file that two tops or a link lead to comes twice.
+	AsRipgrep bool
+	// Root limits the scan to the files that the rules of this directory decide.
+	Root     string
+	Progress func(files int) // if set, hears how many files are done
+}
+
+// A Listed file is one that a scan has come to.
+type Listed struct {
+	Target
+	Entry walk.Entry
+	Named bool // it is one of the tops
+	// Err says why it could not be looked at: a [PassedOverError], or the error of its broken rules.
+	Err error
+}
+
+// NewScan prepares a scan, which runs by [Scan.Files], [Examine] or [Each].
+func (s *Store) NewScan(options ScanOptions, tops ...access.Path) *Scan {
+	options.NoLinks = options.Root != "" // or a link could stand in for its target
+	return &Scan{Tops: tops, ScanOptions: options, LeftOut: NewLeftOut(commandNoteBytes), store: s}
+}
+
+// Files yields the files without opening them. It ends early if ctx is cancelled, so check that afterwards.
+func (s *Scan) Files(ctx context.Context) iter.Seq[Listed] {
+	return func(yield func(Listed) bool) {
+		for e := range s.entries(ctx) {
+			if f := s.list(e); s.admit(f) && !yield(f) {
+				return
+			}
+		}
+	}
+}
+
+// Examine opens the files in parallel, and yields each with what examine made of it.
+// The file that examine gets is valid only during the call.
+func Examine[T any](ctx context.Context, s *Scan, examine func(Listed, *File) T) iter.Seq2[Listed, T] {
+	return Each(ctx, s, func(context.Context) func(Listed) (T, error) {
+		loader := s.store.NewLoader()
+		return func(f Listed) (none T, err error) {
+			file, err := loader.Load(f.Target, f.Entry)
+			if err != nil {
+				return none, err
+			}
+			return examine(f, file), nil
+		}
+	})
+}
+
+// Each is [Examine] for work that reads the files in its own way. Each goroutine gets its own
+// function from newWorker. An error of that function becomes the file's Err.
+func Each[T any](ctx context.Context, s *Scan, newWorker func(context.Context) func(Listed) (T, error)) iter.Seq2[Listed, T] {
+	type result struct {
+		file  Listed
+		value T
+	}
+	results := walk.Each(ctx, s.entries(ctx), func(ctx context.Context) func(walk.Entry) result {
+		work := newWorker(ctx)
+		return func(e walk.Entry) result {
+			r := result{file: s.list(e)}
+			if r.file.Err == nil && !e.Ignored && !s.inDeeperProject(e) {
+				r.value, r.file.Err = work(r.file)
+			}
+			return r
+		}
+	})
+	return func(yield func(Listed, T) bool) {
+		for r := range results {
+			if s.admit(r.file) && !yield(r.file, r.value) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Scan) entries(ctx context.Context) iter.Seq[walk.Entry] {
+	all := walk.Tracked(ctx, s.store.Policy, s.Options, s.Tops...)
+	if s.AsRipgrep {
+		all = walk.Trees(ctx, s.store.Policy, s.Options, s.Tops...)
+	}
+	if s.Root == "" {
+		return all
+	}
+	return func(yield func(walk.Entry) bool) {
+		for e := range all {
+			// Rules go by real paths, so they say nothing of a link. Nor do they of their own file.
+			decided := e.Real == filepath.Join(s.Root, e.Rel) && e.Rel != rules.FileName
+			if decided && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Scan) list(e walk.Entry) Listed {
+	t, err := s.store.TargetOf(e)
+	named := slices.ContainsFunc(s.Tops, func(top access.Path) bool { return !top.IsDir && top.Real == e.Real })
+	return Listed{t, e, named, err}
+}
+
+func (s *Scan) inDeeperProject(e walk.Entry) bool {
+	return s.Root != "" && e.Scope.Root != s.Root && disk.Within(s.Root, e.Scope.Root)
+}
+
+// admit reports whether the caller gets to see a path, and accounts for it if not.
+func (s *Scan) admit(f Listed) bool {
+	switch e := f.Entry; {
+	case s.inDeeperProject(e):
+		s.addProject(s.store.Policy.Display(e.Scope.Root))
+	case e.Ignored:
+		s.Ignored++
+	case e.Err != nil && !errors.Is(e.Err, fs.ErrPermission): // a link that is not followed, a pipe or a worktree
+		s.Skip(f.Err)
+	default:
+		s.files++
+		if s.Progress != nil {
+			s.Progress(s.files)
+		}
+		return true
+	}
+	return false
+}
