@@ -33,7 +33,7 @@ func (w *Workspace) Glob(ctx context.Context, args GlobArgs) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	t, err := w.files.ResolveExisting(ctx, dir, noWildcards)
+	t, err := w.files.ResolveExisting(ctx, dir, grep.NoWildcards)
 	if err != nil {
 		return Result{}, err
 	}

@@ -93,6 +93,9 @@ func New(options Options) (*Workspace, error) {
 // MaxResultBytes returns the most text that one result holds.
 func (w *Workspace) MaxResultBytes() int { return w.resultBytes }
 
+// MaxTextBytes returns the size of the largest text file that is served.
+func (w *Workspace) MaxTextBytes() int64 { return w.files.MaxTextBytes }
+
 // Confined reports whether every call depends on the client's roots.
 func (w *Workspace) Confined() bool { return w.files.Policy.Confined() }
 

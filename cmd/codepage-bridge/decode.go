@@ -21,26 +21,32 @@ func decodeCommand() *cobra.Command {
 	}
 	options := decodeFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		decoder, err := tools.NewDecoder(cmd.OutOrStdout(), *options)
-		if err != nil {
-			return err
-		}
-		copied := make(chan error, 1)
-		go func() {
-			_, err := io.Copy(decoder, cmd.InOrStdin())
-			copied <- err
-		}()
-		select {
-		case err = <-copied:
-		case <-cmd.Context().Done(): // a signal, which does not end a read
-			err = exitInterrupted
-		}
-		if err = cmp.Or(err, decoder.Close()); relay.IsClosedPipe(err) { // the pager was left early
+		err := decodeInput(cmd, cmd.OutOrStdout(), *options)
+		if relay.IsClosedPipe(err) { // the pager was left early
 			return nil
 		}
 		return err
 	}
 	return cmd
+}
+
+// decodeInput copies standard input to out as UTF-8.
+func decodeInput(cmd *cobra.Command, out io.Writer, options tools.DecodeOptions) error {
+	decoder, err := tools.NewDecoder(out, options)
+	if err != nil {
+		return err
+	}
+	copied := make(chan error, 1)
+	go func() {
+		_, err := io.Copy(decoder, cmd.InOrStdin())
+		copied <- err
+	}()
+	select {
+	case err = <-copied:
+	case <-cmd.Context().Done(): // a signal, which does not end a read
+		err = exitInterrupted
+	}
+	return cmp.Or(err, decoder.Close())
 }
 
 // exitInterrupted is what a shell reports after Ctrl-C.

@@ -137,7 +137,9 @@ func (s *Scan) admit(f Listed) bool {
 	case s.inDeeperProject(e):
 		s.addProject(s.store.Policy.Display(e.Scope.Root))
 	case e.Ignored:
-		s.Ignored++
+		if !s.store.Policy.IsToolSetting(e.Rel) { // or every result would tell of the agent's own settings
+			s.Ignored++
+		}
 	case e.Err != nil && !errors.Is(e.Err, fs.ErrPermission): // a link that is not followed, a pipe or a worktree
 		s.Skip(f.Err)
 	default:

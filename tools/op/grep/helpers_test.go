@@ -1,11 +1,8 @@
 package grep
 
 import (
-	"fmt"
-	"math"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
@@ -45,15 +42,4 @@ func (p tree) target(name string) project.Target {
 	t, err := p.store.Resolve(p.Context(), name, access.Reading)
 	p.must(err)
 	return t
-}
-
-// grep returns all that a search of the project tells: lines, totals and notes.
-func (p tree) grep(query Query) string {
-	var out strings.Builder
-	query.MaxLines, query.NoteBytes = math.MaxInt, math.MaxInt
-	query.Emit = func(lines []byte, _ bool) (bool, error) { out.Write(lines); return true, nil }
-	g, err := New(p.store, query)
-	p.must(err)
-	p.must(g.Run(p.Context(), p.target(".")))
-	return fmt.Sprintf("%s%s\n%s\n%s", &out, g.Total(), g.NothingFound("matches"), strings.Join(g.Notes(), "\n"))
 }

@@ -31,7 +31,7 @@ type piece struct {
 
 // searchInPieces fills in f, or reports that the file has to be read whole.
 func (w *worker) searchInPieces(f *searchedFile, label string) (done bool) {
-	if w.pattern.SpansLines() || w.Mode == contentMode && w.Layout.hasContext() {
+	if w.pattern.SpansLines() || w.Mode == ContentMode && w.Layout.hasContext() {
 		return false
 	}
 	// Reading it whole meets any error again, and reports it.
@@ -91,7 +91,7 @@ func (r *pieceReader) count(offset int64) piece {
 	if plain {
 		p.matching, p.otherSpelling = r.countLines(text), r.hasOtherSpelling(text)
 	}
-	if plain && r.Mode == contentMode {
+	if plain && r.Mode == ContentMode {
 		p.breaks = text.CountBreaks(search.Span{End: text.Len()})
 	}
 	return p

@@ -30,9 +30,9 @@ func TestPiecesEqualTheWhole(t *testing.T) {
 	for name, content := range files {
 		p.write("a.c", content)
 		for _, query := range []Query{
-			{Pattern: `^needle|^$`, Mode: contentMode, MaxLines: math.MaxInt, Layout: Layout{Numbers: true}},
-			{Pattern: `e+`, Mode: contentMode, MaxLines: 3, Layout: Layout{OnlyMatching: true}},
-			{Pattern: `中`, Mode: countMode},
+			{Pattern: `^needle|^$`, Mode: ContentMode, MaxLines: math.MaxInt, Layout: Layout{Numbers: true}},
+			{Pattern: `e+`, Mode: ContentMode, MaxLines: 3, Layout: Layout{OnlyMatching: true}},
+			{Pattern: `中`, Mode: CountMode},
 		} {
 			pieces, whole, done := p.searchBothWays(query, content)
 			if !done || pieces != whole {
@@ -53,7 +53,7 @@ func TestWhatIsNotPlainIsReadWhole(t *testing.T) {
 		"lone CR":   {tail: "\na\rb"},
 		"long line": {tail: strings.Repeat("a", 2*pieceBytes)},
 		"UTF-16":    {head: "\xff\xfe"},
-		"context":   {Query: Query{Mode: contentMode, Layout: Layout{After: 1}}},
+		"context":   {Query: Query{Mode: ContentMode, Layout: Layout{After: 1}}},
 		"multiline": {Query: Query{Options: search.Options{Multiline: true}}},
 	} {
 		content := c.head + filler(pieceBytes) + c.tail

@@ -2,10 +2,12 @@ package grep
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"os"
 
+	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
@@ -18,8 +20,28 @@ type searchedFile struct {
 	otherSpelling bool // it has the text in another spelling too
 }
 
-// Run searches one file or directory.
-func (g *Search) Run(ctx context.Context, t project.Target) error {
+// NoWildcards is the next step when the path to search does not exist.
+const NoWildcards = "path is one file or directory, without wildcards; patterns go in Grep's glob or Glob's pattern."
+
+// Run searches files and directories. A path that is refused does not keep the others from being searched.
+func (g *Search) Run(ctx context.Context, paths ...string) (err error) {
+	for _, path := range paths {
+		err = errors.Join(err, g.searchPath(ctx, path))
+		if g.sinkFailed || ctx.Err() != nil {
+			break
+		}
+	}
+	return err
+}
+
+func (g *Search) searchPath(ctx context.Context, path string) error {
+	if path == "-" && g.Input != nil {
+		return g.searchInput(ctx)
+	}
+	t, err := g.store.ResolveExisting(ctx, path, NoWildcards)
+	if err != nil {
+		return err
+	}
 	if !t.IsDir {
 		f, err := g.searchFile(ctx, t)
 		if err != nil || !g.count(f) {
@@ -33,6 +55,28 @@ func (g *Search) Run(ctx context.Context, t project.Target) error {
 		}
 	}
 	return ctx.Err()
+}
+
+func (g *Search) searchInput(ctx context.Context) error {
+	data, err := g.Input()
+	if err != nil {
+		return err
+	}
+	f, w := &searchedFile{}, g.newWorker(ctx)
+	f.Name = "(standard input)"
+	w.matchText(f, w.buffer.Text(data, codec.UTF8()), g.label(f.Name))
+	if !g.count(f) {
+		return ctx.Err()
+	}
+	return g.print(f)
+}
+
+// label is what goes before the lines of a file that was named.
+func (g *Search) label(name string) string {
+	if g.AlwaysLabel {
+		return name
+	}
+	return ""
 }
 
 // Files yields the files that match in each directory, and prints nothing. A path that is
@@ -77,10 +121,7 @@ func (g *Search) searchTree(ctx context.Context, dir project.Target) iter.Seq[*s
 
 // searchFile refuses what a walk would only note.
 func (g *Search) searchFile(ctx context.Context, t project.Target) (*searchedFile, error) {
-	f, w, label := &searchedFile{Target: t}, g.newWorker(ctx), ""
-	if g.AlwaysLabel {
-		label = t.Name
-	}
+	f, w, label := &searchedFile{Target: t}, g.newWorker(ctx), g.label(t.Name)
 	if info, err := os.Lstat(t.Real); err != nil || info.Size() <= largeFileBytes || !w.searchInPieces(f, label) {
 		file, err := g.store.LoadExisting(t)
 		if err != nil {
@@ -89,7 +130,8 @@ func (g *Search) searchFile(ctx context.Context, t project.Target) (*searchedFil
 		if t.Unsearchable(file.Data) {
 			return nil, file.CheckText()
 		}
-		if w.match(f, file.Data, label); f.undecodable {
+		w.match(f, file.Data, label)
+		if f.undecodable {
 			return nil, file.CheckText()
 		}
 	}
@@ -119,16 +161,19 @@ func (g *Search) print(f *searchedFile) error {
 	if g.countOnly.Load() {
 		return nil
 	}
-	if g.Mode == contentMode && g.Layout.hasContext() && g.matchingFiles > 1 {
+	if g.Mode == ContentMode && g.Layout.hasContext() && g.matchingFiles > 1 {
 		if err := g.emit([]byte(groupSeparator), false); err != nil {
 			return err
 		}
 	}
 	switch g.Mode {
-	case filesMode:
+	case FilesMode:
 		f.Lines = []byte(f.Name + "\n")
-	case countMode:
+	case CountMode:
 		f.Lines = fmt.Appendf(nil, "%s:%d\n", f.Name, f.Matching)
+		if f.Real == "" && !g.AlwaysLabel { // the input alone
+			f.Lines = fmt.Appendln(nil, f.Matching)
+		}
 	}
 	return g.emit(f.Lines, f.Cut)
 }
@@ -136,5 +181,6 @@ func (g *Search) print(f *searchedFile) error {
 func (g *Search) emit(lines []byte, hasCut bool) error {
 	more, err := g.Emit(lines, hasCut)
 	g.countOnly.Store(!more)
+	g.sinkFailed = err != nil
 	return err
 }

@@ -9,6 +9,7 @@ package grep
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -23,9 +24,9 @@ import (
 
 // The output modes.
 const (
-	filesMode   = "files_with_matches"
-	countMode   = "count"
-	contentMode = "content"
+	FilesMode   = "files_with_matches"
+	CountMode   = "count"
+	ContentMode = "content"
 )
 
 // nonASCII matches a pattern that names other characters than ASCII, as they are or by an escape.
@@ -41,9 +42,11 @@ type Query struct {
 	Mode         string // files_with_matches if empty
 	Layout       Layout
 	AlwaysLabel  bool // put the path before the lines of a single file too
-	MaxLines     int  // that are worth printing of one file
-	NoteBytes    int  // the budget that the lists of names in the notes share
-	// Emit takes each file's lines, in order, and says whether it wants more.
+	// Input returns the text, in UTF-8, for which the path "-" stands. If it is nil, that is a file's name.
+	Input     func() ([]byte, error)
+	MaxLines  int // that are worth printing of one file
+	NoteBytes int // the budget that the lists of names in the notes share
+	// Emit is the sink: it takes each file's lines, in order, and says whether it wants more.
 	Emit func(lines []byte, hasCut bool) (more bool, err error)
 }
 
@@ -56,7 +59,8 @@ type Search struct {
 	scan      *project.Scan
 	// countOnly is set once no more lines are wanted. The search goes on, since
 	// the total and the notes are about every file.
-	countOnly atomic.Bool
+	countOnly  atomic.Bool
+	sinkFailed bool
 
 	warnings                                    *warnings
 	searchedFiles, matchingFiles, matchingLines int
@@ -64,9 +68,13 @@ type Search struct {
 
 // New checks and compiles a query.
 func New(store *project.Store, query Query) (g *Search, err error) {
-	query.Mode = cmp.Or(query.Mode, filesMode)
-	if query.Mode != filesMode && query.Mode != countMode && query.Mode != contentMode {
-		return nil, fmt.Errorf("output_mode %q is not known. Give %s, %s or %s.", report.Clip(query.Mode, 100), filesMode, contentMode, countMode)
+	query.Mode = cmp.Or(query.Mode, FilesMode)
+	if query.Mode != FilesMode && query.Mode != CountMode && query.Mode != ContentMode {
+		return nil, fmt.Errorf("output_mode %q is not known. Give %s, %s or %s.",
+			report.Clip(query.Mode, 100), FilesMode, ContentMode, CountMode)
+	}
+	if min(query.Layout.Before, query.Layout.After) < 0 {
+		return nil, errors.New("-A, -B, -C and context cannot be negative. Give a number of lines, or leave them out.")
 	}
 	g = &Search{Query: query, store: store, spellings: newOtherSpellings(query), warnings: newWarnings(query)}
 	filter, err := walk.NewFilter(query.Globs, query.Types)
@@ -91,7 +99,7 @@ func (g *Search) Found() bool { return g.matchingFiles > 0 }
 
 // Total counts the matches.
 func (g *Search) Total() string {
-	if g.Mode == filesMode {
+	if g.Mode == FilesMode {
 		return report.Counted(g.matchingFiles, "matching file")
 	}
 	return fmt.Sprintf("%s in %s", report.Counted(g.matchingLines, "matching line"), report.Counted(g.matchingFiles, "file"))

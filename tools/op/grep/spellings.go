@@ -19,7 +19,7 @@ type otherSpellings struct {
 // newOtherSpellings returns nil if the text has only one spelling.
 func newOtherSpellings(query Query) *otherSpellings {
 	source, clueSource := lookalike.Widen(query.Pattern, query.Options.IgnoreCase)
-	if source == "" {
+	if source == "" || query.Options.Invert {
 		return nil
 	}
 	wide, err := search.Compile(source, query.Options)

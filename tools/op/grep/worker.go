@@ -55,20 +55,25 @@ func (w *worker) search(listed project.Listed) (*searchedFile, error) {
 func (w *worker) match(f *searchedFile, data []byte, label string) {
 	format := f.Rule.Format(data)
 	text := searchable(format, data, &w.buffer)
-	if f.otherSpelling = w.hasOtherSpelling(text); w.printsLines() {
+	w.matchText(f, text, label)
+	f.verdict = examine(f.Target, format, data, text, w.warnings.damageMatters(f))
+}
+
+func (w *worker) matchText(f *searchedFile, text search.Text, label string) {
+	f.otherSpelling = w.hasOtherSpelling(text)
+	if w.printsLines() {
 		f.printout = w.Layout.print(w.matcher, text, label, 1, w.MaxLines)
 	} else {
 		f.Matching = w.countLines(text)
 	}
-	f.verdict = examine(f.Target, format, data, text, w.warnings.damageMatters(f))
 }
 
-func (g *Search) printsLines() bool { return g.Mode == contentMode && !g.countOnly.Load() }
+func (g *Search) printsLines() bool { return g.Mode == ContentMode && !g.countOnly.Load() }
 
 // countLines stops at one if only the names of files are wanted.
 func (w *worker) countLines(text search.Text) int {
 	switch {
-	case w.Mode != filesMode:
+	case w.Mode != FilesMode:
 		return w.matcher.Count(text)
 	case w.matcher.Matches(text):
 		return 1

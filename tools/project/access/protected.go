@@ -36,6 +36,16 @@ func (p *Policy) protectedPart(absolute string) string {
 	return ""
 }
 
+// IsToolSetting reports whether a relative path is, or lies in, a file or folder that configures an agent or version control.
+func (p *Policy) IsToolSetting(rel string) bool {
+	for name := range strings.SplitSeq(rel, "/") {
+		if slices.ContainsFunc(p.protected, func(protected []string) bool { return matchesName(protected[0], name) }) {
+			return true
+		}
+	}
+	return false
+}
+
 func matchesName(glob, name string) bool {
 	matched, _ := path.Match(strings.ToLower(glob), strings.ToLower(name)) // the globs are our own
 	return matched

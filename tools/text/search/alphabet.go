@@ -62,7 +62,8 @@ func newAlphabet(prog *syntax.Prog) *alphabet {
 }
 
 func testsWordBoundary(inst syntax.Inst) bool {
-	return inst.Op == syntax.InstEmptyWidth && syntax.EmptyOp(inst.Arg)&(syntax.EmptyWordBoundary|syntax.EmptyNoWordBoundary) != 0
+	const aboutWords = syntax.EmptyWordBoundary | syntax.EmptyNoWordBoundary | noWordBefore | noWordAfter
+	return inst.Op == syntax.InstEmptyWidth && syntax.EmptyOp(inst.Arg)&aboutWords != 0
 }
 
 func distinctSets(prog *syntax.Prog) []runeSet {

@@ -47,7 +47,7 @@ func (p *Pattern) NewMatcher(ctx context.Context) *Matcher {
 
 // Matches reports whether any line of t matches.
 func (m *Matcher) Matches(t Text) bool {
-	if m.nfa.multiline {
+	if m.nfa.multiline && !m.nfa.invert {
 		// The DFA's verdict is enough, and saves following a long match to its end.
 		if _, verdict := m.seekAcrossLines(m.begin(t)); verdict != abandoned {
 			return verdict == matched
@@ -83,6 +83,39 @@ func (m *Matcher) begin(t Text) int {
 // Lines yields each matching line, with its line break. maxSpans is how many of
 // a line's matches, besides the first, the caller may want from [Matcher.Spans].
 func (m *Matcher) Lines(t Text, maxSpans int) iter.Seq[Span] {
+	if m.nfa.invert {
+		return m.otherLines(t)
+	}
+	return m.matchingLines(t, maxSpans)
+}
+
+// otherLines yields the lines between those that match.
+func (m *Matcher) otherLines(t Text) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		pos := 0
+		yieldUpTo := func(end int) bool {
+			for pos < end {
+				line := Span{pos, t.NextLine(pos)}
+				if !yield(line) {
+					return false
+				}
+				pos = line.End
+			}
+			return true
+		}
+		for line := range m.matchingLines(t, 0) {
+			if !yieldUpTo(line.Start) {
+				return
+			}
+			pos = line.End
+		}
+		if m.nfa.ctx.Err() == nil {
+			yieldUpTo(t.Len())
+		}
+	}
+}
+
+func (m *Matcher) matchingLines(t Text, maxSpans int) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		pos := m.begin(t)
 		if m.nfa.multiline {
@@ -103,7 +136,7 @@ func (m *Matcher) Lines(t Text, maxSpans int) iter.Seq[Span] {
 	}
 }
 
-// Spans yields the matches within the line that [Matcher.Lines] has just yielded.
+// Spans yields the matches within the line that [Matcher.Lines] has just yielded, if it is not inverted.
 func (m *Matcher) Spans(line Span) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		if !m.nfa.multiline {

@@ -75,6 +75,12 @@ func (n *nfa) assertions(before, after side) syntax.EmptyOp {
 	if (before == wordChar) != (after == wordChar) {
 		holds = syntax.EmptyWordBoundary
 	}
+	if before != wordChar {
+		holds |= noWordBefore
+	}
+	if after != wordChar {
+		holds |= noWordAfter
+	}
 	if before <= lineEdge {
 		holds |= syntax.EmptyBeginLine
 		if before == textEdge || !n.multiline {

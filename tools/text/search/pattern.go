@@ -21,6 +21,8 @@ const (
 type Options struct {
 	IgnoreCase bool
 	Multiline  bool // matches may span lines, and "." matches a line break
+	WholeWords bool // a match has no word character on either side
+	Invert     bool // the lines without a match are wanted
 }
 
 // Pattern is a compiled regular expression, safe for concurrent use.
@@ -28,7 +30,7 @@ type Pattern struct {
 	prog                  *syntax.Prog
 	alphabet              *alphabet
 	onFirstLine, anywhere phrases
-	multiline             bool
+	multiline, invert     bool
 	source                string
 	wantsCR               bool
 
@@ -61,6 +63,7 @@ func Compile(source string, opts Options) (*Pattern, error) {
 	}
 	p := &Pattern{
 		multiline: opts.Multiline && contains(re, seesBeyondLine),
+		invert:    opts.Invert,
 		source:    source,
 		wantsCR:   contains(re, isLiteralWith('\r')),
 		plans:     map[*codec.Codec]*plan{},
@@ -69,9 +72,29 @@ func Compile(source string, opts Options) (*Pattern, error) {
 	if p.prog, err = syntax.Compile(re); err != nil {
 		return nil, fmt.Errorf("The pattern cannot be compiled: %w.", err)
 	}
+	if opts.WholeWords {
+		requireWholeWords(p.prog)
+	}
 	p.alphabet = newAlphabet(p.prog)
 	p.onFirstLine, p.anywhere = requiredPhrases(re, p.multiline)
 	return p, nil
+}
+
+// These assertions take the bits that package syntax leaves free. Each is half of \b,
+// which would not do for a word such as "@name" or "f(".
+const (
+	noWordBefore syntax.EmptyOp = syntax.EmptyNoWordBoundary << (iota + 1)
+	noWordAfter
+)
+
+func requireWholeWords(prog *syntax.Prog) {
+	assert := func(op syntax.EmptyOp, next int) syntax.Inst {
+		return syntax.Inst{Op: syntax.InstEmptyWidth, Arg: uint32(op), Out: uint32(next)}
+	}
+	match := slices.IndexFunc(prog.Inst, func(inst syntax.Inst) bool { return inst.Op == syntax.InstMatch })
+	prog.Inst[match] = assert(noWordAfter, len(prog.Inst))
+	prog.Inst = append(prog.Inst, syntax.Inst{Op: syntax.InstMatch}, assert(noWordBefore, prog.Start))
+	prog.Start = len(prog.Inst) - 1
 }
 
 // SpansLines reports whether a match can depend on more than one line.
