@@ -40,7 +40,7 @@ func (r *Renderer) start(ctx context.Context) (pdfium.Pool, error) {
 				return pool, err
 			}
 			// A damaged entry would fail every start; the next process writes a new one.
-			_ = os.RemoveAll(r.cacheDir)
+			_ = os.RemoveAll(r.cacheDir) //nolint:forbidigo // our own cache
 		}
 	}
 	if r.compiled == nil {

@@ -39,6 +39,8 @@ type Event struct {
 	Paths   []string // the absolute paths that the tool reaches
 	Command string   // for a shell
 	Output  string   // what the model is about to be shown
+	// Replaceable is whether the agent takes [Answer.Output] in its place.
+	Replaceable bool
 
 	// EnvFile is a script that the agent's shell will run before each command, for us to add to. It may be "".
 	EnvFile string
@@ -49,4 +51,5 @@ type Answer struct {
 	Refusal string // keeps the tool from running, and tells the model why
 	Context string // for the model
 	Warning string // for the user
+	Output  string // replaces [Event.Output]
 }

@@ -3,6 +3,7 @@ package policy
 import (
 	"context"
 	"os"
+	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/shell"
@@ -23,9 +24,23 @@ func (p Policy) Shell(ctx context.Context, e agent.Event) (a agent.Answer) {
 	case e.Moment == agent.SubagentStart:
 		a.Context = session.Guidance()
 	case e.Moment == agent.AfterTool && e.Action == agent.RunsBash:
-		a.Context = session.After(ctx, shell.Call{Tool: shell.Bash, Command: e.Command, Output: e.Output})
+		a = afterCommand(ctx, session, shell.Bash, e)
 	case e.Moment == agent.AfterTool && e.Action == agent.RunsPowerShell:
-		a.Context = session.After(ctx, shell.Call{Tool: shell.PowerShell, Command: e.Command, Output: e.Output})
+		a = afterCommand(ctx, session, shell.PowerShell, e)
 	}
+	return a
+}
+
+// afterCommand mends what it can of a command's output first, so that the hints speak only of what is left.
+func afterCommand(ctx context.Context, session shell.Session, tool string, e agent.Event) (a agent.Answer) {
+	call := shell.Call{Tool: tool, Command: e.Command, Output: e.Output}
+	text, changed := session.Ungarble(ctx, call)
+	if changed && e.Replaceable {
+		a.Output = text
+	} else if changed {
+		a.Context = shell.Corrections(e.Output, text)
+	}
+	call.Output = text
+	a.Context = strings.TrimSpace(a.Context + "\n" + session.After(ctx, call))
 	return a
 }

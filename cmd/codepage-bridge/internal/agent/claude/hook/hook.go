@@ -139,7 +139,7 @@ func (h handler) answer(ctx context.Context) answer {
 	tool, ours := strings.CutPrefix(h.Tool, h.prefix())
 	switch {
 	case h.options.Shell:
-		return answerFrom(h.policy().Shell(ctx, h.neutral()))
+		return h.answerShell(ctx)
 	case h.Name == claude.SessionStart:
 		return answer{Context: h.briefing(ctx), Warning: h.missedDenies()}
 	case h.Name == claude.SubagentStart:

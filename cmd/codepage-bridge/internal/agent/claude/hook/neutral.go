@@ -2,6 +2,7 @@ package hook
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"os"
 
@@ -29,11 +30,26 @@ func (h handler) policy() policy.Policy {
 // neutral returns the event as the policy takes it.
 func (h handler) neutral() agent.Event {
 	var input struct{ Command string }
-	_ = json.Unmarshal(h.Input, &input) // the client refuses arguments of the wrong shape
+	_ = json.Unmarshal(h.Input, &input)       // the client refuses arguments of the wrong shape
+	var response struct{ Stdout string }      // which holds both streams
+	_ = json.Unmarshal(h.Response, &response) // other tools answer in other shapes
 	return agent.Event{
 		Moment: moments[h.Name], Session: h.Session, Subagent: h.AgentID, Dir: h.workDir(), EnvFile: os.Getenv("CLAUDE_ENV_FILE"),
-		Tool: h.Tool, Action: actions[h.Tool], Command: input.Command, Output: cmp.Or(h.Error, string(h.Response)),
+		Tool: h.Tool, Action: actions[h.Tool], Command: input.Command,
+		Output: cmp.Or(h.Error, response.Stdout, string(h.Response)), Replaceable: h.Name == claude.PostToolUse && response.Stdout != "",
 	}
+}
+
+// answerShell attends to the Bash and PowerShell tools.
+func (h handler) answerShell(ctx context.Context) answer {
+	neutral := h.policy().Shell(ctx, h.neutral())
+	a := answerFrom(neutral)
+	var response map[string]any
+	if neutral.Output != "" && json.Unmarshal(h.Response, &response) == nil {
+		response["stdout"] = neutral.Output
+		a.Output = response
+	}
+	return a
 }
 
 // answerFrom puts the policy's answer in the client's words.
