@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/copies"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
@@ -28,6 +29,7 @@ type Change struct {
 	dryRun  bool
 	draft   *journal.Draft
 	carried ledger.Updates
+	written written
 	locks   map[string]func() // by disk.Key
 	opened  *ledger.Entry     // of the file from Open
 	broken  error             // why the draft lacks a file
@@ -165,6 +167,7 @@ func (c *Change) stage(f *File, next journal.Change) error {
 	}
 	if !c.dryRun && c.broken == nil {
 		c.broken = c.draft.Add(context.Background(), next)
+		c.written.add(f.Real, next.After, c.draft.IsUndo())
 	}
 	return c.broken
 }
@@ -195,6 +198,7 @@ func (c *Change) Commit(ctx context.Context) error {
 	if err := c.write(ctx); err != nil {
 		return err
 	}
+	c.written.keep(copies.Beside(c.store.Journal))
 	c.unlock() // an Edit that waits for a lock holds the file's entry in the ledger
 	c.carried.Record()
 	return nil

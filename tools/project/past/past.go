@@ -1,6 +1,6 @@
 // Package past is the one way to a file's earlier versions, for the notice, check and Repair alike.
 //
-//   - [Past.Versions] yields them newest first, wherever they are kept.
+//   - [Past.Versions] yields them newest first, from version control, the undo history and the bridge's own copies.
 //   - [Past.Base] gives the one of a revision, and [Past.Staged] the files of the next commit.
 //   - [Past.FileThen] reads a version by the rule that it had.
 package past
@@ -15,7 +15,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync"
+	"time"
 
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/copies"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
@@ -29,15 +31,21 @@ const (
 
 // A Past has the earlier versions of any files, for one call. It may be used concurrently, and the caller closes it.
 type Past struct {
+	// StepsAfter, if set before the first use, leaves out the older part of the undo history.
+	StepsAfter time.Time
+
 	ctx      context.Context
 	store    *project.Store
 	revision string
 	staged   bool
+	copies   copies.Store
 
 	mu       sync.Mutex
 	byDir    map[string]*source // nil for a folder without version control
 	required []*source
+	notes    []string
 	rules    sync.Map // see rulesIn
+	steps    sync.Map // see Steps
 }
 
 // A source is one checkout, which is opened when it is first needed.
@@ -50,7 +58,7 @@ type source struct {
 
 // New returns the past at a revision that the user has named, or with "" all of it.
 func New(ctx context.Context, store *project.Store, revision string) *Past {
-	return &Past{ctx: ctx, store: store, revision: revision, byDir: map[string]*source{}}
+	return &Past{ctx: ctx, store: store, revision: revision, copies: copies.Beside(store.Journal), byDir: map[string]*source{}}
 }
 
 // NewStaged is New for a comparison of the next commit, rather than the work tree, with a revision.
@@ -185,8 +193,9 @@ func (p *Past) Base(file *project.File) (v vcs.Version, changed bool, err error)
 	return v, changed, err
 }
 
-// Versions yields what a file has held, newest first and each content once: the last few, or with deep all that are within reach.
-// The newest may be what it holds now. If a revision was named, only that one counts. An error ends the sequence.
+// Versions yields what a file has held, newest first: the last few, or with deep all that are within reach. The newest may be
+// what it holds now. A content comes again only if more is known of it, such as that it was committed.
+// If a revision was named, only that one counts. An error ends the sequence.
 func (p *Past) Versions(file *project.File, deep bool) iter.Seq2[vcs.Version, error] {
 	return func(yield func(vcs.Version, error) bool) {
 		if p.revision != "" {
@@ -199,14 +208,44 @@ func (p *Past) Versions(file *project.File, deep bool) iter.Seq2[vcs.Version, er
 			}
 			return
 		}
-		seen := map[[sha256.Size]byte]bool{}
+		type identity struct {
+			hash                               [sha256.Size]byte
+			path                               string
+			committed, side, beforeLastCommand bool
+		}
+		seen := map[identity]bool{}
+		offer := func(v vcs.Version) bool {
+			id := identity{sha256.Sum256(v.Data), v.Path, v.Committed, v.Side, v.BeforeLastCommand}
+			repeated := seen[id]
+			seen[id] = true
+			return repeated || yield(v, nil)
+		}
+		own := p.own(file)
+		offerOwn := func(after time.Time) bool {
+			for ; len(own) > 0 && own[0].Time().After(after); own = own[1:] {
+				if !offer(own[0]) {
+					return false
+				}
+			}
+			return true
+		}
 		for v, err := range p.controlled(file, deep) {
-			hash := sha256.Sum256(v.Data)
-			if (err != nil || !seen[hash]) && !yield(v, err) {
+			var when time.Time
+			if len(own) > 0 && v.Time != nil {
+				when = v.Time()
+			}
+			if !offerOwn(when) {
 				return
 			}
-			seen[hash] = true
+			if err != nil {
+				yield(v, err)
+				return
+			}
+			if !offer(v) {
+				return
+			}
 		}
+		offerOwn(time.Time{})
 	}
 }
 

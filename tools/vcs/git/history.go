@@ -2,6 +2,7 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"iter"
 	"strconv"
@@ -15,6 +16,7 @@ import (
 // A place is where one version of a file is stored.
 type place struct {
 	name, blob string
+	rel        string // where the file was then, if elsewhere
 	side       bool
 	// commit returns the commit that brought the version, and its time. It is nil for a version that is in none.
 	commit func() loggedChange
@@ -31,17 +33,20 @@ func (r *repository) Versions(file vcs.File, commits int) iter.Seq2[vcs.Version,
 		rel := r.rel(file.Path)
 		inHead, _ := head.origin(file)
 		entry := head.entries.files[rel]
-		seen := map[string]bool{"": true}
+		seen := map[string]bool{}
 		for at := range r.places(rel, entry, inHead, commits) {
-			if seen[at.blob] {
+			if at.blob == "" || seen[at.blob+cmp.Or(at.rel, rel)] {
 				continue
 			}
-			seen[at.blob] = true
+			seen[at.blob+cmp.Or(at.rel, rel)] = true
 			v, err := r.checkedOut(rel, at.blob, file.Data)
 			if errors.Is(err, vcs.ErrNoContent) {
 				return
 			}
 			v.Name, v.Path, v.Side, v.Committed = at.name, file.Path, at.side, at.name != indexName
+			if at.rel != "" && at.rel != rel {
+				v.Path = r.path(at.rel)
+			}
 			if at.commit != nil {
 				v.Time = func() time.Time { return at.commit().time }
 				v.Beside = func(path string) ([]byte, error) {
@@ -70,7 +75,7 @@ func (r *repository) places(rel string, entry indexEntry, inHead string, commits
 				return c
 			}
 		}
-		head := place{name: "HEAD", blob: r.headBlobs()[inHead], commit: nth(0)}
+		head := place{name: "HEAD", blob: r.headBlobs()[inHead], rel: inHead, commit: nth(0)}
 		if entry.blob != head.blob && !yield(place{name: indexName, blob: entry.blob}) {
 			return
 		}
@@ -93,10 +98,10 @@ func (r *repository) places(rel string, entry indexEntry, inHead string, commits
 		}
 		for n := 0; ; n++ {
 			c, ok := r.change(inHead, n, commits)
-			if !ok || !yield(place{name: c.commit[:10], blob: c.newBlob, commit: nth(n)}) {
+			if !ok || !yield(place{name: c.commit[:10], blob: c.newBlob, rel: c.newPath, commit: nth(n)}) {
 				return
 			}
-			if !yield(place{name: c.commit[:10] + "^", blob: c.oldBlob, commit: nth(n + 1)}) {
+			if !yield(place{name: c.commit[:10] + "^", blob: c.oldBlob, rel: c.oldPath, commit: nth(n + 1)}) {
 				return
 			}
 		}
