@@ -126,6 +126,9 @@ func (s schema) conformMembers(name string, given map[string]any) (err error) {
 		switch {
 		case given[key] == nil:
 			delete(given, key)
+		case !known && key == "encoding":
+			return fmt.Errorf("Unknown argument %q: the project's rules decide each file's encoding. "+
+				"Leave it out; SetRule gives a file another, and Inspect shows which it has.", qualified(key))
 		case !known:
 			return fmt.Errorf("Unknown argument %.80q. Rename it or leave it out; %s is an object%s.", qualified(key), displayName(name), s.memberList())
 		default:

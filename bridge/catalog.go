@@ -38,6 +38,8 @@ var catalog = sync.OnceValue(func() []Tool {
 
 func filePath() schema { return about("Absolute, or relative to the start directory") }
 
+func acceptHazards() schema { return about("Only after a refusal that offers it") }
+
 func readInput() schema {
 	var a tools.ReadArgs
 	return object(&a, fields{
@@ -74,6 +76,7 @@ func editTool() Tool {
 		&a.StartLine:       about("With end_line (inclusive): replace these whole lines, or seek old_string only in them"),
 		&a.Edits:           about("Several edits in place of one. Each sees the result of the one before; all are made or none"),
 		&a.DryRun:          about("Check and show the diff, write nothing"),
+		&a.AcceptHazards:   acceptHazards(),
 	})
 	return Tool{
 		Name: "Edit", alwaysLoad: true, Writes: true, namesAll: true, input: input,
@@ -90,11 +93,12 @@ func editTool() Tool {
 func writeInput() schema {
 	var a tools.WriteArgs
 	return object(&a, fields{
-		&a.FilePath:   required(filePath()),
-		&a.Content:    required(about("The whole text")),
-		&a.LineEnding: oneOf("keep", "crlf", "lf", "cr", "nl"),
-		&a.BOM:        about("Add or remove a Unicode BOM"),
-		&a.Create:     about("false refuses a missing file"),
+		&a.FilePath:      required(filePath()),
+		&a.Content:       required(about("The whole text")),
+		&a.LineEnding:    oneOf("keep", "crlf", "lf", "cr", "nl"),
+		&a.BOM:           about("Add or remove a Unicode BOM"),
+		&a.Create:        about("false refuses a missing file"),
+		&a.AcceptHazards: acceptHazards(),
 	})
 }
 
@@ -105,8 +109,7 @@ func writeTool() Tool {
 			return Request{Named: given(a.FilePath)}
 		}),
 		description: "Create a text file, with its directories, in the encoding that the rules give it. " +
-			"Or replace one that you have Read completely, keeping its encoding and BOM; Edit is better for a part. " +
-			`Read hides CRs, so pass line_ending "keep" when you replace a file: otherwise, unless its rule sets eol=, it gets exactly the line endings in content.`,
+			"Or replace one that you have Read completely, keeping its encoding, BOM and line endings; Edit is better for a part.",
 	}
 }
 

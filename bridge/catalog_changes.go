@@ -10,12 +10,13 @@ func replaceTool() Tool {
 			return Request{Named: given(a.Path), Glob: a.Glob, DryRun: a.Plan == ""}
 		}),
 		input: object(&a, fields{
-			&a.Pattern:     required(about("Plain text, unless regex is set")),
-			&a.Replacement: required(about("Plain text; with regex, $1 or ${name} is a group and $$ a $")),
-			&a.Regex:       about(`Grep's syntax. For a whole word use \bname\b`),
-			&a.Path:        about("A file or directory. This, glob, type, -i, multiline and no_ignore are as in Grep"),
-			&a.Offset:      about("Changed lines to skip"),
-			&a.Plan:        about("The ID from the preview: applies it"),
+			&a.Pattern:       required(about("Plain text, unless regex is set")),
+			&a.Replacement:   required(about("Plain text; with regex, $1 or ${name} is a group and $$ a $")),
+			&a.Regex:         about(`Grep's syntax. For a whole word use \bname\b`),
+			&a.Path:          about("A file or directory. This, glob, type, -i, multiline and no_ignore are as in Grep"),
+			&a.Offset:        about("Changed lines to skip"),
+			&a.Plan:          about("The ID from the preview: applies it"),
+			&a.AcceptHazards: acceptHazards(),
 		}),
 		description: "Search and replace across files, such as a rename; use it in place of sed or many Edits. No Read is needed. " +
 			"Without plan it writes nothing, and shows each line that would change as 12-old and 12+new. Check them, then repeat the call with plan. " +

@@ -28,7 +28,7 @@ func setRuleTool() Tool {
 			&a.Pattern:  about(`From the project root, such as "*.{c,h}" or "legacy/". A leading ! and no encoding mean strict UTF-8`),
 			&a.FilePath: about("Instead of pattern: just this file"),
 			&a.Encoding: orNumber(about("Such as gbk, shift_jis, windows-1251 or utf-8")),
-			&a.Options:  about("Of eol=crlf|lf|cr, bom=yes|no, invalid=keep. If absent, an existing line keeps its own"),
+			&a.Options:  about("Of eol=crlf|lf|cr, bom=yes|no, invalid=keep, escapes=java|delphi, accept=HAZARD. If absent, an existing line keeps its own"),
 			&a.Remove:   about("Delete the line"),
 			&a.DryRun:   about("Report only"),
 		}),

@@ -48,6 +48,9 @@ func (e *UnmappableError) collect(text string, line int) {
 	}
 }
 
+// Has reports whether a character is among them.
+func (e *UnmappableError) Has(r rune) bool { return e.lines[r] > 0 }
+
 func (e *UnmappableError) Error() string {
 	const mostListed = 100
 	var listed []string

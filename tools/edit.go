@@ -5,14 +5,16 @@ import (
 	"errors"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/op/edit"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
 )
 
 // EditArgs are the arguments of [Workspace.Edit]: one edit, or a list of them.
 type EditArgs struct {
 	FilePath string `json:"file_path"`
 	EditStep
-	Edits  []EditStep `json:"edits"`
-	DryRun bool       `json:"dry_run"`
+	Edits         []EditStep `json:"edits"`
+	DryRun        bool       `json:"dry_run"`
+	AcceptHazards bool       `json:"accept_hazards"`
 }
 
 // EditStep is one replacement, of a string or of whole lines.
@@ -34,9 +36,9 @@ func (w *Workspace) Edit(ctx context.Context, args EditArgs) (Result, error) {
 	if err := draft.Apply(ctx, steps); err != nil {
 		return Result{}, err
 	}
-	after, err := w.files.Revise(file, draft.Text())
+	after, err := w.files.Revise(file, draft.Text(), project.Revision{AcceptHazards: args.AcceptHazards})
 	if err == nil {
-		err = change.Save(ctx, file, after, draft.Coverage())
+		err = change.Save(ctx, file, after, draft.Coverage(after))
 	}
 	if err != nil {
 		return Result{}, err

@@ -18,17 +18,18 @@ import (
 
 // ReplaceArgs are the arguments of [Workspace.Replace]. A zero value means absent.
 type ReplaceArgs struct {
-	Pattern     string  `json:"pattern"`
-	Replacement *string `json:"replacement"`
-	Regex       bool    `json:"regex"`
-	Path        string  `json:"path"`
-	Glob        string  `json:"glob"`
-	Type        string  `json:"type"`
-	IgnoreCase  bool    `json:"-i"`
-	Multiline   bool    `json:"multiline"`
-	NoIgnore    bool    `json:"no_ignore"`
-	Offset      int     `json:"offset"`
-	Plan        string  `json:"plan"`
+	Pattern       string  `json:"pattern"`
+	Replacement   *string `json:"replacement"`
+	Regex         bool    `json:"regex"`
+	Path          string  `json:"path"`
+	Glob          string  `json:"glob"`
+	Type          string  `json:"type"`
+	IgnoreCase    bool    `json:"-i"`
+	Multiline     bool    `json:"multiline"`
+	NoIgnore      bool    `json:"no_ignore"`
+	Offset        int     `json:"offset"`
+	Plan          string  `json:"plan"`
+	AcceptHazards bool    `json:"accept_hazards"`
 }
 
 // Replace shows the lines that a search and replace would change. Given the plan
@@ -98,7 +99,7 @@ func (w *Workspace) newReplacement(ctx context.Context, label string, c ReplaceC
 	if c.Replacement == nil {
 		return r, errors.New(`replacement is missing. Give the new text, or "" to delete.`)
 	}
-	r.Run = &replace.Run{Store: w.files, ResultBytes: w.resultBytes}
+	r.Run = &replace.Run{Store: w.files, Revision: project.Revision{AcceptHazards: c.AcceptHazards}, ResultBytes: w.resultBytes}
 	if r.Substitution, err = replace.New(c.Pattern, *c.Replacement, replace.Options{Regex: c.Regex, IgnoreCase: c.IgnoreCase, Multiline: c.Multiline}); err != nil {
 		return r, err
 	}

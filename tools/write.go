@@ -6,17 +6,19 @@ import (
 	"errors"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/op/edit"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // WriteArgs are the arguments of [Workspace.Write]. Nil means absent.
 type WriteArgs struct {
-	FilePath   string  `json:"file_path"`
-	Content    *string `json:"content"`
-	LineEnding string  `json:"line_ending"`
-	BOM        *bool   `json:"bom"`
-	Create     *bool   `json:"create"`
+	FilePath      string  `json:"file_path"`
+	Content       *string `json:"content"`
+	LineEnding    string  `json:"line_ending"`
+	BOM           *bool   `json:"bom"`
+	Create        *bool   `json:"create"`
+	AcceptHazards bool    `json:"accept_hazards"`
 }
 
 // Write creates a text file, or replaces one that has been read completely.
@@ -51,7 +53,7 @@ func (w *Workspace) write(ctx context.Context, args WriteArgs) (headline string,
 	if err != nil {
 		return "", nil, err
 	}
-	after, err := w.files.Revise(file, text)
+	after, err := w.files.Revise(file, text, project.Revision{AcceptHazards: args.AcceptHazards, ByWrite: true, KeepBOM: args.BOM != nil})
 	if err == nil {
 		err = change.Save(ctx, file, after, ledger.Complete(after.Text()))
 	}

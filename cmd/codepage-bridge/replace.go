@@ -23,6 +23,7 @@ func replaceCommand() *cobra.Command {
 	selectionFlags(cmd, &request.IgnoreCase, &request.Multiline, &request.NoIgnore, &request.Globs, &request.Types)
 	flags.BoolVar(&request.Regex, "regex", false, "PATTERN has RE2 syntax, and REPLACEMENT may have $1 or ${name}")
 	flags.BoolVar(&request.DryRun, "dry-run", false, "print each line that would change; write nothing")
+	flags.BoolVar(&request.AcceptHazards, "accept-hazards", false, "save text that another program may misread")
 	lines := flags.BoolP("line-number", "n", false, "print each changed line, with its number")
 	files := flags.BoolP("files-with-matches", "l", false, "print the paths of the changed files")
 	count := flags.BoolP("count", "c", false, "print the number of changed lines in each file")

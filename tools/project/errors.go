@@ -3,11 +3,13 @@ package project
 import (
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/hazard"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/media"
 )
 
@@ -156,10 +158,17 @@ type UnwritableError struct {
 }
 
 func (e *UnwritableError) Error() string {
-	if _, ok := errors.AsType[*codec.UnmappableError](e.Err); ok {
-		return fmt.Sprintf("%s was not changed: %v. Use other characters, or the language's escapes for them. Encoding decided by: %s.", e.Name, e.Err, e.Rule)
+	refusal := fmt.Sprintf("%s was not changed: %v.", e.Name, e.Err)
+	unmappable, ok := errors.AsType[*codec.UnmappableError](e.Err)
+	switch {
+	case !ok:
+		return refusal
+	case unmappable.Has(utf8.RuneError):
+		return refusal + " " + hazard.BrokenInTransit
 	}
-	return fmt.Sprintf("%s was not changed: %v.", e.Name, e.Err)
+	return fmt.Sprintf("%s Use other characters, or the language's escapes for them. Encoding decided by: %s. "+
+		"If the file should have another, SetRule gives it one while it is new or ASCII, and `codepage-bridge convert` after that.",
+		refusal, e.Rule)
 }
 
 func (e *UnwritableError) Unwrap() error { return e.Err }

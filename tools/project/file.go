@@ -51,6 +51,7 @@ type File struct {
 	foreign      *codec.Codec
 	askedForeign bool
 	damage       *damage.Verdict
+	hazardNotes  []string
 }
 
 // Classify returns the file that the target is if it holds data. It decodes nothing yet.

@@ -1,26 +1,70 @@
 package project
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/hazard"
 )
 
-// HazardFile describes the file to package hazard.
+// HazardFile describes a file to package hazard.
 func (f *File) HazardFile() hazard.File {
-	return hazard.File{Path: filepath.ToSlash(f.Real), WantsBOM: f.Rule.BOM == rules.BOMYes}
+	return hazard.File{
+		Path: f.Rule.Path, Tree: os.DirFS(f.Rule.Root),
+		WantsBOM: f.Rule.BOM == rules.BOMYes, Accept: f.Rule.Accept, Options: keptOptions(f.Rule, f.Format.Codec),
+	}
 }
 
-// HazardNotes returns a note for each hazard that f, from [Store.Revise], has and before had not.
-func (f *File) HazardNotes(before *File) (notes []string) {
+// An allowedTree is a project without its denied paths.
+type allowedTree struct {
+	policy *access.Policy
+	root   string
+}
+
+func (t allowedTree) Open(rel string) (fs.File, error) {
+	if t.policy.DeniedBy(filepath.Join(t.root, rel), false) != "" {
+		return nil, fs.ErrNotExist
+	}
+	return os.DirFS(t.root).Open(rel)
+}
+
+// Stat opens nothing, since opening a named pipe would block.
+func (t allowedTree) Stat(rel string) (fs.FileInfo, error) {
+	return os.Lstat(filepath.Join(t.root, rel))
+}
+
+// CheckHazards refuses the next version of a file if it adds text that another program will misread.
+// The hazards that it lets through become after's [File.HazardNotes].
+func (s *Store) CheckHazards(before, after *File, how Revision) error {
+	if how.RenamedFrom != nil {
+		before = how.RenamedFrom
+	}
 	var old *codec.Text
 	if before.Exists {
 		old = before.Text()
 	}
-	for _, h := range hazard.Added(f.HazardFile(), old, f.Text()) {
-		notes = append(notes, h.Message(f.Name))
+	file := after.HazardFile()
+	file.Tree, file.ByWrite = allowedTree{s.Policy, after.Rule.Root}, how.ByWrite
+	var refused []string
+	for _, h := range hazard.Added(file, old, after.Text()) {
+		if h.Tolerable || how.AcceptHazards {
+			after.hazardNotes = append(after.hazardNotes, h.Message(after.Name))
+		} else {
+			refused = append(refused, h.Message(after.Name)+" (Hazard: "+h.Kind+")")
+		}
 	}
-	return notes
+	if refused == nil {
+		return nil
+	}
+	return errors.New(strings.Join(refused, "\n") + "\n" + after.Name + " was not changed. Do as that says and try again. " +
+		"Only if the project's tools cope with it, pass accept_hazards=true (--accept-hazards), or add accept=HAZARD to the file's rule.")
 }
+
+// HazardNotes returns a note for each hazard that [Store.Revise] let into the file.
+func (f *File) HazardNotes() []string { return f.hazardNotes }

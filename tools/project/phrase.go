@@ -2,6 +2,7 @@ package project
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -52,15 +53,20 @@ func CarriedOptions(d rules.Decision, c *codec.Codec) []string {
 	return options
 }
 
-// AddRuleAdvice says how to give one file an exact rule. The line repeats the options
-// that the file has now, which it would otherwise override.
-func AddRuleAdvice(rule rules.Decision, c *codec.Codec, options ...string) string {
-	if rule.KeepInvalid && c == rule.Codec && len(options) == 0 {
+// keptOptions are those that a file has now, and that an exact rule for c would otherwise override.
+func keptOptions(rule rules.Decision, c *codec.Codec) (options []string) {
+	if rule.KeepInvalid && c == rule.Codec {
 		options = append(options, "invalid=keep")
 	}
 	options = append(options, CarriedOptions(rule, c)...)
 	if rule.Exact && rule.BOM == rules.BOMNo {
 		options = append(options, "bom=no")
 	}
+	return options
+}
+
+// AddRuleAdvice says how to give one file an exact rule, with these options and those that it has now.
+func AddRuleAdvice(rule rules.Decision, c *codec.Codec, options ...string) string {
+	options = slices.Compact(append(options, keptOptions(rule, c)...))
 	return fmt.Sprintf("add the line `%s` to %s (SetRule with its file_path does that)", rules.ExactLine(rule.Path, c.Name(), options...), rules.FileName)
 }

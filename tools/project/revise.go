@@ -3,17 +3,32 @@ package project
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/hazard"
 )
+
+// A Revision is what the caller has said about a file's next version.
+type Revision struct {
+	AcceptHazards bool
+	ByWrite       bool  // Write's arguments can be the way out of a hazard
+	KeepBOM       bool  // the caller chose whether it has one
+	RenamedFrom   *File // whose hazards it had already
+}
 
 // Revise returns the file that f would be with text in it. It makes every check
 // that is left before a [Change] can write that.
-func (s *Store) Revise(f *File, text *codec.Text) (*File, error) {
+func (s *Store) Revise(f *File, text *codec.Text, how Revision) (*File, error) {
+	if !how.KeepBOM && f.gainsBOM(text) {
+		format := text.Format()
+		format.BOM = true
+		text, _ = codec.Open(slices.Concat(format.Codec.BOM(), text.Bytes()), format) // as valid as it was
+	}
 	data := text.Bytes()
 	if int64(len(data)) > s.MaxTextBytes {
 		return nil, &GrowthError{f.Name, s.MaxTextBytes}
@@ -39,7 +54,16 @@ func (s *Store) Revise(f *File, text *codec.Text) (*File, error) {
 		after.damage = &damage.Verdict{} // the new text is in the rule's encoding, whatever it looks like
 	}
 	after.snapshot.Exists, after.snapshot.Bytes, after.snapshot.Hash = true, data, sha256.Sum256(data)
-	return after, f.Writable()
+	if err := f.Writable(); err != nil {
+		return nil, err
+	}
+	return after, s.CheckHazards(f, after, how)
+}
+
+// gainsBOM reports whether text is the first to need the BOM that the rule asks for and an ASCII file did without.
+func (f *File) gainsBOM(text *codec.Text) bool {
+	return f.Rule.BOM == rules.BOMYes && f.Exists && text.Format().Codec == codec.UTF8() && !text.Format().BOM &&
+		codec.IsASCII(f.Data) && !codec.IsASCII(text.Bytes()) && !hazard.HarmedByBOM(f.Rule.Path, text.Bytes())
 }
 
 // CheckAddition refuses to add text to a file that may really be in another encoding, if the

@@ -40,8 +40,13 @@ func NewDraft(store *project.Store, file *project.File, read *ledger.Entry) *Dra
 // Text returns the text as the steps so far have left it.
 func (d *Draft) Text() *codec.Text { return d.text }
 
-// Coverage returns what the caller knows of [Draft.Text].
-func (d *Draft) Coverage() ledger.Coverage { return d.coverage }
+// Coverage returns what the caller knows of the file that [Draft.Text] became, which may have gained a BOM.
+func (d *Draft) Coverage(after *project.File) ledger.Coverage {
+	if gained := len(after.Data) - len(d.text.Bytes()); gained > 0 {
+		return d.coverage.After([]codec.Splice{{New: codec.Span{End: gained}}})
+	}
+	return d.coverage
+}
 
 // Apply makes each step on the result of the one before.
 func (d *Draft) Apply(ctx context.Context, steps []Step) error {

@@ -17,7 +17,7 @@ func (d *Draft) Report(after *project.File, dryRun bool, more []string, budget i
 	if !d.file.Exists {
 		summary = fmt.Sprintf("New file %s; %s", d.file.Name, after.Storage())
 	}
-	notes := slices.Concat([]string{summary}, d.notes, after.HazardNotes(d.file), after.Warnings(), more)
+	notes := slices.Concat([]string{summary}, d.notes, after.HazardNotes(), after.Warnings(), more)
 	if dryRun {
 		notes = append(notes, "Dry run: nothing was written.")
 	}
@@ -49,10 +49,10 @@ func RewriteReport(before, after *project.File, content Content) (headline strin
 	if was.Dominant() != "" && is.Dominant() != "" && (was.Dominant() != is.Dominant() || was.Mixed() != is.Mixed()) {
 		note := fmt.Sprintf("The line ending changed from %s to %s.", was, is)
 		if content.LineEnding == "" {
-			note += fmt.Sprintf(" If that was not meant, Write again with line_ending=%s; keep avoids it.", strings.ToLower(was.Dominant().Name()))
+			note += fmt.Sprintf(" If that was not meant, Write again with line_ending=%s.", strings.ToLower(was.Dominant().Name()))
 		}
 		warnings = append(warnings, note)
 	}
 	headline = fmt.Sprintf("%s %s (%s).", verb, after.Name, report.Counted(after.Text().Lines(), "line"))
-	return report.WithNotes(headline, []string{after.Storage()}), slices.Concat(warnings, after.HazardNotes(before), after.Warnings())
+	return report.WithNotes(headline, []string{after.Storage()}), slices.Concat(warnings, after.HazardNotes(), after.Warnings())
 }

@@ -16,10 +16,19 @@ type Content struct {
 	BOM        *bool  // nil leaves it as it is
 }
 
+// spellsEndings reports whether content has line endings of its own. A stray CR that Read showed is not one.
+func spellsEndings(text *codec.Text, content string) bool {
+	if !strings.Contains(content, "\n") {
+		return strings.Contains(content, "\r") && !strings.Contains(text.View(), "\r")
+	}
+	return strings.Count(content, "\r\n") > strings.Count(text.View(), "\r\n")
+}
+
 // Rewrite returns text, a version of the file, with new content.
 func Rewrite(file *project.File, text *codec.Text, args Content) (*codec.Text, error) {
 	format, content := text.Format(), args.Text
-	style := codec.Style{BOM: format.BOM, KeepEndings: file.Rule.EOL != "", Ending: file.Rule.EOL}
+	// Read shows no CRs, so content without them says nothing of line endings.
+	style := codec.Style{BOM: format.BOM, KeepEndings: file.Rule.EOL != "" || !spellsEndings(text, content), Ending: file.Rule.EOL}
 	if ending, ok := codec.ParseEnding(args.LineEnding); ok {
 		style.KeepEndings, style.Ending = false, ending
 	} else if strings.EqualFold(args.LineEnding, "keep") {

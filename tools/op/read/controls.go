@@ -2,7 +2,6 @@ package read
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
@@ -10,29 +9,34 @@ import (
 
 // controlLines are the lines shown that hold control characters, which a model may not see.
 type controlLines struct {
-	numbers report.List
-	first   rune
+	withControls, withCR []int
+	first                rune
 }
 
 func (c *controlLines) add(number int, line string, isLast bool) {
 	if isLast { // the padding of a DOS file is no part of its text
 		line = strings.TrimRight(line, "\x00\x1a\n")
 	}
+	if strings.Contains(line, "\r") {
+		c.withCR = append(c.withCR, number)
+	}
 	if found := report.Controls(line); found != nil {
-		if c.numbers.Count == 0 {
-			c.numbers.Room, c.first = 40, found[0]
+		if c.withControls == nil {
+			c.first = found[0]
 		}
-		c.numbers.Add(strconv.Itoa(number))
+		c.withControls = append(c.withControls, number)
 	}
 }
 
-func (c *controlLines) notes() []string {
-	if c.numbers.Count == 0 {
-		return nil
+func (c *controlLines) notes() (notes []string) {
+	list := func(lines []int) string { return report.Lines(lines[:min(len(lines), 10)], len(lines)) }
+	if c.withControls != nil {
+		notes = append(notes, fmt.Sprintf("Control characters such as %s are on %s. Keep them when you edit there.",
+			report.ControlName(c.first), list(c.withControls)))
 	}
-	where := "line "
-	if c.numbers.Count > 1 {
-		where = "lines "
+	if c.withCR != nil {
+		notes = append(notes, fmt.Sprintf(`A lone CR (\r) is on %s. It counts as text here, but some compilers and editors end the line there.`,
+			list(c.withCR)))
 	}
-	return []string{fmt.Sprintf("Control characters such as %s are on %s%s. Keep them when you edit there.", report.ControlName(c.first), where, c.numbers.Names())}
+	return notes
 }

@@ -11,7 +11,6 @@ type FileChange struct {
 	Before, After *project.File
 	Blocks        []Block
 	Replacements  int
-	hazards       []string
 }
 
 // Lines returns how many lines change.
@@ -23,7 +22,7 @@ func (c *FileChange) Lines() (n int) {
 }
 
 // ChangeFile loads a file and works out its change, with the checks of an Edit. It returns nil if there is none.
-func (f *Finder) ChangeFile(store *project.Store, t project.Target) (*FileChange, error) {
+func (f *Finder) ChangeFile(store *project.Store, t project.Target, how project.Revision) (*FileChange, error) {
 	before, err := store.LoadExisting(t)
 	if err == nil {
 		err = before.CheckText()
@@ -49,9 +48,9 @@ func (f *Finder) ChangeFile(store *project.Store, t project.Target) (*FileChange
 	if err != nil {
 		return nil, &project.UnwritableError{Target: t, Err: err}
 	}
-	after, err := store.Revise(before, text)
+	after, err := store.Revise(before, text, how)
 	if err != nil {
 		return nil, err
 	}
-	return &FileChange{Before: before, After: after, Blocks: Blocks(view, changes), Replacements: len(changes), hazards: after.HazardNotes(before)}, nil
+	return &FileChange{Before: before, After: after, Blocks: Blocks(view, changes), Replacements: len(changes)}, nil
 }

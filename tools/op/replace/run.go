@@ -20,6 +20,7 @@ import (
 type Run struct {
 	Store        *project.Store
 	Substitution *Substitution
+	Revision     project.Revision
 	Change       *project.Change // takes each file
 	ResultBytes  int             // of a page of the preview
 
@@ -50,7 +51,7 @@ func (r *Run) Each(ctx context.Context, files iter.Seq[project.Target], visit fu
 			continue
 		}
 		if seen[disk.Key(o.Real)] = true; o.postponed {
-			o.change, o.refusal = finder.ChangeFile(r.Store, o.Target)
+			o.change, o.refusal = finder.ChangeFile(r.Store, o.Target, r.Revision)
 		}
 		if c := o.change; c != nil {
 			o.refusal = r.Change.Add(c.Before, c.After, c.ShownWhole(r.ResultBytes))
@@ -75,7 +76,7 @@ func (r *Run) newWorker(ctx context.Context) func(project.Target) outcome {
 		if info, err := os.Lstat(t.Real); err == nil && info.Size() > smallFileBytes {
 			return outcome{Target: t, postponed: true}
 		}
-		change, refusal := finder.ChangeFile(r.Store, t)
+		change, refusal := finder.ChangeFile(r.Store, t, r.Revision)
 		return outcome{Target: t, change: change, refusal: refusal}
 	}
 }
@@ -84,7 +85,7 @@ func (r *Run) count(c *FileChange) {
 	const mostHazards = 3
 	r.Files, r.Lines, r.Replacements = r.Files+1, r.Lines+c.Lines(), r.Replacements+c.Replacements
 	fmt.Fprintf(r.digest, "%q %x %x\n", c.Before.Real, c.Before.Version().Hash, c.After.Version().Hash)
-	if r.Hazards = append(r.Hazards, c.hazards...); len(r.Hazards) > mostHazards {
+	if r.Hazards = append(r.Hazards, c.After.HazardNotes()...); len(r.Hazards) > mostHazards {
 		r.Hazards = append(r.Hazards[:mostHazards], "There are more such hazards; `codepage-bridge check --hazards` lists those in a tree.")
 	}
 }

@@ -3,17 +3,66 @@ package hazard
 import (
 	"bytes"
 	"fmt"
+	"iter"
 	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
 // In Shift-JIS, Big5 and GBK the second byte of a character may be 0x5C. A reader that goes byte by
 // byte takes that for a backslash, which matters in a string and at the end of a line.
 
-const cExtensions = ".c .h .cpp .hpp .cc .hh .cxx .hxx .inl .ino .m .mm .cu"
+// What [source.masked] has in place of a byte that could be taken for syntax.
+const (
+	maskedByte = 0x80
+	trailByte  = 0x81 // a 0x5C that ends a character
+	cureByte   = 0x82 // a backslash after that, which escapes it
+)
+
+// masked returns bytes as their author meant them: no part of a longer character is ASCII.
+func (s *source) masked() []byte {
+	if s.maskedBytes != nil {
+		return s.maskedBytes
+	}
+	s.maskedBytes = bytes.Clone(s.bytes())
+	for rest := s.maskedBytes; s.hasTrailBytes(); {
+		at := codec.FirstNonASCII(rest)
+		if at < 0 {
+			break
+		}
+		_, size := s.Codec.DecodeRune(rest[at:])
+		character := rest[at : at+size]
+		rest = rest[at+size:]
+		endsInBackslash := character[size-1] == '\\'
+		for i := range character {
+			character[i] = maskedByte
+		}
+		if endsInBackslash {
+			character[size-1] = trailByte
+		}
+		if endsInBackslash && isCure(rest) {
+			rest[0], rest = cureByte, rest[1:]
+		}
+	}
+	return s.maskedBytes
+}
+
+// isCure recognises the usual cure, a backslash after the character. One that starts \n is no cure.
+func isCure(rest []byte) bool {
+	return hasPrefix(rest, `\`) && !hasPrefix(rest, `\n`) && !hasPrefix(rest, `\r`) && !hasPrefix(rest, `\t`)
+}
+
+func (s *source) hasTrailBytes() bool { return HasTrailBytes(s.Codec) }
+
+// HasTrailBytes reports whether an encoding has characters that end in 0x5C.
+func HasTrailBytes(c *codec.Codec) bool {
+	r, size := c.DecodeRune([]byte{0xE0, '\\'}) // each of them has this one
+	return c.Legacy() && c.ASCIICompatible() && size == 2 && r >= 0
+}
 
 // trailsWithBackslash reports whether the change affects such a character.
 func (s *source) trailsWithBackslash() bool {
-	if !s.Codec.Legacy() || !s.Codec.ASCIICompatible() {
+	if !s.hasTrailBytes() {
 		return false
 	}
 	for data := s.affected(); ; {
@@ -36,69 +85,112 @@ func (s *source) trailsWithBackslash() bool {
 	}
 }
 
-// swallowedLines finds the line comments that end in such a character, and so take in the next line.
-func (y *syntax) swallowedLines(s *source) (found []finding) {
-	if !s.trailsWithBackslash() {
+// characterEndingAt returns the character whose trail byte is at an offset.
+func (s *source) characterEndingAt(offset int) string {
+	return s.decode(s.bytes()[offset-1 : offset+1])
+}
+
+// swallowedLines finds the line comments that end in such a character, and so take in the code below.
+func swallowedLines(s *source) (found []finding) {
+	if !s.trailsWithBackslash() || s.syntax() == nil {
 		return nil
 	}
-	for t := range y.trailBytes(s) {
-		if t.context != inLineComment || !endsLine(t.rest) {
+	text := s.masked()
+	for r := range cSyntax.regions(text) {
+		last := len(bytes.TrimRight(text[:r.end], " \t")) - 1
+		if r.role != lineComment || text[last] != trailByte || !isCode(lineBelow(text, last)) {
 			continue
 		}
-		cause := t.character
-		if _, below, _ := bytes.Cut(t.rest, []byte("\n")); isCode(firstLine(below)) {
-			cause += " above code" // a cause of its own, so that code put below an old comment gets a note
-		}
-		found = append(found, finding{t.offset, cause, fmt.Sprintf(
-			"the comment ends in %s, whose last byte in %s is a backslash to a compiler that does not know the codepage, so it swallows the next line. Put a period after it.",
-			t.character, s.Codec.Name())})
+		character := s.characterEndingAt(last)
+		found = append(found, finding{offset: last, cause: character, problem: fmt.Sprintf(
+			"the comment ends in %s, whose last byte in %s is a backslash to %s, so it swallows the next line. Put a period after it.",
+			character, s.Codec.Name(), cSyntax.reader)})
+	}
+	if found == nil || cSyntax.copes(s) {
+		return nil
 	}
 	return found
 }
 
-func isCode(line []byte) bool {
-	line = bytes.TrimSpace(line)
-	return len(line) > 0 && !hasPrefix(line, "//") && (!hasPrefix(line, "/*") || !bytes.HasSuffix(line, []byte("*/")))
+func lineBelow(text []byte, offset int) []byte {
+	_, below, _ := bytes.Cut(text[offset:], []byte("\n"))
+	return bytes.TrimSpace(firstLine(below))
 }
 
-func endsLine(rest []byte) bool {
-	rest = bytes.TrimLeft(rest, " \t")
-	return len(rest) == 0 || rest[0] == '\r' || rest[0] == '\n'
+// isCode is true of the start of a longer comment too, since the rest of that would become code.
+func isCode(line []byte) bool {
+	for hasPrefix(line, "/*") {
+		_, rest, closed := bytes.Cut(line[2:], []byte("*/"))
+		if !closed {
+			return true
+		}
+		line = bytes.TrimSpace(rest)
+	}
+	return len(line) > 0 && !hasPrefix(line, "//")
+}
+
+// stringTrailBytes yields the offset of each trail byte on which a string's reader would act, and whether it is cured.
+func (s *source) stringTrailBytes(y *syntax) iter.Seq2[int, bool] {
+	return func(yield func(int, bool) bool) {
+		text := s.masked()
+		for r := range y.regions(text) {
+			for at := r.start; r.role == quoted && at+1 < r.end; at++ {
+				if text[at] != trailByte {
+					continue
+				}
+				cured := text[at+1] == cureByte
+				if (cured || r.escapes == "" || strings.IndexByte(r.escapes, text[at+1]) >= 0) && !yield(at, cured) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // brokenStrings finds the string literals in which such a character starts an escape sequence.
-func (y *syntax) brokenStrings(s *source) (found []finding) {
-	if !s.trailsWithBackslash() {
+func brokenStrings(s *source) (found []finding) {
+	if !s.hasTrailBytes() {
 		return nil
 	}
-	for t := range y.trailBytes(s) {
-		if t.context != inString || isEscaped(t.rest) {
+	y := s.syntax()
+	if y == nil || y.reader == "" || !s.trailsWithBackslash() {
+		return nil
+	}
+	for at, cured := range s.stringTrailBytes(y) {
+		if cured {
 			continue
 		}
-		if escapable := y.escapes[t.quote]; escapable == "" || len(t.rest) > 0 && strings.IndexByte(escapable, t.rest[0]) >= 0 {
-			found = append(found, finding{t.offset, t.character, fmt.Sprintf(
-				`the last byte of %s in %s is a backslash to %s, which breaks the string. %s`,
-				t.character, s.Codec.Name(), y.reader, fmt.Sprintf(y.wayOut, t.character))})
+		character := s.characterEndingAt(at)
+		wayOut := fmt.Sprintf(`Write %s\ instead.`, character)
+		if next := s.bytes()[at+1]; !isCure([]byte{'\\', next}) {
+			wayOut = fmt.Sprintf(`Write %s\%s in place of %[1]s%[3]c.`, character, fmt.Sprintf(y.byteEscape, next), next)
 		}
+		found = append(found, finding{offset: at, cause: character, problem: fmt.Sprintf(
+			"the last byte of %s in %s is a backslash to %s, which breaks the string. %s", character, s.Codec.Name(), y.reader, wayOut)})
+	}
+	if found == nil || y.copes(s) {
+		return nil
 	}
 	return found
-}
-
-// isEscaped recognises the usual cure, a backslash after the character. One that starts \n is no cure.
-func isEscaped(rest []byte) bool {
-	return hasPrefix(rest, `\`) && !hasPrefix(rest, `\n`) && !hasPrefix(rest, `\r`) && !hasPrefix(rest, `\t`)
 }
 
 func continuedMakeLines(s *source) (found []finding) {
 	if !s.trailsWithBackslash() {
 		return nil
 	}
-	for t := range (&syntax{}).trailBytes(s) {
-		if hasPrefix(t.rest, "\n") || hasPrefix(t.rest, "\r\n") {
-			found = append(found, finding{t.offset, t.character, fmt.Sprintf(
-				"it ends in %s, whose last byte in %s is a backslash to make, which then joins the next line to it. Put a space or a period after it.",
-				t.character, s.Codec.Name())})
+	text := s.masked()
+	for offset, line := range s.lines() {
+		last := offset + len(line) - 1
+		if len(line) == 0 || text[last] != trailByte {
+			continue
 		}
+		if below := lineBelow(text, last); bytes.Contains(line, []byte("#")) && (len(below) == 0 || below[0] == '#') {
+			continue
+		}
+		character := s.characterEndingAt(last)
+		found = append(found, finding{offset: last, cause: character, problem: fmt.Sprintf(
+			"it ends in %s, whose last byte in %s is a backslash to make, which then joins the next line to it. Put a space or a period after it.",
+			character, s.Codec.Name())})
 	}
 	return found
 }

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 )
@@ -19,44 +19,48 @@ type fixedForm struct {
 	inlineComment string
 	firstTabStop  int
 	isComment     func(line []byte) bool
+	widerLimit    func() *regexp.Regexp  // a compiler's option for longer lines
 	isFreeForm    func(line []byte) bool // the line cannot be part of a fixed-form file
 }
 
-var cobolDirective = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:>>\s*source|\$\s*set.*sourceformat).*(?:free|variable)`)
-})
+var (
+	cobolDirective = expression(`(?i)(?:>>\s*source|\$\s*set.*sourceformat).*(?:free|variable)`)
+	verilogList    = expression(`(?i)\A\s*(?:\+(?:incdir|define|libext)\+|(?:-[a-z] +)?[\w$./{}()\\-]+\.(?:s?vh?|vhdl?)\z)`)
+)
 
 var (
 	cobol = fixedForm{
 		name: "COBOL", inlineComment: "*>", firstTabStop: 8,
-		isComment: func(line []byte) bool { return len(line) > 6 && (line[6] == '*' || line[6] == '/') },
+		widerLimit: expression(`(?i)\s--?(?:free|fformat=(?:free|variable|xcard)|ftext-column)\b|sourceformat\W+(?:free|variable)`),
+		isComment:  func(line []byte) bool { return len(line) > 6 && (line[6] == '*' || line[6] == '/') },
 		isFreeForm: func(line []byte) bool {
 			if bytes.ContainsAny(line, ">$") && cobolDirective().Match(line) {
 				return true
 			}
 			word := strings.ToUpper(string(line[:min(len(line), 14)]))
-			return strings.HasPrefix(word, "IDENTIFICATION") || strings.HasPrefix(word, "PROGRAM-ID") || strings.HasPrefix(word, "PROCEDURE") || strings.HasPrefix(word, "01 ")
+			return startsWithAny(word, "IDENTIFICATION", "PROGRAM-ID", "PROCEDURE", "01 ")
 		},
 	}
 	fortran = fixedForm{
 		name: "Fortran", inlineComment: "!", firstTabStop: 6,
+		widerLimit: expression(`(?i)fixed-line-length|free-form|extend[-_]?source|-Mextend|-qfixed=|[\s"][-/](?:132|80|free)\b|` +
+			`Fortran_FORMAT\s+FREE|FixedFormLineLength|fileFormatFree`),
 		isComment: func(line []byte) bool { return len(line) > 0 && strings.IndexByte("cCdD*#", line[0]) >= 0 },
 		isFreeForm: func(line []byte) bool {
 			word := strings.ToLower(string(line[:min(len(line), 10)]))
-			return strings.HasPrefix(word, "program") || strings.HasPrefix(word, "module") || strings.HasPrefix(word, "subroutine")
+			return startsWithAny(word, "program", "module", "subroutine", "//") || verilogList().Match(line)
 		},
 	}
 )
 
+func startsWithAny(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
 // longLines finds the lines whose code runs past the last column.
 func (l fixedForm) longLines(s *source) []finding {
-	// A file that has several already is built with a wider limit.
-	const enoughLongLines = 3
 	if s.Codec.EBCDIC() && s.text.Endings().Dominant() == "" {
 		return nil // records of a fixed length, not one line
-	}
-	if s.before != nil && len(l.longLines(s.before)) >= enoughLongLines {
-		return nil
 	}
 	type longLine struct {
 		offset int
@@ -82,6 +86,9 @@ func (l fixedForm) longLines(s *source) []finding {
 		found = append(found, finding{offset: line.offset, problem: fmt.Sprintf(
 			"it is %d bytes long in %s, and a fixed-form %s compiler drops what follows column %d. Shorten the line, or continue it on the next.",
 			len(line.cards), s.Codec.Name(), l.name, lastColumn)})
+	}
+	if found == nil || s.buildHas(l.widerLimit()) {
+		return nil
 	}
 	return found
 }

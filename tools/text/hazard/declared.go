@@ -2,9 +2,8 @@ package hazard
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules/declared"
@@ -12,13 +11,27 @@ import (
 
 // declarations returns those that the file's reader heeds.
 func (s *source) declarations() (heeded []declared.Declaration) {
-	for _, d := range declared.Find(s.Path, s.head()) {
-		if !s.BOM || !d.BOMWins {
+	head := s.head()
+	for _, d := range declared.Find(s.Path, head) {
+		if (!s.BOM || !d.BOMWins) && !s.isForEditors(head[:d.Offset]) {
 			heeded = append(heeded, d)
 		}
 	}
 	return heeded
 }
+
+var (
+	codingComment = expression(`(?i)(?:\A|[^a-z])(?:file|fileen|en)?coding[:=][ \t]*\z`)
+	heedsCoding   = expression(`\A#![^\n]*(?:python|ruby)`)
+)
+
+// isForEditors reports whether the declaration that follows is a coding: comment in a language that ignores it.
+func (s *source) isForEditors(before []byte) bool {
+	return !s.isOneOf(pythonExtensions+" .rb .el") && !heedsCoding().Match(before) && !s.isXML() &&
+		codingComment().Match(before[max(0, len(before)-40):])
+}
+
+func (s *source) isXML() bool { return hasPrefix(bytes.TrimSpace(s.head()), "<?xml") }
 
 // head is bytes, or just their start where that saves decoding a large file.
 func (s *source) head() []byte {
@@ -28,91 +41,71 @@ func (s *source) head() []byte {
 	return []byte(s.text.Decode(s.text.Clip(s.text.Whole(), 4<<10)))
 }
 
-func contradictedDeclaration(s *source) []finding {
-	readsOtherwise := func(declared *codec.Codec, stored []byte) bool {
-		return !bytes.Equal(declared.AppendDecoded(nil, stored), s.Codec.AppendDecoded(nil, stored))
-	}
-	found := s.checkDeclarations(readsOtherwise)
-	if found != nil && s.checkDeclarations(s.outsideComments(readsOtherwise)) == nil {
-		found[0].cause += " in comments" // a cause of its own, so that the first misread string gets a note
-	}
-	return found
+// A misreading tells whether an encoding fails on some of a file's lines.
+type misreading func(declared *codec.Codec, stored []byte) bool
+
+func failsToDecode(declared *codec.Codec, stored []byte) bool {
+	return declared.FirstInvalid(stored) >= 0
 }
+
+func (s *source) readsOtherwise(declared *codec.Codec, stored []byte) bool {
+	return !bytes.Equal(declared.AppendDecoded(nil, stored), s.Codec.AppendDecoded(nil, stored))
+}
+
+func contradictedDeclaration(s *source) []finding { return s.checkDeclarations(s.readsOtherwise) }
 
 // Undecodable returns the hazard of a file whose bytes are not even valid in the encoding that it declares.
 func Undecodable(file File, text *codec.Text) []Hazard {
 	s := newSource(file, text)
-	found := s.checkDeclarations(s.outsideComments(func(declared *codec.Codec, stored []byte) bool { return declared.FirstInvalid(stored) >= 0 }))
-	if found == nil {
+	s.saved = s
+	found := s.checkDeclarations(failsToDecode)
+	if found == nil || file.accepts(Declaration) {
 		return nil
 	}
-	return []Hazard{{Declaration, s.lineNumbers(found), found[0].problem}}
-}
-
-// A misreading tells whether an encoding fails on some of a file's lines.
-type misreading func(declared *codec.Codec, stored []byte) bool
-
-// outsideComments passes over the comments of a resource script. Visual Studio writes those in the
-// user's language, whatever the codepage of the section that they stand in.
-func (s *source) outsideComments(misreads misreading) misreading {
-	if !strings.HasPrefix(s.extension, ".rc") {
-		return misreads
-	}
-	return func(declared *codec.Codec, stored []byte) bool {
-		for line := range bytes.Lines(stored) {
-			if code, _, _ := bytes.Cut(line, []byte("//")); misreads(declared, line) && (bytes.Count(code, []byte(`"`))%2 == 1 || misreads(declared, code)) {
-				return true
-			}
-		}
-		return false
-	}
+	return []Hazard{{Kind: Declaration, Lines: s.lineNumbers(found), Problem: found[0].problem}}
 }
 
 // checkDeclarations finds the first declaration whose encoding misreads the bytes that it speaks for.
+// Comments count only where they stop the reader.
 func (s *source) checkDeclarations(misreads misreading) []finding {
 	for _, d := range s.declarations() {
 		// A reader tells the byte order by itself.
 		if d.Codec == nil || d.Codec == s.Codec || d.Codec.UnitSize() > 1 && d.Codec.UnitSize() == s.Codec.UnitSize() {
 			continue
 		}
-		stored := s.stored()
-		if s.Codec.ASCIICompatible() {
-			stored = stored[d.Scope.Start:d.Scope.End]
+		found := finding{offset: d.Offset, cause: d.Codec.Name()}
+		switch fails := s.failsIn(d); {
+		case d.Codec.UnitSize() != s.Codec.UnitSize():
+		case !fails(misreads, s.stored()):
+			continue
+		case !s.Codec.ASCIICompatible() || fails(misreads, s.withoutComments()):
+		case !s.isXML() && !s.isOneOf(pythonExtensions) || !fails(failsToDecode, s.stored()):
+			continue
+		case !s.isXML() && d.Codec == codec.UTF8(): // some versions of Python do not decode a comment in UTF-8
+			found.cause, found.doubtful = "in comments", true
 		}
-		if d.Codec.UnitSize() != s.Codec.UnitSize() || anyStretch(stored, func(part []byte) bool { return misreads(d.Codec, part) }) {
-			return []finding{{d.Offset, d.Codec.Name(), fmt.Sprintf(
-				"the file declares %s but is saved in %s, so its reader will misread it. Declare %s, or run `codepage-bridge convert --to %s` on it. "+
-					"SetRule changes no bytes, so it suits only a file that is still ASCII or already %[4]s.",
-				d.Label, s.Codec.Name(), s.labelInPlaceOf(d.Label), d.Codec.Name())}}
-		}
+		found.problem = fmt.Sprintf("the file declares %s but is saved in %s, so its reader will misread it. Declare %s, or %s.",
+			d.Label, s.Codec.Name(), cmp.Or(d.LabelFor(codec.Format{Codec: s.Codec}), s.Codec.Name()), s.recodeAdvice(d.Codec))
+		return []finding{found}
 	}
 	return nil
 }
 
-// labelInPlaceOf spells the file's encoding for the reader of a declaration.
-func (s *source) labelInPlaceOf(declared string) string {
-	if s.isOneOf(pythonExtensions) {
-		return pythonLabel(s.Codec)
-	}
-	if _, err := strconv.Atoi(declared); err == nil && s.Codec.CodePage() != 0 {
-		return strconv.Itoa(s.Codec.CodePage())
-	}
-	return s.Codec.Name()
-}
-
-// anyStretch tests data a few whole lines at a time, so that a large file is not decoded at once.
-func anyStretch(data []byte, test func([]byte) bool) bool {
-	for len(data) > 0 {
-		end := min(len(data), 64<<10)
-		if next := bytes.IndexByte(data[end:], '\n'); next >= 0 {
-			end += next + 1
-		} else {
-			end = len(data)
+// failsIn returns a test of the part of some bytes that a declaration speaks for. It takes a few whole
+// lines at a time, so that a large file is not decoded at once.
+func (s *source) failsIn(d declared.Declaration) func(misreading, []byte) bool {
+	return func(misreads misreading, data []byte) bool {
+		if s.Codec.ASCIICompatible() {
+			data = data[d.Scope.Start:d.Scope.End]
 		}
-		if test(data[:end]) {
-			return true
+		for len(data) > 0 {
+			end := min(len(data), 64<<10)
+			rest, _, _ := bytes.Cut(data[end:], []byte("\n"))
+			if misreads(d.Codec, data[:end+len(rest)]) {
+				return true
+			}
+			data = data[end+len(rest):]
 		}
-		data = data[end:]
+		return false
 	}
-	return false
 }

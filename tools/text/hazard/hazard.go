@@ -1,17 +1,23 @@
 // Package hazard finds text that is saved rightly, but that another program will misread.
 //
-// The table in this file lists the checks. Each looks at one source (source.go) and reports on one
-// cause: a trail byte that passes for a backslash (backslash.go), a declaration of another encoding
-// (declared.go), what the reader of a kind of file expects (readers.go, standards.go), or a long
-// fixed-form line (columns.go). [In] runs them on a file, and [Added] on a change.
+// The table in this file lists the checks. Each looks at one source (source.go), with the help of its
+// language's syntax (syntax.go, languages.go), and reports on one cause: a trail byte that passes for a
+// backslash (backslash.go), a declaration of another encoding (declared.go), what the reader of a kind
+// of file expects (readers.go, scripts.go, standards.go), or a long fixed-form line (columns.go).
+// [In] runs them on a file, and [Added] on a change.
+//
+// A write is refused for a hazard, so a check fires only on what breaks the file for the tools that
+// the tree shows or, where it shows none, for the usual ones.
 package hazard
 
 import (
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // A Hazard is one cause of misreading in one file.
@@ -19,38 +25,36 @@ type Hazard struct {
 	Kind    string
 	Lines   []int  // where it arises
 	Problem string // at the first of them, with the way out
+	// Tolerable means that it is no reason to refuse a change: the file had one like it already, or
+	// only the user can know whether it matters.
+	Tolerable bool
 }
 
-// The kinds of hazard.
+// The kinds of hazard, as the rule option accept= names them.
 const (
-	TrailBackslash = "trail-backslash"
-	Declaration    = "declaration"
-	Reader         = "reader"
-	Column72       = "column-72"
+	TrailBackslash        = "trail-backslash"
+	Declaration           = "declaration"
+	Reader                = "reader"
+	Column72              = "column-72"
+	ReplacementCharacters = "replacement-characters"
 )
 
 // Message is one line about the hazard in the file with this name.
 func (h Hazard) Message(name string) string {
-	const most = 8
 	message := fmt.Sprintf("%s line %d: %s", name, h.Lines[0], h.Problem)
+	const most = 8
 	if others := h.Lines[1:]; len(others) > 0 {
-		list := strings.Trim(strings.ReplaceAll(fmt.Sprint(others[:min(len(others), most)]), " ", ", "), "[]")
-		switch {
-		case len(others) == 1:
-			return message + " Also line " + list + "."
-		case len(others) > most:
-			list += fmt.Sprintf(" and %d more", len(others)-most)
-		}
-		message += " Also lines " + list + "."
+		message += " Also " + report.Lines(others[:min(len(others), most)], len(others)) + "."
 	}
 	return message
 }
 
 // A finding is one place where a check fires.
 type finding struct {
-	offset  int    // in the source's bytes
-	cause   string // a finding with the same cause before a change was not added by it
-	problem string
+	offset   int    // in the source's bytes
+	cause    string // a finding with the same cause before a change was not added by it
+	problem  string
+	doubtful bool // only the user can know whether it matters
 }
 
 type check struct {
@@ -60,70 +64,95 @@ type check struct {
 }
 
 var checks = []check{
-	{TrailBackslash, cExtensions, cSyntax.swallowedLines},
-	{TrailBackslash, cExtensions, cSyntax.brokenStrings},
-	{TrailBackslash, ".php .phtml", phpSyntax.brokenStrings},
-	{TrailBackslash, ".pl .pm", perlSyntax.brokenStrings},
-	{TrailBackslash, ".lua", luaSyntax.brokenStrings},
-	{TrailBackslash, ".mk .mak makefile gnumakefile", continuedMakeLines},
+	{TrailBackslash, cExtensions, swallowedLines},
+	{TrailBackslash, "", brokenStrings},
+	{TrailBackslash, makeExtensions, continuedMakeLines},
 	{Declaration, "", contradictedDeclaration},
 	{Reader, pythonExtensions, pythonWithoutCoding},
 	{Reader, xmlExtensions, xmlWithoutEncoding},
 	{Reader, pythonExtensions + " " + xmlExtensions, beyondTheDeclaredStandard},
+	{Reader, ".java", beyondTheCompilersStandard},
+	{Reader, ".java", javaWithBOM},
 	{Reader, ".go .rs .toml", legacyWhereOnlyUTF8},
-	{Reader, ".ps1 .psm1 .psd1", powerShellWithoutBOM},
+	{Reader, powerShellExtensions, powerShellWithoutBOM},
 	{Reader, cExtensions + " .pas .dpr .iss .nsi", withoutTheRulesBOM},
-	{Reader, ".bat .cmd", batchWithBOM},
-	{Reader, ".bat .cmd", batchWithLF},
-	{Reader, ".bat .cmd", batchInUTF8},
-	{Reader, ".properties", rawTextAmongEscapes},
+	{Reader, batchExtensions, batchWithBOM},
+	{Reader, batchExtensions, batchWithLF},
+	{Reader, batchExtensions, batchInUTF8},
+	{Reader, propertiesExtensions, rawTextInProperties},
+	{Reader, formExtensions, rawTextInForm},
 	{Column72, ".cbl .cob .cpy .pco", cobol.longLines},
 	{Column72, ".f .for .ftn .f77", fortran.longLines},
+	{ReplacementCharacters, "", replacementCharacters},
 }
 
 func (c check) run(s *source) []finding {
-	if c.extensions != "" && !s.isOneOf(c.extensions) {
+	if s == nil || c.extensions != "" && !s.isOneOf(c.extensions) || s.accepts(c.kind) {
 		return nil
 	}
 	return c.find(s)
 }
 
+// isLike reports whether a file that has one check's hazard evidently lives with the other's too.
+// What readers expect has nothing in common but the name.
+func (c check) isLike(other check) bool { return c.kind == other.kind && c.kind != Reader }
+
 // A File is what the checks need to know besides the text.
 type File struct {
-	Path     string // with forward slashes
-	WantsBOM bool   // its rule gives new files a BOM
+	Tree     fs.FS    // the project, for its build settings; or nil
+	Path     string   // in Tree, with forward slashes
+	WantsBOM bool     // its rule has bom=yes
+	Accept   string   // its rule's accept=
+	Options  []string // of its rule, which a way out that changes the rule has to repeat
+	ByWrite  bool     // the change comes from Write, whose arguments can be a way out
 }
 
-// In returns all the hazards in a file.
-func In(file File, text *codec.Text) []Hazard { return Added(file, nil, text) }
+// In returns all the hazards in a file. Characters that were lost before it was saved are damage, and not among them.
+func In(file File, text *codec.Text) []Hazard {
+	file.Accept += "," + ReplacementCharacters
+	s := newSource(file, text)
+	s.saved = s
+	return s.hazards()
+}
 
 // Added returns the hazards that a change brings into a file. Before is nil for a new file.
-func Added(file File, before, after *codec.Text) (hazards []Hazard) {
-	var old *source
-	current := newSource(file, after)
+func Added(file File, before, after *codec.Text) []Hazard {
+	s := newSource(file, after)
 	if before != nil {
-		old = newSource(file, before)
-		current.before = old
+		s.before = newSource(file, before)
+		s.saved, s.before.settings = s.before, s.settings
 	}
+	return s.hazards()
+}
+
+func (s *source) hazards() (hazards []Hazard) {
 	for _, c := range checks {
-		found := c.run(current)
-		if len(found) > 0 && old != nil {
-			found = withoutOld(found, current, c.run(old), old)
+		found := c.run(s)
+		if len(found) == 0 {
+			continue
 		}
-		if len(found) > 0 {
-			hazards = append(hazards, Hazard{c.kind, current.lineNumbers(found), found[0].problem})
+		found = withoutOld(found, s, c.run(s.before))
+		if len(found) == 0 {
+			continue
 		}
+		hadOne := c.isCertainIn(s.before) ||
+			slices.ContainsFunc(checks, func(other check) bool { return c.isLike(other) && other.isCertainIn(s.before) })
+		hazards = append(hazards, Hazard{c.kind, s.lineNumbers(found), found[0].problem, hadOne || found[0].doubtful})
 	}
 	return hazards
 }
 
+func (c check) isCertainIn(s *source) bool {
+	return slices.ContainsFunc(c.run(s), func(f finding) bool { return !f.doubtful })
+}
+
 // withoutOld lets each old finding cancel a new one with its cause: first one on a line that reads
 // the same, then one on a line that was changed.
-func withoutOld(found []finding, s *source, oldFound []finding, old *source) []finding {
+func withoutOld(found []finding, s *source, old []finding) []finding {
 	type place struct{ cause, line string }
 	places, causes := map[place]int{}, map[string]int{}
-	for _, f := range oldFound {
-		places[place{f.cause, old.lineStart(f.offset)}]++
+	for _, f := range old {
+		places[place{f.cause, s.before.lineStart(f.offset)}]++
 		causes[f.cause]++
 	}
 	found = slices.DeleteFunc(found, func(f finding) bool {
@@ -140,3 +169,5 @@ func withoutOld(found []finding, s *source, oldFound []finding, old *source) []f
 		return causes[f.cause] >= 0
 	})
 }
+
+func (f File) accepts(kind string) bool { return strings.Contains(","+f.Accept+",", ","+kind+",") }

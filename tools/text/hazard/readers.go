@@ -3,17 +3,11 @@ package hazard
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
-	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
-)
-
-const (
-	pythonExtensions = ".py .pyw"
-	xmlExtensions    = ".xml .xsd .xsl .xslt .svg"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
 func (s *source) undeclaredLegacy() bool { return s.Codec.Legacy() && s.declarations() == nil }
@@ -24,100 +18,84 @@ func pythonWithoutCoding(s *source) []finding {
 	if !s.undeclaredLegacy() {
 		return nil
 	}
-	return s.atFirstNonASCII(fmt.Sprintf("Python refuses %s text in a file that does not declare it. Make `# coding: %s` the first or second line.",
-		s.Codec.Name(), pythonLabel(s.Codec)))
-}
-
-// pythonLabel differs from our name where Python means a smaller table by that, or lacks it.
-func pythonLabel(c *codec.Codec) string {
-	labels := map[string]string{"shift_jis": "cp932", "euc-kr": "cp949", "big5": "cp950", "windows-874": "cp874", "x-mac-cyrillic": "mac-cyrillic"}
-	if label, ok := labels[c.Name()]; ok {
-		return label
-	}
-	return c.Name()
+	return atFirstNonASCII(s.bytes(), fmt.Sprintf(
+		"Python refuses %s text in a file that does not declare it. Make `# coding: %s` the first or second line.",
+		s.Codec.Name(), declared.PythonLabel(s.Codec)))
 }
 
 func xmlWithoutEncoding(s *source) []finding {
 	if !s.undeclaredLegacy() {
 		return nil
 	}
-	return s.atFirstNonASCII(fmt.Sprintf(`an XML parser reads the file as UTF-8, but it is saved in %s. Start it with <?xml version="1.0" encoding="%[1]s"?>.`, s.Codec.Name()))
+	return atFirstNonASCII(s.bytes(), fmt.Sprintf(
+		`an XML parser reads the file as UTF-8, but it is saved in %s. Make its declaration <?xml version="1.0" encoding="%[1]s"?>, or %s.`,
+		s.Codec.Name(), s.recodeAdvice(codec.UTF8())))
 }
 
 func legacyWhereOnlyUTF8(s *source) []finding {
 	if !s.Codec.Legacy() {
 		return nil
 	}
-	return s.atFirstNonASCII(fmt.Sprintf("a %s file must be UTF-8, but this one is saved in %s. Run `codepage-bridge convert --to utf-8` on it.", s.extension, s.Codec.Name()))
+	return atFirstNonASCII(s.bytes(), fmt.Sprintf("a %s file must be UTF-8, but this one is saved in %s. To change that, %s.",
+		s.extension, s.Codec.Name(), s.recodeAdvice(codec.UTF8())))
 }
 
-var needsPowerShellCore = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)\A#!|^#requires\s+-(?:version\s+[6-9]|psedition\s+core)`)
-})
-
-func powerShellWithoutBOM(s *source) []finding {
-	if !s.plainUTF8() || needsPowerShellCore().Match(s.bytes()[:min(len(s.bytes()), 4<<10)]) {
+func javaWithBOM(s *source) []finding {
+	if !s.BOM || s.Codec != codec.UTF8() {
 		return nil
 	}
-	return s.atFirstNonASCII("Windows PowerShell 5.1 reads a script without a BOM in the ANSI codepage, not as UTF-8. Write it with bom=true.")
+	return []finding{{problem: "javac takes the BOM for an illegal character. Use Write with bom=false."}}
 }
 
-// withoutTheRulesBOM is for a file that was ASCII, and so had no need of the BOM that its neighbours have.
+// withoutTheRulesBOM is doubtful, since a file gains that BOM by itself unless the caller says otherwise.
 func withoutTheRulesBOM(s *source) []finding {
-	if !s.plainUTF8() || !s.WantsBOM {
+	if !s.plainUTF8() || !s.WantsBOM || codec.IsASCII(s.bytes()) {
 		return nil
 	}
-	return s.atFirstNonASCII("the file lacks the BOM that its rule gives new files, so a Windows compiler reads this UTF-8 in the ANSI codepage. Write it with bom=true.")
+	return []finding{{offset: codec.FirstNonASCII(s.bytes()), doubtful: true,
+		problem: "the file lacks the BOM that its rule gives new files, so a Windows compiler may read this UTF-8 in the ANSI codepage. " +
+			s.addBOMAdvice()}}
 }
 
-func batchWithBOM(s *source) []finding {
-	switch {
-	case s.Codec.UnitSize() > 1:
-		return []finding{{problem: fmt.Sprintf("cmd.exe cannot run a batch file in %s. Run `codepage-bridge convert` to give it the console's codepage.", s.Codec.Name())}}
-	case s.BOM:
-		return []finding{{problem: "cmd.exe takes the BOM for part of the first command, which then fails. Write the file with bom=false."}}
+// rawTextInProperties goes by the escapes, which show that the file's reader takes it for Latin-1. But one
+// that reads UTF-8 takes both, so there it is only a file of escapes alone that must stay so.
+func rawTextInProperties(s *source) []finding {
+	if codec.IsASCII(s.bytes()) || !s.uses(codec.JavaEscapes) && !s.before.uses(codec.JavaEscapes) {
+		return nil
+	}
+	if s.Codec == codec.UTF8() && (!s.before.uses(codec.JavaEscapes) || !codec.IsASCII(s.before.withoutComments())) {
+		return nil
+	}
+	text := s.withoutComments()
+	for offset, line := range s.lines() {
+		if codec.IsASCII(text[offset:offset+len(line)]) || asLatin1(line) == s.decode(line) {
+			continue
+		}
+		return []finding{{offset: offset, problem: fmt.Sprintf(`this file spells its text as \uXXXX, and Java's Properties.load misreads raw %s. %s`,
+			s.Codec.Name(), s.escapesAdvice(codec.JavaEscapes))}}
 	}
 	return nil
 }
 
-func batchWithLF(s *source) []finding {
-	if endings := s.text.Endings(); endings.LF+endings.CR == 0 {
-		return nil
-	}
-	return []finding{{problem: "cmd.exe can miss labels and split commands in a batch file whose lines do not end in CRLF. Write it with line_ending=crlf."}}
-}
-
-func batchInUTF8(s *source) []finding {
-	if !s.plainUTF8() || s.declarations() != nil {
-		return nil
-	}
-	return s.atFirstNonASCII("cmd.exe reads a batch file in the console's codepage, but this one is saved in UTF-8. Put `chcp 65001 >nul` above this line, or convert the file to that codepage.")
-}
-
-var escapedNonASCII = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\\u(?i:00[89a-f][0-9a-f]|0[1-9a-f][0-9a-f]{2}|[1-9a-f][0-9a-f]{3})`)
-})
-
-// rawTextAmongEscapes goes by the escapes, which show that the file's reader takes it for Latin-1.
-func rawTextAmongEscapes(s *source) []finding {
-	usesEscapes := func(s *source) bool { return s != nil && escapedNonASCII().Match(s.bytes()) }
-	if codec.IsASCII(s.bytes()) || !usesEscapes(s) && !usesEscapes(s.before) {
+// rawTextInForm lets a form without escapes have text in a codepage, as those of Delphi 5 and earlier do.
+func rawTextInForm(s *source) []finding {
+	if codec.IsASCII(s.bytes()) || !s.plainUTF8() && !s.uses(codec.DelphiEscapes) && !s.before.uses(codec.DelphiEscapes) {
 		return nil
 	}
 	for offset, line := range s.lines() {
-		line = bytes.TrimLeft(line, " \t\f")
-		if codec.IsASCII(line) || line[0] == '#' || line[0] == '!' {
-			continue
+		if text := s.decode(line); codec.DelphiEscapes.Spell(text) != text {
+			return []finding{{offset: offset, problem: fmt.Sprintf("Delphi spells a form's text as #1053, and misreads raw %s. %s",
+				s.Codec.Name(), s.escapesAdvice(codec.DelphiEscapes))}}
 		}
-		text := s.decode(line)
-		if asLatin1(line) == text {
-			continue
-		}
-		word := firstNonASCIIWord(text)
-		return []finding{{offset: offset, problem: fmt.Sprintf(`this file spells its text in \uXXXX escapes, and Java's Properties.load misreads raw %s. Use escapes here too: %s is %s.`,
-			s.Codec.Name(), word, javaEscapes(word))}}
 	}
 	return nil
+}
+
+func (s *source) uses(e codec.Escapes) bool { return s != nil && e.In(s.decode(s.bytes())) }
+
+func (s *source) escapesAdvice(e codec.Escapes) string {
+	return fmt.Sprintf("To read and write it as ordinary text that is saved escaped, %s, and Read it again.",
+		s.setRuleAdvice(s.Codec, "escapes="+string(e)))
 }
 
 func asLatin1(data []byte) string {
@@ -128,15 +106,24 @@ func asLatin1(data []byte) string {
 	return string(text)
 }
 
-func firstNonASCIIWord(text string) string {
-	word := []rune(strings.FieldsFunc(text, func(r rune) bool { return r < 0x80 })[0])
-	return string(word[:min(len(word), 8)])
-}
+// BrokenInTransit explains U+FFFD in a caller's text.
+const BrokenInTransit = "U+FFFD stands where a character was lost, as happens to text on its way here. " +
+	"Send the text again with the characters that were meant."
 
-func javaEscapes(text string) string {
-	var out strings.Builder
-	for _, unit := range utf16.Encode([]rune(text)) {
-		fmt.Fprintf(&out, `\u%04x`, unit)
+func replacementCharacters(s *source) (found []finding) {
+	stored, err := s.Codec.Encode(string(utf8.RuneError))
+	if s.shown != s.text {
+		stored, err = nil, nil // it may be an escape
 	}
-	return out.String()
+	if err != nil || !bytes.Contains(s.stored(), stored) {
+		return nil
+	}
+	number := 0
+	for offset := range s.lines() {
+		number++
+		for range strings.Count(s.shown.Decode(s.shown.LineSpan(number, number)), string(utf8.RuneError)) {
+			found = append(found, finding{offset: offset, problem: BrokenInTransit})
+		}
+	}
+	return found
 }

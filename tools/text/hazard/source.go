@@ -7,23 +7,36 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
 // A source is one version of a file, as the checks see it.
 type source struct {
 	File
 	codec.Format
-	extension string // in lower case; or the name, if it has none
-	text      *codec.Text
-	before    *source // the version that this one replaces, if any
-	cached    []byte
+	extension string      // in lower case; or the name, if it has none
+	text      *codec.Text // as other programs see it
+	shown     *codec.Text // as the tools do, which differs under escapes=
+	before    *source     // the version that this one replaces, if any
+	saved     *source     // the version on disk, if any
+	settings  func() *declared.Settings
+
+	cached, maskedBytes []byte
 }
 
 func newSource(file File, text *codec.Text) *source {
-	name := strings.ToLower(path.Base(file.Path))
-	return &source{File: file, Format: text.Format(), extension: cmp.Or(path.Ext(name), name), text: text}
+	return &source{
+		File: file, Format: text.Format(), extension: extensionOf(file.Path),
+		text: text.Plain(), shown: text, settings: sync.OnceValue(file.readSettings),
+	}
+}
+
+func extensionOf(rel string) string {
+	name := strings.ToLower(path.Base(rel))
+	return cmp.Or(path.Ext(name), name)
 }
 
 // isOneOf reports whether a list, parted by spaces, has the file's extension.
@@ -114,9 +127,27 @@ func (s *source) affected() []byte {
 	return now[start:end]
 }
 
+// withoutComments returns bytes with spaces in place of its comments, as far as its language is known.
+func (s *source) withoutComments() []byte {
+	y := s.syntax()
+	switch {
+	case s.isXML():
+		y = xmlSyntax
+	case y == nil || y == phpSyntax:
+		y = pageSyntax
+	}
+	text := bytes.Clone(s.bytes())
+	for r := range y.regions(s.masked()) {
+		for at := r.start; at < r.end && (r.role == comment || r.role == lineComment); at++ {
+			text[at] = ' '
+		}
+	}
+	return text
+}
+
 // atFirstNonASCII is the finding of a check for which any text beyond ASCII is the trouble.
-func (s *source) atFirstNonASCII(problem string) []finding {
-	if at := codec.FirstNonASCII(s.bytes()); at >= 0 {
+func atFirstNonASCII(text []byte, problem string) []finding {
+	if at := codec.FirstNonASCII(text); at >= 0 {
 		return []finding{{offset: at, problem: problem}}
 	}
 	return nil

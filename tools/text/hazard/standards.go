@@ -3,42 +3,77 @@ package hazard
 import (
 	"fmt"
 	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
-// Rules take these labels for the Windows page that extends the standard. Python and most XML parsers
-// take them for the standard alone. Each has a test for the two-byte codes that Windows added.
-var windowsAdditions = map[string]func(lead, trail byte) bool{
-	"gb2312": func(lead, trail byte) bool {
-		return lead < 0xA1 || trail < 0xA1 || 0xAA <= lead && lead <= 0xAF || lead >= 0xF8
-	},
-	"euckr":    func(lead, trail byte) bool { return lead < 0xA1 || trail < 0xA1 },
-	"shiftjis": addedToShiftJIS,
-	"sjis":     addedToShiftJIS,
+// A standard is what Python, Java and most XML parsers take a label for, where rules take it for the
+// Windows page that extends it.
+type standard struct {
+	labels string
+	lacks  func(lead, trail byte) bool
 }
 
-func addedToShiftJIS(lead, _ byte) bool { return lead == 0x87 || lead >= 0xED }
+var standards = map[string]standard{
+	"gbk": {"gb2312 euccn", func(lead, trail byte) bool {
+		addedSymbol := lead == 0xA2 && trail <= 0xAA || lead == 0xA6 && trail >= 0xE0 || lead == 0xA8 && 0xBB <= trail && trail <= 0xC0
+		return lead < 0xA1 || trail < 0xA1 || 0xAA <= lead && lead <= 0xAF || lead >= 0xF8 || addedSymbol
+	}},
+	"euc-kr":    {"euckr", func(lead, trail byte) bool { return lead < 0xA1 || trail < 0xA1 }},
+	"shift_jis": {"shiftjis sjis", func(lead, _ byte) bool { return lead == 0x87 || lead >= 0xED }},
+}
 
-// beyondTheDeclaredStandard finds the first character that the codepage has and the declared standard lacks.
-func beyondTheDeclaredStandard(s *source) []finding {
-	declared := s.declarations()
-	if len(declared) == 0 || declared[0].Codec != s.Codec {
-		return nil
-	}
-	label := declared[0].Label
-	isAddition := windowsAdditions[strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(label))]
-	if isAddition == nil {
-		return nil
-	}
-	for at, data := 0, s.bytes(); at < len(data); {
+func (t standard) isCalled(label string) bool {
+	label = strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(label))
+	return label != "" && strings.Contains(" "+t.labels+" ", " "+label+" ")
+}
+
+// firstAddition returns the first character that the codepage has and its standard lacks, or an offset of -1.
+func (s *source) firstAddition() (offset int, r rune) {
+	lacks, data := standards[s.Codec.Name()].lacks, s.bytes()
+	for at := 0; lacks != nil; {
+		next := codec.FirstNonASCII(data[at:])
+		if next < 0 {
+			break
+		}
+		at += next
 		r, size := s.Codec.DecodeRune(data[at:])
-		if size == 2 && isAddition(data[at], data[at+1]) {
-			wayOut := fmt.Sprintf("Most XML parsers refuse or lose it. Write &#x%X; instead.", r)
-			if s.isOneOf(pythonExtensions) {
-				wayOut = fmt.Sprintf("Python refuses it. Declare %s instead.", pythonLabel(s.Codec))
-			}
-			return []finding{{offset: at, problem: fmt.Sprintf("the file declares %s, which has %c only as Windows extends it. %s", label, r, wayOut)}}
+		if size == 2 && r >= 0 && lacks(data[at], data[at+1]) {
+			return at, r
 		}
 		at += size
 	}
-	return nil
+	return -1, 0
+}
+
+func beyondTheDeclaredStandard(s *source) []finding {
+	all := s.declarations()
+	if len(all) == 0 || !standards[s.Codec.Name()].isCalled(all[0].Label) {
+		return nil
+	}
+	at, r := s.firstAddition()
+	if at < 0 {
+		return nil
+	}
+	wayOut := fmt.Sprintf("Most XML parsers refuse or lose it. Write &#x%X; instead.", r)
+	if s.isOneOf(pythonExtensions) {
+		wayOut = fmt.Sprintf("Python refuses it. Declare %s instead.", declared.PythonLabel(s.Codec))
+	}
+	return []finding{{offset: at, problem: fmt.Sprintf("the file declares %s, which has %c only as Windows extends it. %s",
+		all[0].Label, r, wayOut)}}
+}
+
+func beyondTheCompilersStandard(s *source) []finding {
+	at, r := s.firstAddition()
+	if at < 0 {
+		return nil
+	}
+	told := s.settings().Compiler(s.Path)
+	if told == nil || !standards[s.Codec.Name()].isCalled(told.Values[0].Label) {
+		return nil
+	}
+	return []finding{{offset: at, problem: fmt.Sprintf(
+		"%s tells javac that sources are %s, which has %c only as Windows extends it, so it will not compile. Write %s instead, or set %s there.",
+		told.Source, told.Values[0].Label, r, codec.JavaEscapes.Spell(string(r)), declared.JavaLabel(s.Codec))}}
 }

@@ -3,158 +3,176 @@ package hazard
 import (
 	"bytes"
 	"iter"
-	"slices"
+	"regexp"
+	"sync"
 )
 
 // A syntax is as much of a language as tells strings and comments from the rest.
 type syntax struct {
-	reader, wayOut string // for messages; wayOut takes the character
-	lineComments   []string
-	skipped        [][2]string     // how each stretch without escapes opens and closes
-	escapes        map[byte]string // for each quote, the bytes that a backslash acts on; "" for all
-	longStrings    bool            // a string may span lines
-	codeStart      string          // if set, code stands only between this and ?>
+	extensions string
+	forms      []form // the first that fits wins
+	opening    *form  // in which a file starts, if not in code
+
+	// For a language whose strings a trail byte can break:
+	reader     string
+	byteEscape string               // the format of a byte's escape in a string
+	copes      func(s *source) bool // the tree shows that this file's reader knows the codepage
 }
 
-const writeABackslash = `Write %s\ instead.`
+// A form is one way to write a string or a comment.
+type form struct {
+	starts string // the bytes that it can start with
+	role   role
+	length lengthFunc
+	// escapes are the bytes of a string on which a backslash acts; "" for all.
+	escapes string
+}
 
-var (
-	cSyntax = &syntax{
-		reader:       "a compiler that does not know the codepage",
-		wayOut:       `For such a compiler write %s\ instead; MSVC in that locale and gcc with -finput-charset need no change.`,
-		lineComments: []string{"//"}, skipped: [][2]string{{"/*", "*/"}, {`R"(`, `)"`}},
-		escapes: map[byte]string{'"': "", '\'': ""},
-	}
-	phpSyntax = &syntax{
-		reader: "PHP", wayOut: writeABackslash, codeStart: "<?", longStrings: true,
-		lineComments: []string{"//", "#"}, skipped: [][2]string{{"/*", "*/"}},
-		escapes: map[byte]string{'"': `"\$nrtvefx01234567`, '\'': `'\`},
-	}
-	perlSyntax = &syntax{
-		reader: "Perl", wayOut: writeABackslash,
-		lineComments: []string{"#"}, skipped: [][2]string{{"\n=", "\n=cut"}},
-		escapes: map[byte]string{'"': "", '\'': `'\`},
-	}
-	luaSyntax = &syntax{
-		reader: "Lua", wayOut: writeABackslash,
-		lineComments: []string{"--"}, skipped: [][2]string{{"--[[", "]]"}, {"[[", "]]"}},
-		escapes: map[byte]string{'"': "", '\'': ""},
-	}
-)
+// A lengthFunc returns the length of the form at an offset, or 0 if it is not there.
+type lengthFunc func(text []byte, at int) int
 
-type context int
+type role int
 
 const (
-	inCode context = iota
-	inLineComment
-	inString
-	inSkipped
+	inert role = iota // neither code nor comment, and without escapes
+	comment
+	lineComment
+	quoted
 )
 
-// A trailByte is a character of several bytes whose last is 0x5C.
-type trailByte struct {
-	offset    int
-	character string
-	rest      []byte // of the file
-	context   context
-	quote     byte // of the string
+// A region is one string or comment.
+type region struct {
+	*form
+	start, end int
 }
 
-// A scanner follows a source as its author meant it, character by character.
-type scanner struct {
-	*syntax
-	context    context
-	quote      byte
-	closer     string // of the skipped stretch
-	afterTrail bool   // a backslash here may be the cure, and then escapes nothing
-}
-
-func (y *syntax) trailBytes(s *source) iter.Seq[trailByte] {
-	return func(yield func(trailByte) bool) {
-		scan, data := scanner{syntax: y}, s.bytes()
-		if y.codeStart != "" {
-			scan.context, scan.closer = inSkipped, y.codeStart
+// regions yields the strings and comments of masked text, in order.
+func (y *syntax) regions(text []byte) iter.Seq[region] {
+	var starting [256][]*form
+	for i, f := range y.forms {
+		for _, b := range []byte(f.starts) {
+			starting[b] = append(starting[b], &y.forms[i])
 		}
-		inert := y.inertBytes()
-		for at := 0; at < len(data); {
-			if inert[data[at]] {
-				for at < len(data) && inert[data[at]] {
-					at++
+	}
+	return func(yield func(region) bool) {
+		at := 0
+		if y.opening != nil {
+			at = y.opening.length(text, 0)
+		}
+		for at < len(text) {
+			length := 0
+			for _, f := range starting[text[at]] {
+				if length = f.length(text, at); length == 0 {
+					continue
 				}
-				scan.afterTrail = false
-				continue
+				if !yield(region{f, at, at + length}) {
+					return
+				}
+				break
 			}
-			if data[at] < 0x80 {
-				at += scan.step(data[at:])
-				scan.afterTrail = false
-				continue
-			}
-			r, size := s.Codec.DecodeRune(data[at:])
-			scan.afterTrail = size > 1 && data[at+size-1] == '\\'
-			if scan.afterTrail && !yield(trailByte{at, string(r), data[at+size:], scan.context, scan.quote}) {
-				return
-			}
-			at += size
+			at += max(length, 1)
 		}
 	}
 }
 
-// inertBytes returns the ASCII that starts nothing which a scanner looks for.
-func (y *syntax) inertBytes() (inert [256]bool) {
-	for b := range 0x80 {
-		inert[b] = true
-	}
-	marks := append([]string{`"`, "'", `\`, "\n", "?>", y.codeStart}, y.lineComments...)
-	for _, stretch := range y.skipped {
-		marks = append(marks, stretch[:]...)
-	}
-	for _, mark := range marks {
-		if mark != "" {
-			inert[mark[0]] = false
+// between runs from one mark through the next other, or to the end of the text.
+func between(opener, closer string) lengthFunc {
+	return func(text []byte, at int) int {
+		if !hasPrefix(text[at:], opener) {
+			return 0
 		}
+		inside, _, _ := bytes.Cut(text[at+len(opener):], []byte(closer))
+		return min(len(opener)+len(inside)+len(closer), len(text)-at)
 	}
-	return inert
 }
 
-// step takes in the ASCII that starts rest, and returns how many bytes that was.
-func (s *scanner) step(rest []byte) int {
-	switch b := rest[0]; {
-	case s.context == inSkipped:
-		if hasPrefix(rest, s.closer) {
-			s.context = inCode
-			return len(s.closer)
+// toEndOfLine leaves the line break out.
+func toEndOfLine(opener string) lengthFunc {
+	return func(text []byte, at int) int {
+		if !hasPrefix(text[at:], opener) {
+			return 0
 		}
-	case s.context == inString:
-		if b == '\\' && !s.afterTrail && len(rest) > 1 && rest[1] < 0x80 {
-			return 2 + bytes.Count(rest[1:2], []byte("\r"))
-		}
-		if b == s.quote || b == '\n' && !s.longStrings {
-			s.context = inCode
-		}
-	case s.codeStart != "" && hasPrefix(rest, "?>"):
-		s.context, s.closer = inSkipped, s.codeStart
-	case s.context == inLineComment:
-		if b == '\n' {
-			s.context = inCode
-			return 0 // the line break may open a skipped stretch
-		}
-	default:
-		return s.stepInCode(rest)
+		return len(firstLine(text[at:]))
 	}
-	return 1
 }
 
-func (s *scanner) stepInCode(rest []byte) int {
-	for _, marks := range s.skipped {
-		if hasPrefix(rest, marks[0]) {
-			s.context, s.closer = inSkipped, marks[1]
-			return len(marks[0])
+// shortString must be closed on its line. A quote that is not, as in prose or a number, starts no string.
+func shortString(text []byte, at int) int { return delimited(text[at:], false) }
+
+func longString(text []byte, at int) int { return delimited(text[at:], true) }
+
+// delimited returns the length of what starts with a quote or a bracket, and ends with its partner.
+func delimited(text []byte, spansLines bool) int {
+	opener, closer, depth := text[0], text[0], 1
+	if i := bytes.IndexByte([]byte("([{<"), opener); i >= 0 {
+		closer = ")]}>"[i]
+	}
+	for at := 1; at < len(text); at++ {
+		switch b := text[at]; {
+		case b == '\\':
+			at++
+			if hasPrefix(text[at:], "\r\n") {
+				at++
+			}
+		case b == '\n' && !spansLines:
+			return 0
+		case b == closer && depth == 1:
+			return at + 1
+		case b == closer:
+			depth--
+		case b == opener:
+			depth++
 		}
 	}
-	if slices.ContainsFunc(s.lineComments, func(mark string) bool { return hasPrefix(rest, mark) }) {
-		s.context = inLineComment
-	} else if b := rest[0]; (b == '"' || b == '\'') && s.escapes != nil {
-		s.context, s.quote = inString, b
+	return 0
+}
+
+// expression compiles a regular expression when it is first used.
+func expression(source string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+}
+
+// matching is a form that a regular expression describes.
+func matching(source string) lengthFunc {
+	compiled := expression(`\A(?:` + source + `)`)
+	return func(text []byte, at int) int { return len(compiled().Find(text[at:])) }
+}
+
+// after limits a form to where the line before it ends in a regular expression.
+func after(source string, length lengthFunc) lengthFunc {
+	const reach = 80
+	compiled := expression(`(?:` + source + `)\z`)
+	return func(text []byte, at int) int {
+		n := length(text, at)
+		if n == 0 {
+			return 0
+		}
+		before := text[max(0, at-reach):at]
+		if !compiled().Match(before[bytes.LastIndexByte(before, '\n')+1:]) {
+			return 0
+		}
+		return n
 	}
-	return 1
+}
+
+const onlyIndent = `^[ \t]*`
+
+// hereDocument runs from a match of opener to the line that starts with the name that it captures.
+func hereDocument(opener string) lengthFunc {
+	compiled := expression(`\A` + opener)
+	return func(text []byte, at int) int {
+		match := compiled().FindSubmatch(text[at:])
+		if match == nil {
+			return 0
+		}
+		length := 0
+		for line := range bytes.Lines(text[at:]) {
+			rest, named := bytes.CutPrefix(bytes.TrimLeft(line, " \t"), match[1])
+			if named && length > 0 && (len(rest) == 0 || bytes.IndexByte([]byte(";,)\r\n"), rest[0]) >= 0) {
+				return length + len(line) - len(rest)
+			}
+			length += len(line)
+		}
+		return 0
+	}
 }

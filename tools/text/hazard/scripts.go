@@ -1,0 +1,68 @@
+package hazard
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+)
+
+// What Windows' two shells expect.
+
+var (
+	needsPowerShellCore = expression(`(?im)\A#!|^#requires\s+-(?:version\s+[6-9]|psedition\s+core)`)
+	linkerCommands      = expression(`(?m)^\s*(?:MEMORY|SECTIONS)\s*(?:\{|$)|\A\s*(?:/\*|//|--?[a-z])`)
+	jumps               = expression(`(?im)^[ \t@]*:[^:\s]|\bgoto\b|\bcall[ \t]*:`)
+)
+
+func powerShellWithoutBOM(s *source) []finding {
+	if !s.plainUTF8() || needsPowerShellCore().Match(s.bytes()[:min(len(s.bytes()), 4<<10)]) {
+		return nil
+	}
+	return atFirstNonASCII(s.withoutComments(),
+		"Windows PowerShell 5.1 reads a script without a BOM in the ANSI codepage, not as UTF-8. "+s.addBOMAdvice())
+}
+
+// isBatch is false of a linker's command file, which is also called .cmd.
+func (s *source) isBatch() bool { return s.extension == ".bat" || !linkerCommands().Match(s.bytes()) }
+
+func batchWithBOM(s *source) []finding {
+	switch {
+	case !s.BOM && s.Codec.UnitSize() == 1 || !s.isBatch():
+		return nil
+	case s.Codec.UnitSize() > 1:
+		return []finding{{problem: fmt.Sprintf("cmd.exe cannot run a batch file in %s. To make it UTF-8, %s.",
+			s.Codec.Name(), s.recodeAdvice(codec.UTF8()))}}
+	}
+	return []finding{{problem: "cmd.exe takes the BOM for part of the first command, which then fails. Use Write with bom=false."}}
+}
+
+func batchWithLF(s *source) []finding {
+	if endings := s.text.Endings(); endings.LF+endings.CR == 0 || !s.isBatch() {
+		return nil
+	}
+	const wayOut = " in a batch file whose lines do not end in CRLF. Use Write with line_ending=crlf."
+	if jump := jumps().FindIndex(s.withoutComments()); jump != nil {
+		return []finding{{offset: jump[0], problem: "cmd.exe can miss labels" + wayOut}}
+	}
+	return atFirstNonASCII(s.bytes(), "cmd.exe can split commands after non-ASCII text"+wayOut)
+}
+
+func batchInUTF8(s *source) []finding {
+	if !s.plainUTF8() || !s.isBatch() {
+		return nil
+	}
+	text := s.withoutComments()
+	if switches := s.declarations(); switches != nil {
+		text = text[:switches[0].Offset]
+	}
+	return atFirstNonASCII(text,
+		"cmd.exe reads a batch file in the console's codepage, but this one is saved in UTF-8. Put `chcp 65001 >nul` above this line.")
+}
+
+// HarmedByBOM reports whether the reader of a file, whose text starts with head, takes a BOM for content.
+func HarmedByBOM(name string, head []byte) bool {
+	harmed := strings.Fields(batchExtensions + " .java .php .phtml .sh .properties .json .gitignore .gitattributes")
+	return slices.Contains(harmed, extensionOf(name)) || hasPrefix(head, "#!") || hasPrefix(head, "<?php")
+}
