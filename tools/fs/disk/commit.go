@@ -24,6 +24,24 @@ func WithFaults(ctx context.Context, fault func(step string) error) context.Cont
 	return context.WithValue(ctx, faultKey{}, fault)
 }
 
+type announceKey struct{}
+
+// Announcing returns a context under which a write calls announce as its last step before it changes
+// the file. An error stops the write.
+func Announcing(ctx context.Context, announce func() error) context.Context {
+	return context.WithValue(ctx, announceKey{}, announce)
+}
+
+// proceed is asked at the point of no return.
+func (c *commit) proceed(ctx context.Context) error {
+	if announce, ok := ctx.Value(announceKey{}).(func() error); ok {
+		if err := announce(); err != nil {
+			return unwritable(c.old.Path, err)
+		}
+	}
+	return ctx.Err()
+}
+
 // Step runs one I/O step of another package, so that [WithFaults] reaches it too.
 func Step(ctx context.Context, step string, action func() error) error {
 	return newCommit(ctx, Snapshot{}, nil, nil).do(step, action)

@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -62,12 +63,12 @@ func (c *commit) publish(ctx context.Context) error {
 	if exists(temp) {
 		c.remove(temp)
 	}
-	if err := c.writeFile(temp, c.data, 0o666, nil); err != nil {
+	if err := c.writeFile(temp, c.data, cmp.Or(c.old.Mode.Perm(), 0o666), nil); err != nil {
 		return unwritable(path, err)
 	}
 	err := checkStillReal(path)
 	if err == nil {
-		err = ctx.Err()
+		err = c.proceed(ctx)
 	}
 	if err != nil {
 		c.remove(temp)

@@ -139,12 +139,20 @@ func (c *commit) rename(ctx context.Context, temp string, f *os.File) error {
 		return refusal
 	case err != nil && !exists(path):
 		return changed(path, "it was deleted")
-	case isTransient(err) || errors.Is(err, errors.ErrUnsupported):
+	case isTransient(err):
 		return errCannotRename // a reader that forbids renaming may still allow writing
+	case lacksReplaceFile(err):
+		return errCannotRename
 	case err != nil:
 		return unwritable(path, err)
 	}
 	return nil
+}
+
+// lacksReplaceFile knows the answers of file systems without that call, such as shared folders of virtual machines.
+func lacksReplaceFile(err error) bool {
+	return errors.Is(err, errors.ErrUnsupported) ||
+		errors.Is(err, windows.ERROR_INVALID_PARAMETER) || errors.Is(err, windows.ERROR_INVALID_FUNCTION)
 }
 
 func (c *commit) reopenAndRecheck(ctx context.Context) error {

@@ -26,9 +26,9 @@ type Snapshot struct {
 	Path   string
 	Exists bool
 	Bytes  []byte
-	Hash   [32]byte // SHA-256
-	Mode   fs.FileMode
-	Names  int // how many hard links lead to the file
+	Hash   [32]byte    // SHA-256
+	Mode   fs.FileMode // of a missing file, what it is to be created with, or 0 for the usual
+	Names  int         // how many hard links lead to the file
 }
 
 // Load reads the file at a real path. Given the file's first KiB, limit returns the most bytes that

@@ -157,7 +157,7 @@ func (c *commit) recheck(ctx context.Context, f *os.File) error {
 	if err := checkStillWritable(f.Name()); err != nil {
 		return err
 	}
-	return ctx.Err()
+	return c.proceed(ctx)
 }
 
 // checkContent compares the bytes themselves, which is both stricter and faster than hashing them again.

@@ -146,7 +146,8 @@ func exists(path string) bool {
 
 func isLinkMode(info fs.FileInfo) bool { return info.Mode()&fs.ModeSymlink != 0 }
 
-// Key gives all spellings of one real path the same string, for maps.
+// Key gives all spellings of one real path the same string, for maps. In a case-sensitive
+// directory on Windows or macOS two files can share one; [Names] tells those apart.
 func Key(real string) string {
 	switch runtime.GOOS {
 	case "windows":
@@ -155,6 +156,31 @@ func Key(real string) string {
 		return strings.ToUpper(norm.NFC.String(real))
 	}
 	return real
+}
+
+// Names knows the real paths that it has been given. The zero value is ready.
+type Names struct{ byKey map[string][]string }
+
+// Add returns the first spelling that it was given of this path, and whether the path is new.
+func (n *Names) Add(real string) (first string, isNew bool) {
+	if n.byKey == nil {
+		n.byKey = map[string][]string{}
+	}
+	key := Key(real)
+	for _, known := range n.byKey[key] {
+		if known == real || !areDistinct(known, real) {
+			return known, false
+		}
+	}
+	n.byKey[key] = append(n.byKey[key], real)
+	return real, true
+}
+
+// areDistinct asks the file system about two spellings. If neither exists, it cannot tell.
+func areDistinct(a, b string) bool {
+	infoA, errA := os.Lstat(a)
+	infoB, errB := os.Lstat(b)
+	return (errA == nil) != (errB == nil) || errA == nil && !os.SameFile(infoA, infoB)
 }
 
 // Within reports whether path is dir or lies below it. Both are clean and absolute.

@@ -69,6 +69,11 @@ func (d *Draft) store(ctx context.Context, c Change) error {
 		}
 	}
 	f := File{Path: c.Before.Path, Directories: c.Directories, versions: [2]version{versionOf(c.Before), versionOf(c.After)}}
+	if !c.Before.Exists {
+		f.mode = c.After.Mode.Perm()
+	} else if !c.After.Exists {
+		f.mode = c.Before.Mode.Perm()
+	}
 	hunks := compare(c.Before.Bytes, c.After.Bytes)
 	return d.spool.append(ctx, func(w io.Writer) { f.writeTo(w, hunks) })
 }
@@ -108,7 +113,7 @@ func (d *Draft) commitOne(ctx context.Context, c Change) error {
 		if err == nil {
 			err = d.spool.append(ctx, writeEnd)
 		}
-		if err != nil || d.spool.markWriting(ctx, false) != nil {
+		if err != nil || d.spool.markWriting(ctx, 1) != nil {
 			d.spool.discard(ctx)
 		}
 	}
@@ -138,7 +143,7 @@ func (d *Draft) commitSeveral(ctx context.Context) error {
 		_, err = r.each(ctx, File.checkUnwritten, func(int) {})
 	}
 	if err == nil {
-		err = d.spool.markWriting(ctx, true)
+		err = d.spool.markWriting(ctx, d.files)
 	}
 	if err == nil {
 		r, err = d.record() // which may have moved
@@ -147,7 +152,10 @@ func (d *Draft) commitSeveral(ctx context.Context) error {
 		return err
 	}
 	var batch disk.Batch
-	tried, err := r.each(ctx, func(f File) error { return f.moveTo(ctx, &batch, After) }, func(files int) {
+	tried, err := r.each(ctx, func(f File) error { return d.writeFile(ctx, &batch, f) }, func(files int) {
+		if files > serialFiles && files < d.files {
+			d.spool.syncMarks()
+		}
 		batch.Flush(ctx)
 		d.Progress(files)
 	})
@@ -157,6 +165,18 @@ func (d *Draft) commitSeveral(ctx context.Context) error {
 	r.removeDirectories(ctx, After)
 	d.finish(ctx)
 	return nil
+}
+
+func (d *Draft) writeFile(ctx context.Context, batch *disk.Batch, f File) error {
+	marked := false
+	mark := func() error {
+		marked = true
+		return d.spool.markWritten(f)
+	}
+	if err := f.moveTo(disk.Announcing(ctx, mark), batch, After); err != nil || marked {
+		return err
+	}
+	return mark() // it has changed through another hard link
 }
 
 // lockProject makes changes to several files take turns, so that none takes back what another wrote.
@@ -182,7 +202,7 @@ func (e *FailedError) Error() string { return e.Cause.Error() }
 func (e *FailedError) Unwrap() error { return e.Cause }
 
 func (d *Draft) takeBack(ctx context.Context, r record, tried int, cause error) error {
-	failure := &FailedError{cause, r.rollBack(ctx, tried)}
+	failure := &FailedError{cause, r.rollBack(ctx, tried, func(File) bool { return true })}
 	if file := d.spool.file; failure.Stuck != nil && file != nil {
 		failure.Record, d.spool.file = file.Path, nil // for recovery to try again
 		file.Release()

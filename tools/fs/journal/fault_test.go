@@ -242,3 +242,42 @@ func TestDamagedRecordCostsNoFile(t *testing.T) {
 		}
 	}
 }
+
+func TestRecoveryRestoresOnlyWhatTheDeadProcessWrote(t *testing.T) {
+	s := newSite(t, oldTree)
+	if !s.killAt(false, "create 3") { // of a.c's temporary file
+		t.Fatal("the change was not killed half way")
+	}
+	s.put("a.c", newTree["a.c"])
+	if recovery := s.recoverOne(); recovery.ChangedCount != 1 || recovery.Changed[0] != s.path("a.c") {
+		t.Errorf("got %+v", recovery)
+	}
+	want := maps.Clone(oldTree)
+	want["a.c"] = newTree["a.c"]
+	s.want(want)
+}
+
+func TestAProjectIsToldOnceOfARecoveryFromElsewhere(t *testing.T) {
+	s := killedSite(t)
+	s.journal().Recover(t.Context(), filepath.Join(s.top, "elsewhere"))
+	s.want(oldTree)
+	s.put("b.c", newTree["b.c"]) // which this time is the user's doing
+	if recovery := s.recoverOne(); recovery.Label != "test" || s.list("project")["b.c"] != newTree["b.c"] {
+		t.Errorf("got %+v and %q", recovery, s.list("project"))
+	}
+	if !s.journal().IsIdle() {
+		t.Error("the record is still open")
+	}
+}
+
+func TestRecoveryFollowsAMovedProject(t *testing.T) {
+	s := killedSite(t)
+	moved := filepath.Join(s.top, "moved")
+	s.must(os.Rename(s.path(""), moved))
+	if recoveries := s.journal().Recover(t.Context(), filepath.Join(s.top, "elsewhere")); len(recoveries) > 0 {
+		t.Errorf("another project heard of %+v", recoveries)
+	}
+	if recoveries := s.journal().Recover(t.Context(), moved); len(recoveries) != 1 || !maps.Equal(s.list("moved"), oldTree) {
+		t.Errorf("got %+v and %q", recoveries, s.list("moved"))
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -28,7 +29,9 @@ type File struct {
 	Path        string // real
 	Directories int    // how many of its parents exist only on the side where it does
 	versions    [2]version
+	mode        fs.FileMode // if it exists on one side only, its permissions there; 0 for the usual
 	hunks       frame
+	index       int // in its record
 }
 
 type version struct {
@@ -100,7 +103,7 @@ func (f File) Version(side Side, from disk.Snapshot) (disk.Snapshot, error) {
 	if hunks.failed || !fits || sha256.Sum256(data) != f.versions[side].hash {
 		return disk.Snapshot{}, fmt.Errorf("The record of the change to %s %w.", f.Path, ErrDamaged)
 	}
-	return disk.Snapshot{Path: f.Path, Exists: true, Bytes: data, Hash: f.versions[side].hash}, nil
+	return disk.Snapshot{Path: f.Path, Exists: true, Bytes: data, Hash: f.versions[side].hash, Mode: f.mode}, nil
 }
 
 // otherVersion returns the side of the change that data is not.
@@ -144,6 +147,9 @@ func (f File) moveTo(ctx context.Context, batch *disk.Batch, side Side) error {
 func write(ctx context.Context, batch *disk.Batch, now, next disk.Snapshot) error {
 	if !next.Exists {
 		return batch.Remove(ctx, now)
+	}
+	if !now.Exists {
+		now.Mode = next.Mode
 	}
 	return batch.Replace(ctx, now, next.Bytes)
 }

@@ -6,10 +6,13 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
+	"io/fs"
 	"iter"
 	"math"
 	"path/filepath"
 	"time"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
 
 // A record is the signature and then frames: the header, two for each file (its description and
@@ -56,6 +59,9 @@ func (f File) writeTo(w io.Writer, hunks []hunk) {
 	for _, v := range f.versions {
 		data = append(binary.AppendUvarint(appendFlag(data, v.exists), uint64(v.size)), v.hash[:]...)
 	}
+	if f.mode != 0 {
+		data = binary.AppendUvarint(data, uint64(f.mode))
+	}
 	writeFrame(w, writing(data))
 	writeFrame(w, func(w io.Writer) { writeHunks(w, hunks) })
 }
@@ -97,7 +103,8 @@ func appendFlag(data []byte, flag bool) []byte {
 // A record is the stored form of one change.
 type record struct {
 	Header
-	files *io.SectionReader // all that follows the header
+	files     *io.SectionReader // all that follows the header
+	movedFrom string            // if set, where the project was when the record was written
 }
 
 func readRecord(source io.ReaderAt, size int64) (record, error) {
@@ -118,7 +125,7 @@ func readRecord(source io.ReaderAt, size int64) (record, error) {
 	if d.failed {
 		return record{}, ErrDamaged
 	}
-	return record{h, io.NewSectionReader(source, frames.at, size-frames.at)}, nil
+	return record{Header: h, files: io.NewSectionReader(source, frames.at, size-frames.at)}, nil
 }
 
 func isID(id string) bool { return filepath.IsLocal(id) && id != "." && id == filepath.Base(id) }
@@ -126,20 +133,27 @@ func isID(id string) bool { return filepath.IsLocal(id) && id != "." && id == fi
 // Files yields the change's files in order. If the record is damaged, the last that it yields is an error.
 func (r record) Files() iter.Seq2[File, error] {
 	return func(yield func(File, error) bool) {
-		for frames := (frameReader{source: r.files}); ; {
+		frames := frameReader{source: r.files}
+		for index := 0; ; index++ {
 			d := frames.next().decode()
 			if !d.failed && len(d.rest) == 0 {
 				return
 			}
-			f := File{Path: d.text(), Directories: int(d.number()), hunks: frames.next()}
+			f := File{Path: d.text(), Directories: int(d.number()), hunks: frames.next(), index: index}
 			for side := range f.versions {
 				v := &f.versions[side]
 				v.exists, v.size = d.number() != 0, d.number()
 				copy(v.hash[:], d.take(int64(len(v.hash))))
 			}
+			if len(d.rest) > 0 {
+				f.mode = fs.FileMode(d.number()).Perm()
+			}
 			if d.failed || f.hunks.SectionReader == nil || !filepath.IsAbs(f.Path) {
 				yield(File{}, ErrDamaged)
 				return
+			}
+			if r.movedFrom != "" && disk.Within(r.movedFrom, f.Path) {
+				f.Path = filepath.Join(r.Project, f.Path[min(len(r.movedFrom), len(f.Path)):])
 			}
 			if !yield(f, nil) {
 				return

@@ -10,11 +10,12 @@
 //
 //	open/ID.staged   still being collected; no user's file has been touched
 //	open/ID.writing  complete, and synced if it has several files; they are being replaced
+//	open/ID.untold   taken back after a kill, of which its project has not been told
 //	done/ID          finished, and part of the history
 //
 // Its writer holds a claim on it throughout, so an open record that can be claimed has lost its
 // writer. No file is ever written unless its hash shows it to be on the other side of the change,
-// and the result has the hash of the side that is wanted. docs/safety.md describes the format.
+// and the result has the hash of the side that is wanted. docs/contributing.md describes the format.
 package journal
 
 import (
@@ -33,6 +34,7 @@ import (
 const (
 	openDir, doneDir            = "open", "done"
 	stagedSuffix, writingSuffix = ".staged", ".writing"
+	untoldSuffix                = ".untold"
 )
 
 // Bounds say how much history is kept. The oldest changes go first.

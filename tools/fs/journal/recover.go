@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
@@ -25,15 +26,17 @@ type Rollback struct {
 
 const mostListed = 10
 
-// rollBack restores those of the record's first files that have the change.
-func (r record) rollBack(ctx context.Context, files int) (result Rollback) {
+// rollBack restores those of the record's first files that were written and still have the change.
+func (r record) rollBack(ctx context.Context, files int, written func(File) bool) (result Rollback) {
 	var batch disk.Batch
 	for f, err := range r.Files() {
 		if files--; files < 0 {
 			break
 		}
-		if err == nil {
+		if err == nil && written(f) {
 			err = f.moveTo(ctx, &batch, Before)
+		} else if err == nil && f.checkUnwritten() != nil {
+			err = &ChangedError{f.Path}
 		}
 		switch {
 		case err == nil:
@@ -67,7 +70,7 @@ func (j *Journal) Recover(ctx context.Context, project string) (recoveries []Rec
 		switch filepath.Ext(path) {
 		case stagedSuffix:
 			discardAbandoned(ctx, path)
-		case writingSuffix:
+		case writingSuffix, untoldSuffix:
 			if recovery, ok := j.recoverRecord(ctx, path, project); ok {
 				recoveries = append(recoveries, recovery)
 			}
@@ -137,9 +140,14 @@ func (j *Journal) recoverRecord(ctx context.Context, path, project string) (_ Re
 	} else if !errors.Is(err, ErrDamaged) {
 		return Recovery{}, false // finished meanwhile, or for another version to end
 	}
-	ours := err != nil || entry.several && entry.Concerns(project)
+	isAway := err == nil && entry.several && !entry.follow(project)
+	ours := err != nil || entry.several && entry.concerns(project)
 	_, triedBefore := j.leftOpen.Load(path)
-	if triedBefore && !ours {
+	isUntold := filepath.Ext(path) == untoldSuffix
+	if isAway || !ours && (triedBefore || isUntold) { // it waits for a caller in its own project
+		if time.Since(entry.Time) > j.bounds.Age {
+			discardAbandoned(ctx, path)
+		}
 		return Recovery{}, false
 	}
 	file, claimErr := disk.Claim(path)
@@ -154,6 +162,10 @@ func (j *Journal) recoverRecord(ctx context.Context, path, project string) (_ Re
 		discard(ctx, file)
 		return Recovery{Rollback: Rollback{Damaged: true}}, true
 	}
+	if isUntold {
+		defer discard(ctx, file)
+		return Recovery{Header: entry.Header, Rollback: entry.rollBack(ctx, math.MaxInt, func(File) bool { return false })}, true
+	}
 	if entry.several {
 		if unlock, err := entry.lockProject(ctx); err == nil { // without it, the hashes still protect each file
 			defer unlock()
@@ -166,19 +178,53 @@ func (j *Journal) recoverRecord(ctx context.Context, path, project string) (_ Re
 		return recovery, ours
 	}
 	if entry.several {
-		recovery.Rollback = entry.rollBack(ctx, math.MaxInt)
+		recovery.Rollback = entry.rollBack(ctx, math.MaxInt, entry.written())
 	} else {
 		entry.removeDirectories(ctx, Before)
 	}
-	// What needs telling waits for a caller in its own project.
-	if recovery.Stuck != nil || !ours && (recovery.Damaged || recovery.ChangedCount > 0) && time.Since(entry.Time) < j.bounds.Age {
+	switch {
+	case recovery.Stuck != nil:
 		recovery.Record = path
 		j.leftOpen.Store(path, recovery)
 		file.Release()
 		return recovery, ours && !triedBefore
+	case entry.several && !ours:
+		_ = file.Rename(strings.TrimSuffix(path, writingSuffix)+untoldSuffix, false) // or the next call recovers it again
+		file.Release()
+	default:
+		discard(ctx, file)
 	}
-	discard(ctx, file)
 	return recovery, ours
+}
+
+// concerns is [Header.Concerns], and also true of the project that holds the files of a change made from elsewhere.
+func (r record) concerns(project string) bool {
+	for f, err := range r.Files() {
+		return r.Concerns(project) || err == nil && disk.Within(project, f.Path)
+	}
+	return r.Concerns(project)
+}
+
+// follow reports whether the record's project can be found. If its directory is gone and the caller's
+// project has a file that the record wrote, the directory was moved there, and the record follows it.
+func (r *record) follow(project string) bool {
+	if _, err := os.Stat(r.Project); err == nil {
+		return true
+	}
+	moved, written, tries := *r, r.written(), mostListed
+	moved.movedFrom, moved.Project = r.Project, project
+	for f, err := range moved.Files() {
+		if tries--; err != nil || tries < 0 {
+			break
+		}
+		if after := f.versions[After]; written(f) && after.exists && disk.HasHash(f.Path, after.size, after.hash) {
+			if disk.Within(project, f.Path) {
+				*r = moved
+			}
+			return true
+		}
+	}
+	return false
 }
 
 // inspect clears what a killed write left beside the record's files, and reports whether they all have the change.

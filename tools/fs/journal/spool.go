@@ -27,7 +27,8 @@ type spool struct {
 	place   place
 	file    *disk.Claimed // nil in memory
 	memory  bytes.Buffer
-	size    int64
+	size    int64 // without the marks
+	marks   int
 	buffer  *bufio.Writer
 	failure error // why it left the history
 }
@@ -127,12 +128,14 @@ func (s *spool) append(ctx context.Context, content func(io.Writer)) error {
 }
 
 // markWriting is the point from which recovery looks at the user's files.
-func (s *spool) markWriting(ctx context.Context, durably bool) error {
+func (s *spool) markWriting(ctx context.Context, files int) error {
+	durably := files > 1
 	return s.try(ctx, func() error {
 		if durably {
 			if err := disk.Step(ctx, "sync record", s.file.Sync); err != nil {
 				return err
 			}
+			s.addMarks(files)
 		}
 		// A new ID, so that the history is in the order in which files were written.
 		path := filepath.Join(filepath.Dir(s.file.Path), s.journal.NewID()+writingSuffix)
