@@ -34,6 +34,10 @@ func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP) // a closing terminal sends it more than once
+		defer stop()
+	}
 
 	err := rootCommand().ExecuteContext(ctx)
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {

@@ -130,7 +130,11 @@ func (c *Change) unlock() {
 func (c *Change) Add(before, after *File, shown bool) error {
 	err := c.add(before, journal.Change{After: after.snapshot})
 	if err == nil && !c.dryRun && before.Kind == Text && after.Kind == Text {
-		c.carried.Carry(c.store.Ledger, disk.Key(before.Real), before, after, shown)
+		if !before.Exists && shown {
+			c.carried.Know(c.store.Ledger, disk.Key(before.Real), after)
+		} else {
+			c.carried.Carry(c.store.Ledger, disk.Key(before.Real), before, after, shown)
+		}
 	}
 	return err
 }
@@ -170,17 +174,6 @@ func (c *Change) stage(f *File, next journal.Change) error {
 		c.written.add(f.Real, next.After, c.draft.IsUndo())
 	}
 	return c.broken
-}
-
-// FromSnapshot returns the file that the target is on one side of a change from the history.
-// Where the rules are broken, it counts as binary.
-func (t Target) FromSnapshot(snapshot disk.Snapshot) *File {
-	f := &File{Target: t, Data: snapshot.Bytes, Kind: Binary}
-	if t.Rule.Codec != nil {
-		f = t.Classify(snapshot.Bytes)
-	}
-	f.Exists, f.snapshot = snapshot.Exists, snapshot
-	return f
 }
 
 // HardLinks returns how many names a file from [Store.Load] has.

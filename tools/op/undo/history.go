@@ -24,6 +24,7 @@ type History struct {
 	project    string
 	path       *access.Path // or nil
 	unreadable report.List
+	damaged    error // the newest such record
 }
 
 // NewHistory returns the changes to a file or below a directory or, with "", those of the caller's project.
@@ -54,6 +55,9 @@ func (h *History) changes(ctx context.Context) iter.Seq[*change] {
 		for entry, err := range h.store.Journal.History() {
 			if err != nil {
 				h.unreadable.Add(err.Error())
+				if h.damaged == nil && errors.Is(err, journal.ErrDamaged) {
+					h.damaged = err
+				}
 			} else if h.includes(entry) {
 				if c := h.examine(ctx, entry); (c.names.Count > 0 || c.unreadable != nil) && !yield(c) {
 					return
@@ -105,6 +109,10 @@ func (h *History) isCallers(c *change) bool {
 func (h *History) latest(ctx context.Context) (*change, []*journal.Entry, error) {
 	others := 0
 	for c := range h.changes(ctx) {
+		if h.damaged != nil && h.path == nil {
+			return nil, nil, fmt.Errorf("Nothing was taken back, since the latest change may be one whose record cannot be read (%w). "+
+				"Name a file to take back its latest change, or ask the user to delete that record.", h.damaged)
+		}
 		if h.isCallers(c) {
 			entries, err := h.store.Journal.OpenCall(c.Entry)
 			return c, entries, err

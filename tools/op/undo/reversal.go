@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
@@ -67,7 +69,7 @@ func (r *Reversal) what() string { return fmt.Sprintf("%s of %s", r.change.Label
 
 // Stage adds every file to the change. It refuses if any cannot go back.
 func (r *Reversal) Stage(ctx context.Context, change *project.Change) error {
-	changed := report.List{Room: 2_000}
+	changed, missing := report.List{Room: 2_000}, report.List{Room: 2_000}
 	for c, err := range journal.Inverse(r.entries) {
 		var t project.Target
 		if c.Before.Path != "" {
@@ -77,11 +79,15 @@ func (r *Reversal) Stage(ctx context.Context, change *project.Change) error {
 			}
 		}
 		if errors.Is(err, disk.ErrChanged) {
-			changed.Add(t.Name)
+			if _, err := os.Lstat(t.Real); errors.Is(err, fs.ErrNotExist) {
+				missing.Add(t.Name)
+			} else {
+				changed.Add(t.Name)
+			}
 			continue
 		}
-		if err == nil && changed.Count == 0 {
-			err = r.stageFile(t, c, change)
+		if err == nil && changed.Count+missing.Count == 0 {
+			err = r.stageFile(ctx, t, c, change)
 		}
 		if err = cmp.Or(err, ctx.Err()); errors.Is(err, journal.ErrDamaged) {
 			err = fmt.Errorf("Its record in the history is damaged. Use version control. To go further back, ask the user to delete %s.", r.change.Path)
@@ -90,9 +96,16 @@ func (r *Reversal) Stage(ctx context.Context, change *project.Change) error {
 			return r.refuse(err)
 		}
 	}
+	var causes []string
+	if missing.Count > 0 {
+		causes = append(causes, fmt.Sprintf("Missing since then: %s. Put back what was deleted or moved, as all files go back together.", missing.Names()))
+	}
 	if changed.Count > 0 {
-		return r.refuse(fmt.Errorf("Later changes to %s would be lost. If codepage-bridge made them, take those back first, by naming the file. "+
-			"Otherwise change the text back with Edit or Replace. To take back an earlier change to another file, name that file (file_path, or `undo PATH`).", changed.Names()))
+		causes = append(causes, fmt.Sprintf("Later changes to %s would be lost. If codepage-bridge made them, take those back first, by naming the file. "+
+			"Otherwise change the text back with Edit or Replace.", changed.Names()))
+	}
+	if causes != nil {
+		return r.refuse(fmt.Errorf("%s To take back an earlier change to another file, name that file (file_path, or `undo PATH`).", strings.Join(causes, " ")))
 	}
 	return nil
 }
@@ -117,9 +130,14 @@ func (r *Reversal) target(ctx context.Context, real string) (project.Target, err
 	return t, err
 }
 
-func (r *Reversal) stageFile(t project.Target, c journal.Change, change *project.Change) error {
+func (r *Reversal) stageFile(ctx context.Context, t project.Target, c journal.Change, change *project.Change) error {
 	r.files++
 	now, restored := t.FromSnapshot(c.Before), t.FromSnapshot(c.After)
+	if t.IsRulesFile() && now.Exists && r.change.names.Count > 1 {
+		if err := r.checkStranded(ctx, now, restored); err != nil {
+			return err
+		}
+	}
 	switch {
 	case c.IsEmpty():
 		r.already.Add(t.Name)

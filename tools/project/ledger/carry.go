@@ -45,6 +45,16 @@ func (u *Updates) Carry(l *Ledger, key string, before, after Source, shown bool)
 	})
 }
 
+// Know records a new file, all of whose text the caller has seen.
+func (u *Updates) Know(l *Ledger, key string, file Source) {
+	version, coverage := file.Version(), Complete(file.Text())
+	*u = append(*u, func() {
+		entry := l.Hold(key)
+		defer entry.Release()
+		entry.Set(version, coverage)
+	})
+}
+
 // across works on the views, since lines that read the same may have other bytes now.
 func (c Coverage) across(before, after *codec.Text, shown bool) Coverage {
 	var splices []codec.Splice
