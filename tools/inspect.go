@@ -35,7 +35,8 @@ func (w *Workspace) Inspect(ctx context.Context, args InspectArgs) (Result, erro
 		if size > room && len(blocks) == 0 {
 			block, one.Notes = report.Clip(block, room), nil
 		} else if size > room {
-			notes = append(notes, fmt.Sprintf("The result is full after %s. Inspect %s and those after it in another call; Glob lists a directory's files.",
+			notes = append(notes, fmt.Sprintf("The result is full after %s. "+
+				"Inspect %s and those after it in another call; Glob lists a directory's files.",
 				report.Counted(len(blocks), "file"), report.Clip(one.Path, 120)))
 			break
 		}

@@ -32,7 +32,8 @@ func Diff(name string, before, after *codec.Text, room int) (diff string, cutAt 
 		if h.body.Len() > 0 {
 			fmt.Fprintf(&out, "@@ -%s +%s @@\n%s", hunkRange(oldLine, h.oldLines), hunkRange(oldLine+shift, h.newLines), &h.body)
 		}
-		if shortened = shortened || h.shortened; h.full {
+		shortened = shortened || h.shortened
+		if h.full {
 			return out.String(), max(min(oldLine+shift+h.newLines, after.Lines()), 1), shortened
 		}
 		shift += h.newLines - h.oldLines
@@ -87,7 +88,8 @@ func (h *hunk) addChange(removed, added string, focus int) {
 	h.room -= min(len(added)+strings.Count(added, "\n"), (room-h.body.Len())/2)
 	h.add('-', removed, focus)
 	cut := h.full
-	if h.room, h.full = room, false; cut {
+	h.room, h.full = room, false
+	if cut {
 		added = added[:afterLines(added, 0, h.oldLines-oldLines)]
 	}
 	h.add('+', added, focus)
@@ -103,7 +105,8 @@ func (h *hunk) add(sign byte, lines string, focus int) {
 		if !ended {
 			line += "\\ No newline at end of file\n"
 		}
-		if h.full = h.full || headerBytes+h.body.Len()+len(line) > h.room; h.full {
+		h.full = h.full || headerBytes+h.body.Len()+len(line) > h.room
+		if h.full {
 			return
 		}
 		h.body.WriteString(line)

@@ -15,7 +15,8 @@ type List struct {
 // Add counts one more. The first is named whatever the room.
 func (l *List) Add(name string) {
 	l.Count++
-	if l.Room -= len(name) + len(", "); l.Room >= 0 || l.Count == 1 {
+	l.Room -= len(name) + len(", ")
+	if l.Room >= 0 || l.Count == 1 {
 		l.names = append(l.names, name)
 	}
 }

@@ -27,7 +27,8 @@ func NewPage(offset int, headLimit *int, budget int) (*Page, error) {
 		p.limit = *headLimit
 	}
 	if p.offset < 0 || p.limit < 0 {
-		return nil, errors.New("offset and head_limit cannot be negative. offset is the number of result lines to skip; head_limit=0 means no limit.")
+		return nil, errors.New("offset and head_limit cannot be negative. " +
+			"offset is the number of result lines to skip; head_limit=0 means no limit.")
 	}
 	if p.limit == 0 || p.limit > p.budget {
 		p.limit = p.budget // a line takes at least one byte
@@ -44,10 +45,12 @@ func (p *Page) Full() bool { return p.full }
 // Add offers lines that each end in LF, and reports whether any was kept.
 func (p *Page) Add(lines []byte) (kept bool) {
 	for line := range bytes.Lines(lines) {
-		if p.full = p.seen-p.offset >= p.limit || len(p.body) > p.budget; p.full {
+		p.full = p.seen-p.offset >= p.limit || len(p.body) > p.budget
+		if p.full {
 			break
 		}
-		if p.seen++; p.seen > p.offset {
+		p.seen++
+		if p.seen > p.offset {
 			p.body, kept = append(p.body, line...), true
 		}
 	}
@@ -62,12 +65,14 @@ func (p *Page) Result(total, none string, notes []string) Result {
 	case p.seen == 0:
 		return Text(Clip(none, p.budget/4), notes...)
 	case len(p.body) == 0:
-		return Text(fmt.Sprintf("Nothing at offset %d: the whole result has %s. Give a smaller offset.", p.offset, Counted(p.seen, "line")), notes...)
+		return Text(fmt.Sprintf("Nothing at offset %d: the whole result has %s. Give a smaller offset.",
+			p.offset, Counted(p.seen, "line")), notes...)
 	case !p.full && len(p.body)+NotesSize(notes) <= p.budget:
 		return Text(string(p.body), notes...)
 	}
 	goOn := func(shown int) string {
-		return fmt.Sprintf("Result lines %d-%d shown; in all, %s. Go on with offset=%d, or narrow the search.", p.offset+1, p.offset+shown, total, p.offset+shown)
+		return fmt.Sprintf("Result lines %d-%d shown; in all, %s. Go on with offset=%d, or narrow the search.",
+			p.offset+1, p.offset+shown, total, p.offset+shown)
 	}
 	room := p.budget - NotesSize(append(notes, goOn(p.limit)))
 	body := p.body[:bytes.LastIndexByte(p.body[:min(room, len(p.body))], '\n')+1]

@@ -94,7 +94,8 @@ func (q queue[In, Out]) feed(ctx context.Context, items iter.Seq[In]) {
 		close(q.ordered)
 	}()
 	for item := range items {
-		if b.in = append(b.in, item); len(b.in) < min(1+handedOut/batchGrowth, window/cap(q.free)) {
+		b.in = append(b.in, item)
+		if len(b.in) < min(1+handedOut/batchGrowth, window/cap(q.free)) {
 			continue
 		}
 		handedOut += len(b.in)

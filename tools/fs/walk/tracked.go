@@ -25,7 +25,8 @@ func Tracked(ctx context.Context, policy *access.Policy, options Options, tops .
 				if seen[key] {
 					continue
 				}
-				if seen[key] = !e.Ignored && e.Err == nil; !yield(e) {
+				seen[key] = !e.Ignored && e.Err == nil
+				if !yield(e) {
 					return
 				}
 			}

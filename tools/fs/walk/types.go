@@ -102,7 +102,8 @@ func typePatterns(name string) ([]string, error) {
 		known = append(known, names[0])
 	}
 	if fallback == nil {
-		return nil, fmt.Errorf("The type %q is not known. Use glob instead, or one of: %s.", report.Clip(name, 100), strings.Join(known, ", "))
+		return nil, fmt.Errorf("The type %q is not known. Use glob instead, or one of: %s.",
+			report.Clip(name, 100), strings.Join(known, ", "))
 	}
 	return fallback, nil
 }

@@ -155,7 +155,8 @@ func (w traversal) link(e Entry, selected bool) (more bool) {
 func child(dir Entry, name string) Entry {
 	const separator = string(filepath.Separator)
 	e := Entry{Path: strings.TrimSuffix(dir.Path, separator) + separator + name, Rel: name, Scope: dir.Scope}
-	if e.Real = e.Path; dir.Real != dir.Path {
+	e.Real = e.Path
+	if dir.Real != dir.Path {
 		e.Real = filepath.Join(dir.Real, name)
 	}
 	if dir.Rel != "" {

@@ -32,7 +32,8 @@ func examine(t project.Target, format codec.Format, data []byte, text search.Tex
 	v := verdict{codec: format.Codec, foreign: t.ForeignEncoding(data, format), undecodable: text.Damaged() && !format.KeepInvalid}
 	if damageMatters || v.undecodable || format.Codec.Legacy() && utf8.Valid(data) {
 		found := t.DamageIn(data, format, text.Damaged())
-		if v.likeUTF8 = found.ReadsBetterAsUTF8; found.Damaged() {
+		v.likeUTF8 = found.ReadsBetterAsUTF8
+		if found.Damaged() {
 			v.damage = new(found)
 		}
 	}

@@ -96,7 +96,8 @@ func (in *Inspection) describe(file *project.File) {
 	in.LineEndings, in.Lines = file.Text().Endings().String(), file.Text().Lines()
 	in.Valid, in.ASCII = file.Malformed() == nil, file.IsASCII()
 	if file.Format.Codec != file.Rule.Codec {
-		in.Notes = append(in.Notes, fmt.Sprintf("The BOM of %s says %s, which wins over %s.", file.Name, in.Encoding, file.Rule.Codec.Name()))
+		in.Notes = append(in.Notes, fmt.Sprintf("The BOM of %s says %s, which wins over %s.",
+			file.Name, in.Encoding, file.Rule.Codec.Name()))
 	}
 	if !in.Valid {
 		in.Invalid = file.Malformed().Error()

@@ -35,7 +35,8 @@ func (c *controlLines) notes() (notes []string) {
 			report.ControlName(c.first), list(c.withControls)))
 	}
 	if c.withCR != nil {
-		notes = append(notes, fmt.Sprintf(`A lone CR (\r) is on %s. It counts as text here, but some compilers and editors end the line there.`,
+		notes = append(notes, fmt.Sprintf(`A lone CR (\r) is on %s. `+
+			`It counts as text here, but some compilers and editors end the line there.`,
 			list(c.withCR)))
 	}
 	return notes

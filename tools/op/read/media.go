@@ -37,7 +37,8 @@ func readImage(ctx context.Context, data []byte, args Selection, room *Budget) (
 		return report.Result{}, errors.New("It is an image, so pages does not apply. Leave it out.")
 	}
 	trial := *room
-	if trial.Text -= noteBytes; !trial.holdsPicture(min(len(data), media.MaxPictureBytes)) {
+	trial.Text -= noteBytes
+	if !trial.holdsPicture(min(len(data), media.MaxPictureBytes)) {
 		return report.Result{}, ErrNoRoom
 	}
 	picture, err := media.FitImage(ctx, data, min(room.images, media.MaxPictureBytes))
@@ -99,7 +100,8 @@ func pdfPage(pdf *media.Document, number, following int) section {
 
 func readNotebook(ctx context.Context, file *project.File, args Selection, room *Budget) (report.Result, error) {
 	if args.selectsLines() {
-		return report.Result{}, errors.New(`It is a notebook, so offset, limit and tail do not apply. Leave them out, or choose cells with pages, such as "1-5".`)
+		return report.Result{}, errors.New(`It is a notebook, so offset, limit and tail do not apply. ` +
+			`Leave them out, or choose cells with pages, such as "1-5".`)
 	}
 	selection, err := media.ParseSelection(args.Pages)
 	if err != nil {
@@ -127,7 +129,8 @@ func readNotebook(ctx context.Context, file *project.File, args Selection, room 
 	alone := len(selection) > 0 && len(numbers) == 1
 	list.load = func(number, _ int) section { return notebookCell(ctx, cells[number-1], number, alone) }
 	list.explain = func(flagged []int) string {
-		return fmt.Sprintf(`Long outputs are cut in %s. Read one cell alone, such as pages="%d", to get its outputs whole.`, report.Counted(len(flagged), "cell"), flagged[0])
+		return fmt.Sprintf(`Long outputs are cut in %s. `+
+			`Read one cell alone, such as pages="%d", to get its outputs whole.`, report.Counted(len(flagged), "cell"), flagged[0])
 	}
 	return list.show(ctx, args.Column, room)
 }

@@ -58,7 +58,8 @@ func (s sections) show(ctx context.Context, column int, room *Budget) (report.Re
 		case written == 0 && !complete:
 			return report.Result{}, ErrNoRoom
 		case written == 0 && skip > 0:
-			return report.Result{}, fmt.Errorf("Its %s %d ends before column %d. Give a smaller column, or go on with the next %[1]s.", s.unit, s.numbers[0], column)
+			return report.Result{}, fmt.Errorf("Its %s %d ends before column %d. Give a smaller column, or go on with the next %[1]s.",
+				s.unit, s.numbers[0], column)
 		case !complete:
 			cutAt = skip + written + 1
 		}
@@ -104,7 +105,8 @@ func (w *sectionWriter) holds(s section) bool {
 	trial := w.room
 	trial.Text -= len(s.divider()) + 1
 	for _, b := range s.blocks {
-		if trial.Text -= len(b.text) + 1; b.draw != nil {
+		trial.Text -= len(b.text) + 1
+		if b.draw != nil {
 			trial.Text -= failureBytes
 			trial.takePicture(b.leastBytes)
 		}
@@ -125,7 +127,8 @@ func (w *sectionWriter) write(s section, skip int) (written int, complete bool) 
 			if fitting != "" {
 				w.line(strings.TrimSuffix(fitting, "\n"))
 			}
-			if written += utf8.RuneCountInString(fitting); fitting != rest {
+			written += utf8.RuneCountInString(fitting)
+			if fitting != rest {
 				return written, false
 			}
 		} else if skip > 0 {

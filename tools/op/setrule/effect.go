@@ -101,7 +101,8 @@ func outcomeFor(file *project.File, before rules.Decision) (o outcome) {
 	}
 	was := before.Format(file.Data).Codec
 	line := file.Name + ": stays " + was.Name()
-	if o.recoded = was != file.Format.Codec; o.recoded {
+	o.recoded = was != file.Format.Codec
+	if o.recoded {
 		line = fmt.Sprintf("%s: %s -> %s", file.Name, was.Name(), file.Format.Codec.Name())
 	}
 	o.byBOM = !o.recoded && file.Format.Codec != file.Rule.Codec
@@ -148,7 +149,8 @@ func (r *effect) report(headline string, more []string, limit int) report.Result
 	var body strings.Builder
 	fmt.Fprintf(&body, "%s\nFiles that change codec: %d.\n", report.Clip(headline, limit/4), r.recoded)
 	shown := 0
-	for room := limit - report.ClosingNoteBytes - report.NotesSize(notes); shown < len(lines) && body.Len()+len(lines[shown]) < room; shown++ {
+	room := limit - report.ClosingNoteBytes - report.NotesSize(notes)
+	for ; shown < len(lines) && body.Len()+len(lines[shown]) < room; shown++ {
 		body.WriteString(lines[shown] + "\n")
 	}
 	if rest := len(r.unsound) + len(r.skipped) + len(r.sound) - shown; rest > 0 {
@@ -182,7 +184,8 @@ func (r *effect) notes() (notes []string) {
 	if r.missing {
 		notes = append(notes, "The file does not exist yet.")
 	} else if len(r.files) == 0 {
-		notes = append(notes, fmt.Sprintf("The pattern matches no file yet. It starts at %s, and does not reach below a deeper rules file.", report.Clip(r.root, 200)))
+		notes = append(notes, fmt.Sprintf("The pattern matches no file yet. It starts at %s, and does not reach below a deeper rules file.",
+			report.Clip(r.root, 200)))
 	}
 	return notes
 }

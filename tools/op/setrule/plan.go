@@ -41,12 +41,15 @@ func (r Request) update(current *rules.File, paths []string) (rules.Update, erro
 		return update, err
 	}
 	if r.file == nil {
-		return update, fmt.Errorf("no line has the pattern %s. Read the file, and give a pattern as it stands there.", report.Clip(r.rule.Pattern, 200))
+		return update, fmt.Errorf("no line has the pattern %s. Read the file, and give a pattern as it stands there.",
+			report.Clip(r.rule.Pattern, 200))
 	}
 	d := current.Decide(r.file.Real)
 	// A bare name is exact too, wherever the file is.
 	if update, err = current.Remove(filepath.Base(r.file.Real)); err != nil || update.Line == 0 || update.Line != d.Line {
-		return update, fmt.Errorf("no line names just %s. Decided by: %s. To remove a wider line give its pattern, or give this file its own encoding.", r.file.Name, d)
+		return update, fmt.Errorf("no line names just %s. Decided by: %s. "+
+			"To remove a wider line give its pattern, or give this file its own encoding.",
+			r.file.Name, d)
 	}
 	return update, nil
 }
@@ -69,7 +72,8 @@ func (p *Plan) headline(dryRun bool) string {
 	case p.unchanged():
 		return fmt.Sprintf("No change: line %d of %s is already `%s`.", u.Line, name, u.Text)
 	case !p.project.File.Exists:
-		done, planned, what = "Created", "create", fmt.Sprintf("%s with the line `%s`. The project root is %s.", name, u.Text, p.project.Root)
+		done, planned, what = "Created", "create", fmt.Sprintf("%s with the line `%s`. The project root is %s.",
+			name, u.Text, p.project.Root)
 	case u.Text == "":
 		done, planned, what = "Removed", "remove", fmt.Sprintf("`%s` from %s, line %d.", u.Old, name, u.Line)
 	case u.Old != "":

@@ -46,9 +46,11 @@ func NewRequest(ctx context.Context, policy *access.Policy, args Args) (r Reques
 	case (args.Pattern == "") == (args.FilePath == ""):
 		return r, errors.New("Give either pattern (such as *.c, relative to the project root) or file_path, and not both.")
 	case args.Remove && (args.Encoding != "" || len(args.Options) > 0):
-		return r, errors.New("remove takes only pattern or file_path. Leave out encoding and options, or leave out remove to change the line.")
+		return r, errors.New("remove takes only pattern or file_path. " +
+			"Leave out encoding and options, or leave out remove to change the line.")
 	case args.Encoding == "" && !args.Remove && !strings.HasPrefix(args.Pattern, "!"):
-		return r, errors.New("encoding is missing. Give one such as gbk, shift_jis, windows-1251 or utf-8; Inspect ranks a file's candidates.")
+		return r, errors.New("encoding is missing. " +
+			"Give one such as gbk, shift_jis, windows-1251 or utf-8; Inspect ranks a file's candidates.")
 	}
 	r.remove = args.Remove
 	r.rule = rules.Rule{Pattern: args.Pattern, Encoding: strings.TrimSpace(args.Encoding)}
@@ -72,7 +74,8 @@ func NewRequest(ctx context.Context, policy *access.Policy, args Args) (r Reques
 		return r, errors.New("pattern takes one pattern, not a list. Put alternatives in braces, as in *.{c,h}, or call SetRule for each.")
 	}
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(r.rule.Pattern), filepath.ToSlash(r.Root)+"/"); ok {
-		return r, fmt.Errorf("The pattern is an absolute path, but patterns start at the project root %s. Use /%s, or give file_path.", r.Root, report.Clip(rest, 300))
+		return r, fmt.Errorf("The pattern is an absolute path, but patterns start at the project root %s. Use /%s, or give file_path.",
+			r.Root, report.Clip(rest, 300))
 	}
 	return r, nil
 }
@@ -147,7 +150,8 @@ func rootForRules(ctx context.Context, policy *access.Policy, dir string) (root 
 		}
 	}
 	if root == "" {
-		return "", fmt.Errorf("No %s file stands above %s, and one is created only at a workspace root (%s). Ask the user to run `codepage-bridge init` in that project's top directory.",
+		return "", fmt.Errorf("No %s file stands above %s, and one is created only at a workspace root (%s). "+
+			"Ask the user to run `codepage-bridge init` in that project's top directory.",
 			rules.FileName, dir, strings.Join(slices.Compact(roots), ", "))
 	}
 	return root, nil

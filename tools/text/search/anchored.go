@@ -51,7 +51,8 @@ func (d *dfa) matchAt(t Text, p *plan, at cursor) (a attempt, ok bool) {
 		}
 		next := d.table[int(s)+int(c)]
 		if next == unknown {
-			if next = d.learn(s, c); next == abandoned {
+			next = d.learn(s, c)
+			if next == abandoned {
 				return a, false
 			}
 		}
@@ -81,12 +82,14 @@ func (m *Matcher) findAll(pos int, yield func(Span) bool) (next int, more bool) 
 			break
 		}
 		if a.end >= 0 {
-			if found = true; !yield(Span{at.pos, a.end}) {
+			found = true
+			if !yield(Span{at.pos, a.end}) {
 				return 0, false
 			}
 		}
 		m.overrun += a.reach - a.next.pos
-		if at = a.next; at.before <= lineEdge && (found || at.pos == len(m.text.data)) {
+		at = a.next
+		if at.before <= lineEdge && (found || at.pos == len(m.text.data)) {
 			return at.pos, true
 		}
 	}

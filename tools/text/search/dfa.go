@@ -62,11 +62,13 @@ func (d *dfa) run(t Text, p *plan, s state, i, end int) (state, int) {
 	data, alphabet := t.data[:end], d.nfa.alphabet
 	for s, i = followKnown(d.table, p, data, s, i); i < end; {
 		r, size := t.char(i)
-		if s = d.next(s, alphabet.classOf(r)); s < 0 {
+		s = d.next(s, alphabet.classOf(r))
+		if s < 0 {
 			return s, i
 		}
 		// A long code is usually followed by another.
-		if i += size; size < 3 || i == end || data[i] < utf8.RuneSelf {
+		i += size
+		if size < 3 || i == end || data[i] < utf8.RuneSelf {
 			s, i = followKnown(d.table, p, data, s, i)
 		}
 	}

@@ -166,7 +166,8 @@ func (m *Matcher) candidate(pos int) Span {
 		return Span{len(t.data), len(t.data)}
 	}
 	line := Span{t.LineStart(hit), t.NextLine(hit)}
-	if m.credit = min(m.credit+line.Start-pos-candidateCost, prefilterCredit); m.credit < 0 {
+	m.credit = min(m.credit+line.Start-pos-candidateCost, prefilterCredit)
+	if m.credit < 0 {
 		m.credit, m.prefilterFrom = prefilterCredit/4, line.End+stretchBytes
 	}
 	return line
@@ -212,13 +213,15 @@ func (m *Matcher) seekAcrossLines(pos int) (from int, verdict state) {
 	for s := m.dfa.starts[lineEdge]; pos < len(m.text.data) && m.nfa.ctx.Err() == nil; {
 		if s == m.dfa.starts[lineEdge] {
 			if m.prefiltering(pos) {
-				if pos = m.candidate(pos).Start; pos == len(m.text.data) {
+				pos = m.candidate(pos).Start
+				if pos == len(m.text.data) {
 					break
 				}
 			}
 			from, s = pos, m.dfa.startAt(pos)
 		}
-		if s, pos = m.runDFA(s, Span{pos, m.text.NextLine(pos)}); s < 0 {
+		s, pos = m.runDFA(s, Span{pos, m.text.NextLine(pos)})
+		if s < 0 {
 			return from, s
 		}
 	}

@@ -140,7 +140,8 @@ func (s *speller) spellFrom(p phrase) []needle {
 		if codes.usual == nil {
 			return needles
 		}
-		if stem = extend(codes.usual); len(stem) == needleBytes {
+		stem = extend(codes.usual)
+		if len(stem) == needleBytes {
 			break
 		}
 	}

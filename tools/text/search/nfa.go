@@ -236,7 +236,8 @@ func (n *nfa) findAll(t Text, at cursor, yield func(Span) bool) (next int, more 
 		if found && !yield(match) {
 			return 0, false
 		}
-		if at = end; found && match.Empty() {
+		at = end
+		if found && match.Empty() {
 			r, size := t.char(at.pos)
 			at = cursor{at.pos + size, n.sideOf(r)}
 		}

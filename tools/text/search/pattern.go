@@ -56,10 +56,12 @@ func Compile(source string, opts Options) (*Pattern, error) {
 		return nil, err
 	}
 	if !opts.Multiline && contains(re, isLiteralWith('\n')) {
-		return nil, errors.New(`The pattern holds a line break, but lines are searched one at a time. Set multiline to match across lines, or use $ for the end of a line.`)
+		return nil, errors.New(`The pattern holds a line break, but lines are searched one at a time. ` +
+			`Set multiline to match across lines, or use $ for the end of a line.`)
 	}
 	if instructions(re) > maxInstructions {
-		return nil, fmt.Errorf("The pattern's repeats expand to more than %d steps. Use smaller counts in {n,m}, or + and *.", maxInstructions)
+		return nil, fmt.Errorf("The pattern's repeats expand to more than %d steps. Use smaller counts in {n,m}, or + and *.",
+			maxInstructions)
 	}
 	p := &Pattern{
 		multiline: opts.Multiline && contains(re, seesBeyondLine),
@@ -102,7 +104,8 @@ func (p *Pattern) SpansLines() bool { return p.multiline }
 
 func parse(source string, opts Options) (*syntax.Regexp, error) {
 	if len(source) > maxPatternBytes {
-		return nil, fmt.Errorf("The pattern is %d bytes long, over the limit of 4 KiB. Shorten it, or split it over several searches.", len(source))
+		return nil, fmt.Errorf("The pattern is %d bytes long, over the limit of 4 KiB. Shorten it, or split it over several searches.",
+			len(source))
 	}
 	if !utf8.ValidString(source) {
 		return nil, errors.New("The pattern is not valid UTF-8. Give it in UTF-8, whatever the encoding of the files.")

@@ -124,7 +124,8 @@ func (s *prefilter) chooseProbes(needles []needle) {
 				s.probes[p], fewest = offset, hits
 			}
 		}
-		if taken[s.probes[p]] = true; p == 1 {
+		taken[s.probes[p]] = true
+		if p == 1 {
 			s.twoSuffice = fewest < negligibleOdds
 		}
 		for lane := range needles {
