@@ -83,6 +83,7 @@ func rootCommand() *cobra.Command {
 		setupCommand(),
 		doctorCommand(),
 		hookCommand(),
+		catchUpCommand(),
 	)
 	return root
 }

@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"os/exec"
 	"time"
 )
 
@@ -27,6 +28,12 @@ type System struct {
 	// Reprint returns up to maxBytes of what the program prints of files when it is run in dir with args.
 	// It runs nothing, and fails, unless the command is known to change nothing and to ask no server.
 	Reprint func(ctx context.Context, dir string, args []string, maxBytes int64) (out []byte, ok bool)
+}
+
+// IsInstalled reports whether the program is on the PATH.
+func (s *System) IsInstalled() bool {
+	_, err := exec.LookPath(s.Program)
+	return err == nil
 }
 
 // A History is the past of one checkout. It may be used concurrently.

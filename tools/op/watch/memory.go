@@ -2,172 +2,171 @@ package watch
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/gob"
-	"errors"
-	"fmt"
-	"hash/crc64"
-	"hash/fnv"
-	"os"
-	"path/filepath"
+	"encoding/binary"
+	"encoding/json"
+	"io"
+	"iter"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
-	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
 
-// A memory is what a Watch knows of a project. It lies in the user's cache folder, because each look may be
-// another process. It holds nothing of the files' text, and one that cannot be read is begun again.
+// A memory is what a conversation knows of a project. Its file is a line of JSON and then the records, in the order of a walk,
+// so that it is read and written as a stream. It holds nothing of the files' text, and what cannot be read is begun again.
 type memory struct {
-	Files                map[uint64]record // by the key of the path
-	Faults               map[uint64][]fault
+	Looked               time.Time // zero before the first look
+	GaveUp               time.Time // when the tree last proved too large
 	TrackedThoughIgnored []string
-	Begun                bool
+	Troubles             []string // which came up in the background, for the next look to tell
 
-	GaveUp time.Time // when the tree last proved too large
-	SaidSo bool      // the session has been told of GaveUp
-
-	dirty bool
+	path, from string // it is saved to path
+	recordsAt  int64  // in from, or 0 if there are none
 }
 
-// A record is one file at the last look.
+// A record is one file when it was last read.
 type record struct {
-	Identity  uint64
-	Size      int64 // by which it is recognised after a move
-	Unsettled bool  // a further change may have left the identity as it was
-	// Content is a hash of all that a finding depends on, which leaves out ASCII lines. It is 0 if the file was not read.
-	Content   uint64
-	FirstLine uint64 // a hash of the first line that is not ASCII
-
-	BOM, Endings            string
-	NonASCII, QuestionMarks int
+	rel      string
+	identity uint64 // of its stamp
+	hash     uint64 // of its content, or 0
+	earlier  uint64 // the hash before that one
+	flags    flag
+	ending   codec.Ending // if it has only one kind
+	// faults are the kinds of finding that it had, each with its number of lines.
+	faults string
 }
+
+type flag byte
 
 const (
-	notText      = 1 // as Content
-	mixedEndings = "mixed"
+	unread    flag = 1 << iota // the other fields are from before its stamp
+	unsettled                  // a further change may have left the stamp as it was
+	plain                      // it is ASCII with one kind of line ending, so it has nothing to lose
+	notText
+	needsCopy // version control cannot give it back
+	gone      // the record is to be deleted
 )
 
-// A fault is what is remembered of a finding.
-type fault struct {
-	Kind  string
-	Lines int
-	Base  string // the committed blob that the file was compared with, if it was
-}
+func (r record) has(f flag) bool { return r.flags&f != 0 }
 
-func keyOf(text string) uint64 {
-	hash := fnv.New64a()
-	hash.Write([]byte(text))
-	return hash.Sum64() | 1
-}
-
-func summarize(file *project.File) record {
-	r, endings := record{QuestionMarks: bytes.Count(file.Data, []byte("?"))}, file.Text().Endings()
-	if file.Format.BOM {
-		r.BOM = file.Format.Codec.Name()
-	}
-	if endings.Mixed() {
-		r.Endings = mixedEndings
-	} else if endings.Dominant() != "" {
-		r.Endings = endings.Dominant().Name()
-	}
-	hashed := fmt.Append(nil, file.Format.Codec.Name(), r.BOM, r.Endings)
-	for line := range bytes.Lines(file.Data) {
-		if file.Format.Codec.ASCIICompatible() && codec.IsASCII(line) {
-			continue
-		}
-		if r.NonASCII == 0 {
-			r.FirstLine = keyOf(string(bytes.TrimRight(line, "\r\n")))
-		}
-		for _, b := range line {
-			r.NonASCII += int(b >> 7)
-		}
-		hashed = append(hashed, line...)
-	}
-	r.Content = crc64.Checksum(hashed, crc64.MakeTable(crc64.ECMA)) | 2
-	return r
-}
-
-const (
-	keptSessions = 8 // for each project
-	keptFor      = 30 * 24 * time.Hour
-)
-
-func memoryPath(root, session string) (string, error) {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return "", err
-	}
-	return filepath.Join(cache, "codepage-bridge", "watch", fmt.Sprintf("%016x-%016x", keyOf(root), keyOf(session))), nil
-}
-
-// loadMemory reads a session's memory. A new session that begins takes over the project's latest,
-// so that it need not read every file again.
-func loadMemory(path string, begin bool) *memory {
-	m := &memory{}
-	file, err := os.Open(path)
-	if err != nil && begin {
-		file, err = os.Open(tidyAndFindLatest(path))
-	}
-	if err == nil {
-		if gob.NewDecoder(bufio.NewReaderSize(file, 64<<10)).Decode(m) != nil {
-			m = &memory{}
-		}
-		file.Close()
-	}
-	if m.Files == nil {
-		m.Files = map[uint64]record{}
-	}
-	if m.Faults == nil {
-		m.Faults = map[uint64][]fault{}
-	}
-	if begin {
-		m.SaidSo, m.dirty = false, true
-	}
+func openMemory(path string) *memory {
+	m := &memory{path: path}
+	m.takeOver(path)
 	return m
 }
 
-// tidyAndFindLatest removes old memories, and returns the newest of the project that path is for, or "".
-func tidyAndFindLatest(path string) string {
-	dir, name := filepath.Split(path)
-	project, _, _ := strings.Cut(name, "-")
-	entries, _ := os.ReadDir(dir) // there is none before the first look
-	var own []os.FileInfo
-	for _, entry := range entries {
-		switch info, err := entry.Info(); {
-		case err != nil:
-		case time.Since(info.ModTime()) > keptFor:
-			_ = os.Remove(filepath.Join(dir, info.Name()))
-		case strings.HasPrefix(info.Name(), project):
-			own = append(own, info)
-		}
+// takeOver reads the memory in a file, which may be another conversation's.
+func (m *memory) takeOver(from string) {
+	file, err := disk.Peek(from)
+	if err != nil {
+		return
 	}
-	if own == nil {
-		return ""
+	defer file.Close()
+	header, err := bufio.NewReader(file).ReadBytes('\n')
+	if err == nil && json.Unmarshal(header, m) == nil {
+		m.from, m.recordsAt = from, int64(len(header))
 	}
-	slices.SortFunc(own, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, info := range own[min(len(own), keptSessions-1):] {
-		_ = os.Remove(filepath.Join(dir, info.Name()))
-	}
-	return filepath.Join(dir, own[0].Name())
 }
 
-func (m *memory) saveIfDirty(path string) error {
-	if !m.dirty {
-		return nil
+func (m *memory) giveUp() error {
+	m.GaveUp = time.Now()
+	if m.recordsAt == 0 {
+		m.Looked = time.Time{}
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
+	return m.save(noRecords)
+}
+
+// A stored record is three hashes, the flags and the lengths of three texts, and then those texts.
+const fixedBytes = 3*8 + 1 + 3*2
+
+func (r record) appendTo(data []byte) []byte {
+	for _, hash := range [...]uint64{r.identity, r.hash, r.earlier} {
+		data = binary.LittleEndian.AppendUint64(data, hash)
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), "new")
+	data = append(data, byte(r.flags))
+	for _, text := range [...]string{r.rel, string(r.ending), r.faults} {
+		data = binary.LittleEndian.AppendUint16(data, uint16(len(text)))
+	}
+	return append(append(append(data, r.rel...), r.ending...), r.faults...)
+}
+
+func readRecord(in *bufio.Reader) (r record, ok bool) {
+	fixed, err := in.Peek(fixedBytes)
 	if err != nil {
-		return err
+		return r, false
 	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(gob.NewEncoder(file).Encode(m), file.Close()); err != nil {
-		return err
+	order := binary.LittleEndian
+	r = record{identity: order.Uint64(fixed), hash: order.Uint64(fixed[8:]), earlier: order.Uint64(fixed[16:]), flags: flag(fixed[24])}
+	rel, ending, faults := int(order.Uint16(fixed[25:])), int(order.Uint16(fixed[27:])), int(order.Uint16(fixed[29:]))
+	whole, err := in.Peek(fixedBytes + rel + ending + faults)
+	if err != nil {
+		return r, false
 	}
-	return os.Rename(file.Name(), path)
+	texts := string(whole[fixedBytes:])
+	r.rel, r.ending, r.faults = texts[:rel], codec.Ending(texts[rel:rel+ending]), texts[rel+ending:]
+	_, _ = in.Discard(len(whole)) // it is buffered
+	return r, r.rel != ""
+}
+
+// records yields the stored records, as far as they can be read.
+func (m *memory) records() iter.Seq[record] {
+	return func(yield func(record) bool) {
+		file, err := disk.Peek(m.from)
+		if err != nil {
+			return
+		}
+		defer file.Close()
+		in := bufio.NewReaderSize(io.NewSectionReader(file, m.recordsAt, math.MaxInt32), 64<<10)
+		for r, ok := readRecord(in); ok && yield(r); {
+			r, ok = readRecord(in)
+		}
+	}
+}
+
+// save writes the memory, with some records replaced. They come in order, and an error leaves the file as it was.
+func (m *memory) save(updates iter.Seq2[record, error]) error {
+	return disk.WriteOwn(m.path, func(w *bufio.Writer) error {
+		if err := json.NewEncoder(w).Encode(m); err != nil {
+			return err
+		}
+		write := func(r record) {
+			if !r.has(gone) {
+				_, _ = w.Write(r.appendTo(w.AvailableBuffer())) // Flush has the error
+			}
+		}
+		next, stop := iter.Pull(m.records())
+		defer stop()
+		old, more := next()
+		for update, err := range updates {
+			if err != nil {
+				return err
+			}
+			for ; more && old.rel <= update.rel; old, more = next() {
+				if old.rel != update.rel {
+					write(old)
+				}
+			}
+			write(update)
+		}
+		for ; more; old, more = next() {
+			write(old)
+		}
+		return nil
+	})
+}
+
+func noRecords(func(record, error) bool) {}
+
+func sorted(records []record) iter.Seq2[record, error] {
+	slices.SortFunc(records, func(a, b record) int { return strings.Compare(a.rel, b.rel) })
+	return func(yield func(record, error) bool) {
+		for _, r := range records {
+			if !yield(r, nil) {
+				return
+			}
+		}
+	}
 }

@@ -1,197 +1,179 @@
 package watch
 
 import (
+	"bytes"
+	"cmp"
 	"context"
-	"fmt"
+	"crypto/sha256"
+	"encoding/binary"
 	"os"
+	"path"
 	"slices"
+	"sync"
 	"time"
 
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/copies"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
-	"github.com/codepage-bridge/codepage-bridge/tools/op/check"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/past"
 )
 
-const (
-	// maxWatchedBytes leaves out the logs and dumps that would take a look's whole time.
-	maxWatchedBytes = 16 << 20
-	// longestCommand is how far back a first look goes, if it has neither a memory nor git.
-	longestCommand = 10 * time.Minute
-)
-
-// A reader judges the changed files of one look. It does not change the memory.
+// A reader judges changed files, and keeps their copies. It does not change the memory.
 type reader struct {
 	Watch
-	memory *memory
-	list   listing
-	begin  bool
-	moved  map[int64][]fault // the faults of vanished files, by size
-	past   *past.Past
+	past    *past.Past
+	copies  copies.Store
+	command Command
+	looked  time.Time // when the records were true, or zero if there are none
+	quiet   bool      // it reports nothing
+
+	rulesChanged bool
+	movedFrom    func(*project.File, uint64) record // the record of a vanished file that a new one stands for
+	commandName  func() string                      // which also notes that a command has changed files
+
+	mu       sync.Mutex
+	troubles []string
 }
 
+// A reading is the outcome for one file.
 type reading struct {
-	record record
-	faults []fault
+	record
 	DamagedFile
 }
 
-// readChanged brings the memory up to date, and returns what it did not know.
-func (w Watch) readChanged(ctx context.Context, m *memory, list listing, begin bool) (news News) {
+func (w Watch) newReader(ctx context.Context, command Command, looked time.Time) *reader {
+	r := &reader{Watch: w, past: past.New(ctx, w.Store, ""), copies: copies.Beside(w.Store.Journal), command: command, looked: looked}
+	r.past.StepsAfter = looked
+	r.commandName = sync.OnceValue(func() string {
+		name, err := r.copies.NewCommand(w.Root.Real)
+		r.cannotCopy(err)
+		return name
+	})
+	return r
+}
+
+// readChanges returns what is new in some files, and their records.
+func (w Watch) readChanges(ctx context.Context, changes []change, command Command, looked time.Time) (news News, records []record) {
 	ctx, cancel := context.WithTimeout(ctx, w.Limit)
 	defer cancel()
-	earlier := past.New(ctx, w.Store, "")
-	defer earlier.Close()
-	r := reader{Watch: w, memory: m, list: list, begin: begin, moved: map[int64][]fault{}, past: earlier}
-	for _, key := range list.vanished {
-		size := m.Files[key].Size
-		r.moved[size] = append(r.moved[size], m.Faults[key]...)
-	}
-	// If time runs out, let it be on the files that were only touched, or that a build has written in bulk.
-	rank := func(file stamped) int {
-		if before := m.Files[file.key]; before.Content != 0 && before.Size != file.stamp.Size {
-			return 0
-		}
-		return 1
-	}
-	slices.SortStableFunc(list.changed, func(a, b stamped) int { return rank(a) - rank(b) })
-	readings := slices.Collect(walk.Each(ctx, slices.Values(list.changed), func(context.Context) func(stamped) reading {
-		loader := w.Store.NewLoader()
-		return func(file stamped) reading { return r.read(loader, file) }
-	}))
-
-	keepsTimes := walk.KeepsChangeTimes(w.Root.Real)
-	for i, file := range list.changed {
+	r := w.newReader(ctx, command, looked)
+	defer r.past.Close()
+	var known, added []change
+	var vanished []record
+	for _, c := range changes {
+		r.rulesChanged = r.rulesChanged || path.Base(c.rel) == rules.FileName && c.before.rel != "" && c.before.identity != c.stamp.Sum()
 		switch {
-		case i < len(readings):
-			one := readings[i]
-			one.record.Identity, one.record.Size, one.record.Unsettled = file.stamp.Sum(), file.stamp.Size, keepsTimes && !file.stamp.Reliable
-			if m.Files[file.key], m.Faults[file.key] = one.record, one.faults; one.faults == nil {
-				delete(m.Faults, file.key)
-			}
-			if one.Findings != nil {
-				news.Files = append(news.Files, one.DamagedFile)
-			}
-		case begin || !m.Begun:
-			m.Files[file.key] = record{Identity: file.stamp.Sum()}
-			delete(m.Faults, file.key)
+		case c.isGone():
+			vanished, records = append(vanished, c.before), append(records, c.unread())
+		case looked.IsZero() && !isRecent(c.entry.Real):
+			records, news.Behind = append(records, c.unread()), true
+		case c.before.rel == "":
+			added = append(added, c)
 		default:
+			known = append(known, c)
+		}
+	}
+	r.movedFrom = r.movesAmong(vanished)
+	// If time runs out, let it be on the files that a build has written in bulk.
+	changes = slices.Concat(known, added)
+	readings := r.readAll(ctx, changes)
+	for _, one := range readings {
+		records = append(records, one.record)
+		if one.Findings != nil {
+			news.Files = append(news.Files, one.DamagedFile)
+		}
+	}
+	slices.SortFunc(news.Files, func(a, b DamagedFile) int { return cmp.Compare(a.Findings[0].Path, b.Findings[0].Path) })
+	for _, c := range changes[len(readings):] {
+		if looked.IsZero() {
+			records, news.Behind = append(records, c.unread()), true
+		} else {
 			news.Unread++
 		}
 	}
-	for _, key := range list.vanished {
-		delete(m.Files, key)
-		delete(m.Faults, key)
-	}
-	m.Begun = true
-	return news
+	news.Notes = r.takeTroubles()
+	return news, records
 }
 
-func (r reader) read(loader *project.Loader, s stamped) (one reading) {
-	before := r.memory.Files[s.key]
-	t, err := r.Store.TargetOf(s.Entry)
+func isRecent(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && time.Since(info.ModTime()) < longestCommand
+}
+
+// readAll reads the first of the files, as many as ctx leaves time for.
+func (r *reader) readAll(ctx context.Context, changes []change) []reading {
+	keepsTimes := walk.KeepsChangeTimes(r.Root.Real)
+	return slices.Collect(walk.Each(ctx, slices.Values(changes), func(context.Context) func(change) reading {
+		loader := r.Store.NewLoader()
+		var stamper walk.Stamper
+		return func(c change) reading {
+			if c.before.has(unread) && r.quiet {
+				c.entry = r.entry(c.rel)
+				c.stamp, _ = stamper.Stamp(c.entry.Real)
+				if c.stamp.Sum() != c.before.identity { // the next look deals with it
+					return reading{record: c.before}
+				}
+			}
+			one := r.read(loader, c)
+			one.rel, one.identity = c.rel, c.stamp.Sum()
+			if keepsTimes && !c.stamp.Reliable {
+				one.flags |= unsettled
+			}
+			return one
+		}
+	}))
+}
+
+func (r *reader) read(loader *project.Loader, c change) (one reading) {
+	t, err := r.Store.TargetOf(c.entry)
 	var file *project.File
 	if err == nil {
-		file, err = loader.Load(t, s.Entry)
+		file, err = loader.Load(t, c.entry)
 	}
-	if err != nil || file.Kind != project.Text { // the tools name what cannot be read, when it is needed
-		return reading{record: record{Content: notText}}
+	before := c.before
+	wasText := before.hash != 0 && !before.has(notText)
+	if err != nil || file.Kind != project.Text && !wasText { // the tools name what cannot be read, when it is needed
+		return reading{record: record{hash: 1, flags: notText}}
 	}
-	if one.record = summarize(file); one.record.Content == before.Content {
-		return reading{record: one.record, faults: r.memory.Faults[s.key]}
+	one.record = summarize(file)
+	if before.rel == "" {
+		before = r.movedFrom(file, one.hash)
 	}
-	// Asking whether a sound file reads better in another encoding is most of the cost of a check. A file
-	// whose first non-ASCII line is as it was has not been converted, so the answer would be old.
-	var findings []check.Finding
-	maybeConverted := !r.begin && (one.record.FirstLine != before.FirstLine || before.Content == 0)
-	if maybeConverted || file.Malformed() != nil || file.Damage().Damaged() {
-		findings = check.Misfits(file)
+	unchanged := one.hash == before.hash && before.rel == c.rel
+	if unchanged && !before.has(unread) {
+		before.flags &^= unsettled
+		return reading{record: before}
 	}
-	var changes []check.Finding
-	v, changed, err := r.past.Base(file) // a repository that cannot be read leaves the file's own faults
-	tracked, base := err == nil && (!changed || v.Path != ""), fmt.Sprint(keyOf(string(v.Data)))
-	if err == nil && changed && v.Name != "" {
-		changes = check.Compare(r.past.FileThen(file, v), file, v)
+	one.earlier = before.hash
+	if unchanged {
+		one.earlier = before.earlier
 	}
-	if !tracked && findings == nil && before.Content > notText {
-		changes = append(changes, one.record.changesFrom(before, file.Name)...)
-	}
-	for _, f := range findings {
-		one.faults = append(one.faults, fault{Kind: f.Kind, Lines: f.LineCount})
-	}
-	for _, f := range changes {
-		one.faults = append(one.faults, fault{f.Kind, f.LineCount, base})
-	}
-	if findings = append(findings, changes...); !r.begin && findings != nil {
-		one.DamagedFile = r.newAmong(findings, s, file, base)
+	v := visit{reader: r, file: file, now: one.record, before: before, moved: before.rel != "" && before.rel != c.rel}
+	one.DamagedFile, one.faults = v.judge()
+	if v.keepCopies() {
+		one.flags |= needsCopy
 	}
 	return one
 }
 
-// newAmong leaves out the findings that are old, or no damage. base is the file's committed blob.
-func (r reader) newAmong(findings []check.Finding, s stamped, file *project.File, base string) (damaged DamagedFile) {
-	before, existed := r.memory.Files[s.key]
-	known := r.memory.Faults[s.key]
-	unknown := existed && before.Content == 0 || !r.memory.Begun
-	if !existed {
-		known = r.moved[s.stamp.Size]
+func summarize(file *project.File) record {
+	r := record{hash: hashOf(file.Data)}
+	if file.Kind != project.Text {
+		r.flags = notText
+		return r
 	}
-	// A difference from an earlier commit has been committed since, so the same finding now is more damage.
-	known = slices.DeleteFunc(slices.Clone(known), func(old fault) bool { return old.Base != "" && old.Base != base })
-	if unknown || r.FromGit {
-		committed, ok := r.committedFaults(file)
-		known, unknown = slices.Concat(known, committed), unknown && !ok
+	endings := file.Text().Endings()
+	if !endings.Mixed() && file.Format.Codec.ASCIICompatible() {
+		r.ending = endings.Dominant()
 	}
-	if info, err := os.Stat(s.Real); unknown && !r.memory.Begun && err == nil && time.Since(info.ModTime()) > longestCommand {
-		return damaged
+	if !endings.Mixed() && file.Format.Codec.ASCIICompatible() && codec.IsASCII(file.Data) && bytes.IndexByte(file.Data, 0) < 0 {
+		r.flags = plain
 	}
-	// A patch or a log that a command writes, where no rule expects a file, holds whatever it was given.
-	isOutput := file.Rule.Line == 0 && (!existed || len(known) > 0)
-	for _, f := range findings {
-		switch {
-		case slices.ContainsFunc(known, func(old fault) bool { return old.Kind == f.Kind && old.Lines >= f.LineCount }):
-		case isOutput && slices.Contains([]string{check.KindInvalid, check.KindMixed, check.KindReadsBetter}, f.Kind):
-		case r.list.rulesChanged && (f.Kind == check.KindEncodingChanged || f.Kind == check.KindBOMChanged): // a conversion, with its rule
-		default:
-			damaged.Findings, damaged.MaybeOlder = append(damaged.Findings, f), unknown
-		}
-	}
-	damaged.Findings = oneForEachFault(damaged.Findings, file)
-	return damaged
+	return r
 }
 
-// committedFaults returns the faults that a file has in the revision, if it is there.
-func (r reader) committedFaults(file *project.File) (faults []fault, ok bool) {
-	v, changed, err := r.past.Base(file)
-	if err != nil || changed && v.Path == "" {
-		return nil, false
-	}
-	if changed {
-		file = file.Classify(v.Data)
-	}
-	for _, f := range check.Misfits(file) {
-		faults = append(faults, fault{Kind: f.Kind, Lines: f.LineCount})
-	}
-	return faults, true
-}
+func hashOf(data []byte) uint64 { return shorten(sha256.Sum256(data)) }
 
-// changesFrom stands in for a comparison where git has no earlier version, as far as two records can.
-func (now record) changesFrom(before record, name string) (findings []check.Finding) {
-	add := func(kind, what string, args ...any) {
-		message := fmt.Sprintf("%s %s. If that was not meant, change it back; git has no copy to restore.", name, fmt.Sprintf(what, args...))
-		findings = append(findings, check.Finding{Path: name, Kind: kind, Message: message})
-	}
-	if now.Endings != before.Endings && before.Endings != "" && now.Endings != "" && before.Endings != mixedEndings {
-		add(check.KindEndingChanged, "had %s line endings, and has %s ones now", before.Endings, now.Endings)
-	}
-	if now.BOM != before.BOM && now.BOM == "" {
-		add(check.KindBOMChanged, "lost its %s BOM", before.BOM)
-	} else if now.BOM != before.BOM {
-		add(check.KindBOMChanged, "is %s with a BOM now", now.BOM)
-	}
-	// One ? stands for a character of up to three bytes.
-	if lost := before.NonASCII - now.NonASCII; now.BOM == before.BOM && 2*lost > before.NonASCII && 3*(now.QuestionMarks-before.QuestionMarks) >= lost {
-		add(check.KindReplacementCharacters, "has had non-ASCII text replaced by ?")
-	}
-	return findings
-}
+func shorten(hash [sha256.Size]byte) uint64 { return binary.LittleEndian.Uint64(hash[:]) }

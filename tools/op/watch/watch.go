@@ -1,38 +1,53 @@
-// Package watch reports the damage that a shell command has done.
+// Package watch reports the damage that a shell command has done, and keeps the copies from which it can be repaired.
+//
+//   - A memory (memory.go) has a record of each file as the conversation last saw it.
+//   - list.go stamps the tree, and finds the files that differ from their records.
+//   - A reader (read.go) compares each of those with the version of its record, and keep.go brings its copies up to date.
+//
+// No step holds more than the changed files' records, or more than one file's text for each processor.
 package watch
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"iter"
-	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/cache"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/copies"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/check"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
-// A Watch finds the damage that a project's files have taken since it last looked. It stamps every
-// file, reads only those whose stamp has changed, and reports the findings that they did not have before.
+// A Watch is one conversation's view of one project.
 type Watch struct {
-	Store   *project.Store
-	Root    access.Path
-	Session string        // whoever looks; each has a memory of its own
-	Limit   time.Duration // for listing the files, and again for reading the changed ones
-	// FromGit says that files may have been checked out, so that what the last commit has is old.
-	FromGit bool
+	Store        *project.Store
+	Root         access.Path
+	Conversation cache.Conversation
+	Limit        time.Duration // for listing the files, and again for reading the changed ones
 }
+
+// A Command is what is known of the command that has run.
+type Command int
+
+// The kinds of command.
+const (
+	Any       Command = iota
+	ChecksOut         // some files may come from version control, so the damage that they have there is old
+	Restores          // all that it wrote is what version control had put aside
+)
 
 // News is what one look has found.
 type News struct {
-	Files    []DamagedFile
-	Unread   int  // changed files that there was no time for; the next look reads them
-	TooLarge bool // the files could not be listed in time. It is said once
+	Files  []DamagedFile
+	Notes  []string // each is given once
+	Unread int      // changed files that there was no time for; the next look reads them
+	// Behind is set if some files have never been read. [Watch.CatchUp] does that.
+	Behind bool
 }
 
 // A DamagedFile has the new findings of one file.
@@ -41,128 +56,151 @@ type DamagedFile struct {
 	MaybeOlder bool // nothing is known of the file as it was
 }
 
-// retryAfter is how long a tree that was too large is left alone. Its first listing may have met a cold cache.
-const retryAfter = 10 * time.Minute
+const (
+	// retryAfter is how long a tree that was too large is left alone. Its first listing may have met a cold cache.
+	retryAfter = 10 * time.Minute
+	// longestCommand is how far back a look goes that has no memory.
+	longestCommand = 10 * time.Minute
+	// batchFiles are read between two updates of the memory.
+	batchFiles = 2000
+)
 
-// Begin notes the files as they are, and reports nothing.
-func (w Watch) Begin(ctx context.Context) error {
-	_, err := w.look(ctx, true)
+// Begin notes the files as they are, and reports no damage. It reads them for a moment, and leaves the rest to [Watch.CatchUp].
+func (w Watch) Begin(ctx context.Context) (news News, err error) {
+	listed := false
+	err = w.withMemory(ctx, func(m *memory) (err error) {
+		if latest := cache.Latest(w.Root.Real); m.Looked.IsZero() && latest != "" {
+			m.takeOver(latest) // so that not every file has to be read again
+		}
+		listed, err = w.start(ctx, m)
+		return err
+	})
+	if err != nil || !listed {
+		return news, err
+	}
+	_ = copies.Beside(w.Store.Journal).Prune() // which has made no copy yet, and so cannot fail
+	moment, cancel := context.WithTimeout(ctx, w.Limit/10)
+	defer cancel()
+	return w.catchUp(ctx, moment)
+}
+
+// start records every file that is new or changed as unread.
+func (w Watch) start(ctx context.Context, m *memory) (listed bool, err error) {
+	if time.Since(m.GaveUp) < retryAfter {
+		return false, m.save(noRecords)
+	}
+	listing, cancel := context.WithTimeout(ctx, w.Limit)
+	defer cancel()
+	m.TrackedThoughIgnored, m.Looked = w.trackedThoughIgnored(listing), time.Now()
+	store := copies.Beside(w.Store.Journal)
+	lacksCopy := func(r record) bool { return r.has(needsCopy) && !store.Off() && !store.Has(w.path(r.rel), copies.Seen) }
+	err = m.save(func(yield func(record, error) bool) {
+		for c := range w.changes(listing, m, lacksCopy) {
+			if !yield(c.unread(), nil) {
+				return
+			}
+		}
+		if listing.Err() != nil {
+			yield(record{}, listing.Err())
+		}
+	})
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return false, m.giveUp()
+	}
+	return err == nil, err
+}
+
+// CatchUp reads the files that have never been read. Looks may go on meanwhile.
+func (w Watch) CatchUp(ctx context.Context) error {
+	_, err := w.catchUp(ctx, ctx)
 	return err
 }
 
-// Look reports what is new since Begin or the last Look.
-func (w Watch) Look(ctx context.Context) (News, error) { return w.look(ctx, false) }
+func (w Watch) catchUp(ctx, reading context.Context) (news News, err error) {
+	r := w.newReader(reading, Any, time.Time{})
+	defer r.past.Close()
+	r.quiet = true
+	for after := ""; err == nil; {
+		var batch []change
+		err = w.withMemory(ctx, func(m *memory) error {
+			batch = w.unreadAfter(m, after)
+			return nil
+		})
+		if news.Behind = len(batch) > 0; !news.Behind || reading.Err() != nil {
+			break
+		}
+		after = batch[len(batch)-1].rel
+		readings := r.readAll(reading, batch)
+		if len(readings) < len(batch) {
+			after = ""
+		}
+		err = w.withMemory(ctx, func(m *memory) error {
+			m.Troubles = append(m.Troubles, r.takeTroubles()...)
+			return m.save(stillUnread(m, readings))
+		})
+	}
+	return news, err
+}
 
-func (w Watch) look(ctx context.Context, begin bool) (news News, err error) {
-	path, err := memoryPath(w.Root.Real, w.Session)
-	if err != nil {
-		return news, err
+// stillUnread yields the records of those readings whose files no look has dealt with meanwhile.
+func stillUnread(m *memory, readings []reading) iter.Seq2[record, error] {
+	var records []record
+	for old := range m.records() {
+		for len(readings) > 0 && readings[0].rel < old.rel {
+			readings = readings[1:]
+		}
+		if len(readings) > 0 && readings[0].rel == old.rel && readings[0].identity == old.identity && old.has(unread) {
+			records = append(records, readings[0].record)
+		}
 	}
-	if unlock, err := disk.Lock(ctx, path); err == nil { // without it, two looks may report the same
-		defer unlock()
+	return sorted(records)
+}
+
+// Look reports what is new since Begin or the last Look.
+func (w Watch) Look(ctx context.Context, command Command) (news News, err error) {
+	err = w.withMemory(ctx, func(m *memory) (err error) {
+		news, err = w.look(ctx, m, command)
+		return err
+	})
+	news.Notes = slices.DeleteFunc(news.Notes, func(note string) bool { return !w.Conversation.Add(w.Root.Real + cause(note)) })
+	return news, err
+}
+
+func (w Watch) look(ctx context.Context, m *memory, command Command) (news News, err error) {
+	tooLarge := News{Notes: []string{fmt.Sprintf("The project is too large to check for damage after each command (listing it takes over %v). "+
+		"If a command changes a file, run `codepage-bridge check FILE` yourself.", w.Limit)}}
+	if time.Since(m.GaveUp) < retryAfter {
+		return tooLarge, nil
 	}
-	m := loadMemory(path, begin)
-	if time.Since(m.GaveUp) < retryAfter && (begin || m.SaidSo) {
-		return news, m.saveIfDirty(path)
-	}
-	var list listing
-	if time.Since(m.GaveUp) >= retryAfter {
-		list = w.list(ctx, m, begin)
-	}
+	listing, cancel := context.WithTimeout(ctx, w.Limit)
+	defer cancel()
+	began := time.Now()
+	changes := slices.Collect(w.changes(listing, m, nil))
 	if ctx.Err() != nil {
 		return news, ctx.Err()
 	}
-	if !list.complete {
-		news.TooLarge = !begin && !m.SaidSo
-		m.GaveUp, m.SaidSo, m.dirty = time.Now(), !begin, true
-		return news, m.saveIfDirty(path)
+	if listing.Err() != nil {
+		return tooLarge, m.giveUp()
 	}
-	if len(list.changed) > 0 || list.vanished != nil {
-		news, m.dirty = w.readChanged(ctx, m, list, begin), true
+	if len(changes) == 0 && m.Troubles == nil && !m.Looked.IsZero() {
+		return news, nil
 	}
-	return news, m.saveIfDirty(path)
+	news, records := w.readChanges(ctx, changes, command, m.Looked)
+	news.Notes, m.Troubles = append(m.Troubles, news.Notes...), nil
+	if news.Unread == 0 {
+		m.Looked = began
+	}
+	return news, m.save(sorted(records))
 }
 
-// A listing is the outcome of the walk.
-type listing struct {
-	complete     bool
-	changed      []stamped
-	vanished     []uint64 // keys
-	rulesChanged bool
-}
-
-type stamped struct {
-	walk.Entry
-	key   uint64 // 0 for a file that is gone or too large
-	stamp walk.Stamp
-}
-
-func (w Watch) list(ctx context.Context, m *memory, begin bool) (list listing) {
-	ctx, cancel := context.WithTimeout(ctx, w.Limit)
-	defer cancel()
-	if begin {
-		m.TrackedThoughIgnored, m.dirty = w.trackedThoughIgnored(ctx), true
+// withMemory holds the memory's lock, without which two looks might report the same.
+func (w Watch) withMemory(ctx context.Context, use func(*memory) error) error {
+	path, err := w.Conversation.File(w.Root.Real)
+	if err != nil {
+		return err
 	}
-	newWorker := func(context.Context) func(walk.Entry) stamped {
-		var stamper walk.Stamper
-		return func(e walk.Entry) stamped {
-			stamp, err := stamper.Stamp(e.Real)
-			if err != nil || stamp.Size > maxWatchedBytes {
-				return stamped{}
-			}
-			return stamped{e, keyOf(e.Real), stamp}
-		}
+	if unlock, err := disk.Lock(ctx, path); err == nil {
+		defer unlock()
 	}
-	seen := make([]uint64, 0, len(m.Files))
-	for file := range walk.Each(ctx, w.files(ctx, m.TrackedThoughIgnored), newWorker) {
-		before, known := m.Files[file.key]
-		if known {
-			seen = append(seen, file.key)
-		}
-		if file.key != 0 && (before.Identity != file.stamp.Sum() || before.Unsettled || begin && before.Content == 0) {
-			list.changed = append(list.changed, file)
-			list.rulesChanged = list.rulesChanged || filepath.Base(file.Real) == rules.FileName && before.Identity != file.stamp.Sum()
-		}
-	}
-	if list.complete = ctx.Err() == nil; len(seen) != len(m.Files) {
-		missing := maps.Clone(m.Files)
-		for _, key := range seen {
-			delete(missing, key)
-		}
-		list.vanished = slices.Collect(maps.Keys(missing))
-	}
-	return list
-}
-
-// files yields the files that check would read. One that a link leads to comes under its own path.
-func (w Watch) files(ctx context.Context, extra []string) iter.Seq[walk.Entry] {
-	tops := []access.Path{w.Root}
-	for _, real := range extra {
-		if top, err := w.Store.Policy.Locate(ctx, real, access.Reading); err == nil && !top.IsDir {
-			tops = append(tops, top)
-		}
-	}
-	return func(yield func(walk.Entry) bool) {
-		for _, top := range tops {
-			for e := range walk.Tree(ctx, w.Store.Policy, top, walk.Options{}) {
-				if !e.Ignored && e.Err == nil && e.Path == e.Real && !yield(e) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// trackedThoughIgnored lists the files that only git can name, so that a look need not run it.
-func (w Watch) trackedThoughIgnored(ctx context.Context) (paths []string) {
-	listed := map[string]bool{}
-	for e := range walk.Tree(ctx, w.Store.Policy, w.Root, walk.Options{}) {
-		listed[e.Real] = !e.Ignored
-	}
-	for e := range walk.Tracked(ctx, w.Store.Policy, walk.Options{}, w.Root) {
-		if !e.Ignored && e.Err == nil && !listed[e.Real] {
-			paths = append(paths, e.Real)
-		}
-	}
-	return paths
+	return use(openMemory(path))
 }

@@ -1,8 +1,10 @@
 package watch
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -33,7 +35,7 @@ func newWatch(t *testing.T) (_ Watch, put func(name, content string)) {
 }
 
 func look(t *testing.T, w Watch) News {
-	news, err := w.Look(t.Context())
+	news, err := w.Look(t.Context(), Any)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,10 +47,10 @@ const mixed = "// \xd6\xd0\xce\xc4\n// 关闭连接\n"
 func TestAWatchOutOfTimeSaysSoOnce(t *testing.T) {
 	w, _ := newWatch(t)
 	w.Limit = 0
-	if err := w.Begin(t.Context()); err != nil {
+	if _, err := w.Begin(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	if first, second := look(t, w), look(t, w); !first.TooLarge || second.TooLarge {
+	if first, second := look(t, w), look(t, w); !strings.Contains(fmt.Sprint(first.Lines()), "too large") || second.Lines() != nil {
 		t.Errorf("first %+v, then %+v", first, second)
 	}
 }
@@ -56,16 +58,16 @@ func TestAWatchOutOfTimeSaysSoOnce(t *testing.T) {
 func TestEachSessionIsToldOfDamage(t *testing.T) {
 	one, put := newWatch(t)
 	two := one
-	two.Session = "two"
+	two.Conversation = "two"
 	for _, w := range []Watch{one, two} {
-		if err := w.Begin(t.Context()); err != nil {
+		if _, err := w.Begin(t.Context()); err != nil {
 			t.Fatal(err)
 		}
 	}
 	put("a.c", mixed)
 	for _, w := range []Watch{one, two} {
 		if news := look(t, w); len(news.Files) != 1 || news.Files[0].MaybeOlder {
-			t.Errorf("session %q: %+v", w.Session, news)
+			t.Errorf("session %q: %+v", w.Conversation, news)
 		}
 	}
 }

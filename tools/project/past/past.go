@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"os/exec"
 	"path/filepath"
 	"sync"
 	"time"
@@ -119,6 +118,11 @@ func failureOnly(err error) error {
 	return err
 }
 
+// SameCheckout reports whether a file belongs to the checkout of a folder, and not to one that is nested in it.
+func (p *Past) SameCheckout(file, dir string) bool {
+	return p.sourceOf(filepath.Dir(file)) == p.sourceOf(dir)
+}
+
 func (p *Past) sourceOf(dir string) *source {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -136,7 +140,7 @@ func (p *Past) sourceOf(dir string) *source {
 func (p *Past) newSource(c checkout.Checkout) *source {
 	s := &source{Checkout: c}
 	s.history = sync.OnceValues(func() (_ vcs.History, err error) {
-		if _, err := exec.LookPath(c.Program); err != nil {
+		if !c.IsInstalled() {
 			return nil, &UnavailableError{c.Top, c.Program}
 		}
 		s.opened, err = c.Open(p.ctx, c.Top, p.store.MaxTextBytes)

@@ -4,7 +4,7 @@
 //   - [Session.After] reports the damage that a command did, and gives hints.
 //   - [Session.Guidance] is the part of the model's instructions that is about the shell.
 //
-// Each hook is another process, so what must be remembered lies in the user's cache folder.
+// Each hook is another process, so package cache has what must be remembered.
 package shell
 
 import (
@@ -20,6 +20,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/cache"
 )
 
 // The client's tools that run commands.
@@ -47,16 +48,16 @@ type Call struct {
 
 // Start prepares a conversation. envFile is $CLAUDE_ENV_FILE, which only a SessionStart hook has, or "".
 func (s Session) Start(ctx context.Context, envFile string) (err error) {
-	if !s.hasLegacyRule() {
+	if !s.hasRules() {
 		return nil
 	}
-	s.memory().reset() // after a compaction the model has lost its hints
+	s.conversation().Forget() // after a compaction the model has lost its hints
 	if s.Filter && envFile != "" {
 		if err = InstallFilter(envFile, s.Program); err == nil {
-			s.memory().add(filterInstalled)
+			s.conversation().Add(filterInstalled)
 		}
 	}
-	if _, failure := s.Workspace.NewDamage(ctx, tools.WatchArgs{Dir: s.Dir, Session: s.ID, Begin: true}); failure != nil {
+	if failure := s.beginWatch(ctx); failure != nil {
 		err = errors.Join(err, fmt.Errorf("Files will not be checked for damage after shell commands: %w", failure))
 	}
 	return err
@@ -64,14 +65,12 @@ func (s Session) Start(ctx context.Context, envFile string) (err error) {
 
 // After returns what to tell the model after a command, or "".
 func (s Session) After(ctx context.Context, call Call) string {
-	if !s.hasLegacyRule() {
+	if !s.hasRules() {
 		return ""
 	}
-	// Start has told the user if this cannot work.
-	lines, _ := s.Workspace.NewDamage(ctx, tools.WatchArgs{Dir: s.Dir, Session: s.ID, FromGit: checksOut(split(call.Command, call.Tool))})
+	lines := s.notice(ctx, call)
 	for _, h := range hints(call, s.invocation(call.Tool), call.Tool == Bash && s.filtering()) {
-		if given := s.Agent + "\x00" + h.cause; !s.memory().has(given) {
-			s.memory().add(given)
+		if s.hasLegacyRule() && s.conversation().Add(s.Agent+"\x00"+h.cause) {
 			lines = append(lines, h.text)
 		}
 	}
@@ -79,22 +78,12 @@ func (s Session) After(ctx context.Context, call Call) string {
 }
 
 // filtering reports whether the Bash tool's output is decoded. It is not if the rules came after the conversation began.
-func (s Session) filtering() bool { return s.Filter && s.memory().has(filterInstalled) }
+func (s Session) filtering() bool { return s.Filter && s.conversation().Has(filterInstalled) }
 
-// checksOut reports whether commands bring files from git, and commit nothing of their own.
-func checksOut(commands []command) (found bool) {
-	const verbs = " checkout switch restore reset stash pull merge rebase revert cherry-pick bisect submodule "
-	for _, c := range commands {
-		if agent.ProgramName(c.words[0]) != "git" {
-			continue
-		}
-		if slices.Contains(c.words, "commit") {
-			return false
-		}
-		found = found || slices.ContainsFunc(c.words, func(word string) bool { return word != "" && strings.Contains(verbs, " "+word+" ") })
-	}
-	return found
-}
+func (s Session) conversation() cache.Conversation { return cache.Conversation(s.ID) }
+
+// filterInstalled is one of a conversation's facts. The others are what each agent has been told.
+const filterInstalled = "filter"
 
 // Guidance tells the model how the shell and legacy text go together. It is "" without a legacy rule.
 func (s Session) Guidance() string {
@@ -107,6 +96,11 @@ func (s Session) Guidance() string {
 	}
 	return fmt.Sprintf("%s put `%s run --` before a program such as git or a compiler to read what it prints. "+
 		"Inside a pipeline text keeps its legacy bytes; `%s cat FILE` and its `grep PATTERN` give a pipeline UTF-8.", where, s.invocation(tool), s.invocation(Bash))
+}
+
+func (s Session) hasRules() bool {
+	path, _ := rules.Find(s.Dir)
+	return path != ""
 }
 
 // hasLegacyRule reports whether some of the project's files are in another encoding than UTF-8.

@@ -1,0 +1,168 @@
+package watch
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/copies"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/check"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
+)
+
+// keepCopies brings a file's copies up to date, and reports whether it needs one.
+func (v *visit) keepCopies() (needed bool) {
+	path := v.file.Real
+	needed = !v.now.has(plain) && !v.now.has(notText) && (v.ownWrite || !v.isCommitted())
+	if v.copies.Off() {
+		return needed
+	}
+	seen := v.copyIn(copies.Seen)
+	if seen != nil && needed && v.lost == nil && bytes.Equal(seen.Data, v.file.Data) {
+		return needed
+	}
+	var sound []copies.Copy
+	for _, slot := range copies.Sound {
+		if c := v.copyIn(slot); c != nil && v.isWorseThan(c) {
+			sound = append(sound, *c)
+		}
+	}
+	// An editor may have done the damage while no conversation was looking.
+	if seen != nil && !v.ownWrite && (v.lost == nil || !bytes.Equal(seen.Data, v.lost.Data)) && v.isWorseThan(seen) {
+		sound = append(sound, *seen)
+	}
+	if v.lost != nil {
+		sound = append(sound, copies.Copy{Path: v.lost.Path, Time: v.timeOfLost(), Command: v.commandName(), Data: v.lost.Data})
+	}
+	// The oldest has most of what is lost, and the newest have the latest edits.
+	if excess := len(sound) - len(copies.Sound); excess > 0 {
+		sound = slices.Delete(sound, 1, 1+excess)
+	}
+	for i, slot := range copies.Sound {
+		if i >= len(sound) {
+			v.copies.Drop(path, slot)
+		} else if v.cannotCopy(v.copies.Put(path, slot, sound[i])) {
+			return needed
+		}
+	}
+	if needed {
+		v.cannotCopy(v.copies.Put(path, copies.Seen, copies.Copy{Path: path, Time: time.Now(), Data: v.file.Data}))
+	} else if seen != nil {
+		v.copies.Drop(path, copies.Seen)
+	}
+	return needed
+}
+
+func (v *visit) timeOfLost() time.Time {
+	if v.lost.Time != nil && !v.lost.Committed && v.lost.Time().After(v.looked) {
+		return v.lost.Time()
+	}
+	return v.looked
+}
+
+func (v *visit) isWorseThan(c *copies.Copy) bool {
+	version := vcs.Version{Path: c.Path, Data: c.Data}
+	return len(check.Compare(v.fileThen(version), v.file, version)) > 0
+}
+
+// isCommitted reports whether version control has the file as it is.
+func (v *visit) isCommitted() bool {
+	base, changed, err := v.past.Base(v.file)
+	if err != nil {
+		v.trouble(historyFails, err)
+	}
+	return err == nil && base.Name != "" && (!changed || base.Path == v.file.Real && bytes.Equal(base.Data, v.file.Data))
+}
+
+// lastWritten returns the hash of what the bridge has last written to the file since the last look, or 0.
+func (v *visit) lastWritten() (hash uint64) {
+	when := v.looked
+	if steps := v.past.Steps(v.file); len(steps) > 0 {
+		hash, when = shorten(steps[0].Hash(journal.After)), steps[0].Time
+	}
+	if written := v.copyIn(copies.Written); written != nil && written.Time.After(when) {
+		return hashOf(written.Data)
+	}
+	return hash
+}
+
+func (v *visit) copyIn(slot copies.Slot) *copies.Copy {
+	c, err := v.copies.Get(v.file.Real, slot)
+	if err != nil {
+		v.trouble("A copy that the bridge kept for Repair cannot be read, and is made anew", err)
+		v.copies.Drop(v.file.Real, slot)
+	}
+	return c
+}
+
+// moveCopies gives a moved file the copies of its old place. They stay there too, as the move may be half of a rewrite.
+func (v *visit) moveCopies() {
+	for _, slot := range copies.Slots {
+		if c, _ := v.copies.Get(v.path(v.before.rel), slot); c != nil {
+			v.cannotCopy(v.copies.Put(v.file.Real, slot, *c))
+		}
+	}
+}
+
+// movesAmong returns the function that finds the vanished file that a new one stands for.
+func (r *reader) movesAmong(vanished []record) func(*project.File, uint64) record {
+	byHash, byPath := map[uint64][]record{}, map[string]record{}
+	for _, old := range vanished {
+		byHash[old.hash], byPath[r.path(old.rel)] = append(byHash[old.hash], old), old
+	}
+	similar := vcs.MovedFrom(slices.Collect(maps.Keys(byPath)), func(path string) ([]byte, error) {
+		if c, _ := r.copies.Get(path, copies.Seen); c != nil {
+			return c.Data, nil
+		}
+		return nil, vcs.ErrNoContent
+	})
+	return func(file *project.File, hash uint64) record {
+		same := byHash[hash]
+		if len(same) == 0 || len(file.Data) == 0 {
+			return byPath[similar(vcs.File{Path: file.Real, Data: file.Data})]
+		}
+		return slices.MaxFunc(same, func(a, b record) int {
+			return codec.SharedSuffix([]byte(a.rel), []byte(file.Rule.Path)) - codec.SharedSuffix([]byte(b.rel), []byte(file.Rule.Path))
+		})
+	}
+}
+
+const historyFails = "Version control cannot be read, so only the bridge's own copies have earlier versions"
+
+func (r *reader) cannotCopy(err error) (failed bool) {
+	if err != nil {
+		r.trouble("No copy of uncommitted text could be kept, so Repair may not be able to restore it", err)
+	}
+	return err != nil
+}
+
+// trouble keeps the first error of each cause, as a note.
+func (r *reader) trouble(what string, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	outOfTime := errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
+	if !outOfTime && !slices.ContainsFunc(r.troubles, func(note string) bool { return cause(note) == what }) {
+		r.troubles = append(r.troubles, fmt.Sprintf("%s: %s.", what, strings.TrimSuffix(report.OneLine(err.Error()), ".")))
+	}
+}
+
+// cause returns the part of a note that is the same each time.
+func cause(note string) string {
+	what, _, _ := strings.Cut(note, ":")
+	return what
+}
+
+func (r *reader) takeTroubles() []string {
+	notes := append(r.troubles, r.past.Notes()...)
+	r.troubles = nil
+	return notes
+}
