@@ -16,6 +16,8 @@ import (
 type Client interface {
 	// Workspace returns the workspace for a call, or its refusal.
 	Workspace(ctx context.Context, from Origin) (*tools.Workspace, error)
+	// NeedsRoots reports whether Workspace must be told the client's roots for a call. To ask for them takes a round trip.
+	NeedsRoots(from Origin) bool
 	// Hook answers a call of [HookTool]. The roots are the directories that the client advertises.
 	Hook(ctx context.Context, arguments json.RawMessage, roots []string) (string, error)
 	// Wanted returns a channel that is closed once the tools should be offered.
@@ -50,6 +52,8 @@ type anyClient struct{ workspace *tools.Workspace }
 func (c anyClient) Workspace(context.Context, Origin) (*tools.Workspace, error) {
 	return c.workspace, nil
 }
+
+func (anyClient) NeedsRoots(Origin) bool { return false }
 
 func (anyClient) Hook(context.Context, json.RawMessage, []string) (string, error) { return "{}", nil }
 

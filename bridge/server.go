@@ -78,7 +78,7 @@ func (s Server) handler(t Tool, memory memoryReleaser) mcp.ToolHandler {
 		if client := request.ClientInfo(); client != nil {
 			from.Client = client.Name
 		}
-		if t.usesRoots || s.Workspace.NeedsRoots() {
+		if t.usesRoots || s.Workspace.NeedsRoots() || s.Client.NeedsRoots(from) {
 			roots, question := clientRoots(ctx, request)
 			if question != nil {
 				return question, nil

@@ -2,10 +2,13 @@ package tools
 
 import (
 	"context"
+	"errors"
 
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // Caller says who calls a tool, from where, and under which of its client's rules.
@@ -56,6 +59,27 @@ func (w *Workspace) with(policy *access.Policy, record *ledger.Ledger) *Workspac
 func (w *Workspace) Locate(ctx context.Context, path string) (Path, error) {
 	return w.files.Policy.Locate(ctx, path, access.Reading)
 }
+
+// SearchRoot returns where a search of a path starts, which its glob can move elsewhere.
+func (w *Workspace) SearchRoot(path, glob string) string {
+	root, _ := walk.Rebase(w.files.Policy.Start(), path, report.AsPattern(glob))
+	return root
+}
+
+// Unserved returns the refusal of a file that neither a rules file nor a root stands above, or nil.
+func (w *Workspace) Unserved(path Path) error {
+	_, err := w.files.Policy.Decide(path)
+	if refusal, ok := errors.AsType[*access.RefusedError](err); ok && !path.IsDir {
+		return refusal
+	}
+	return nil
+}
+
+// Granted reports whether the user has named a path's place with --root or --read-root.
+func (w *Workspace) Granted(path Path) bool { return w.files.Policy.Granted(path) }
+
+// HasWorktrees reports whether the start directory's git repository has more than one checkout.
+func (w *Workspace) HasWorktrees() bool { return w.files.Policy.HasWorktrees() }
 
 // Covers reports whether a rule matches a path, as a deny would.
 func (w *Workspace) Covers(rule PathRule, path Path) bool { return w.files.Policy.Covers(rule, path) }

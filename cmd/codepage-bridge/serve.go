@@ -29,7 +29,7 @@ func serveCommand() *cobra.Command {
 		log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
 		workspace, err := workspaceWithHistory(*options) // its first call recovers, and tells the model
 		if err == nil {
-			err = openSession(session, workspace, log)
+			err = openSession(session, workspace)
 		}
 		if err != nil {
 			return err

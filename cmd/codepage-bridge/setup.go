@@ -3,13 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/all"
@@ -25,7 +23,7 @@ func setupCommand() *cobra.Command {
 	mode := choiceFlag(cmd, "mode", "", claude.Modes(),
 		"switch Claude Code's own file tools off, or only keep them from legacy files (default: as before, else deny)")
 	edits := choiceFlag(cmd, "edits", "", []claude.Edits{claude.AskEdits, claude.AllowEdits},
-		"let edits follow the permission mode, or run without asking (default: as before; else you are asked; without a terminal, allow)")
+		"let edits follow the permission mode, or run without asking (default: as before, else ask)")
 	shell := choiceFlag(cmd, "shell", "", []string{"on", "off"}, "decode what shell commands print (default: as before, else on)")
 	name := choiceFlag(cmd, "client", agent.Default, all.Names[agent.Agent](), "the program to set up")
 	dryRun := cmd.Flags().Bool("dry-run", false, "list the changes and make none")
@@ -40,12 +38,6 @@ func setupCommand() *cobra.Command {
 		options := setup.Options{Request: request, Agent: all.Named[agent.Agent](*name), Executable: place.Executable}
 		if *shell != "" {
 			options.Filter = new(*shell == "on")
-		}
-		if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) {
-			options.Terminal = struct {
-				io.Reader
-				io.Writer
-			}{os.Stdin, os.Stderr}
 		}
 		plan, err := setup.Prepare(cmd.Context(), options)
 		if err == nil {

@@ -20,6 +20,8 @@ type Result struct {
 	Parts []Part
 	// Failed marks a batch in which no file succeeded.
 	Failed bool
+	// Excerpt is set in Read's result for a text file. It returns the lines without their numbers, and the notes.
+	Excerpt func() (lines, notes []string)
 }
 
 // Part is a stretch of text, or an image if MIME is set.

@@ -39,7 +39,15 @@ func Lines(file *project.File, args Selection, seen ledger.Spans, noteDamage boo
 	if notes := controls.notes(); notes != nil && len(body)+report.NotesSize(notes) > room {
 		body, shown, controls = numberLines(file.Text(), wanted, first, seen, max(room-report.NotesSize(notes), leastText), budget.full)
 	}
-	return report.Text(body, slices.Concat(readSummary(file, wanted, shown), warnings, controls.notes())...), shown, nil
+	notes := slices.Concat(readSummary(file, wanted, shown), warnings, controls.notes())
+	result := report.Text(body, notes...)
+	result.Excerpt = func() (lines, _ []string) {
+		for line := range strings.Lines(file.Text().Decode(shown)) {
+			lines = append(lines, strings.TrimSuffix(line, "\n"))
+		}
+		return lines, notes
+	}
+	return result, shown, nil
 }
 
 // numberLines fills room with the start of wanted. fullRoom is what a result of its own would have.

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"io"
 	"reflect"
 	"regexp"
 	"slices"
@@ -35,7 +34,6 @@ type Request struct {
 	Mode, Edits string
 	Filter      *bool // for the shell's output
 
-	Terminal io.ReadWriter // for questions; nil if nobody is there
 	// Open returns a JSON file as the run has left it so far.
 	Open func(name string) (*jsonfile.File, error)
 }

@@ -122,9 +122,9 @@ func startInSubfolder(s *stage) {
 	}
 }
 
-// The first release's settings say nothing of callers, and send the built-in Read and Grep to the guard.
+// The first release's settings send a process what only the server can judge. Setup upgrades them, and keeps their choices.
 func firstRelease(s *stage) {
-	sample, err := txtar.ParseFile("../setup/testdata/released-local-guard.txtar")
+	sample, err := txtar.ParseFile("../install/setup/testdata/released-local-guard.txtar")
 	if err != nil {
 		s.Fatal(err)
 	}
@@ -136,13 +136,10 @@ func firstRelease(s *stage) {
 			s.write(filepath.Join(s.home, ".claude", ".claude.json"), text)
 		}
 	}
-	s.converse([]string{prompt("main")}, map[string][]call{
-		"main": {
-			{tool: "Read", input: in{"file_path": s.path("main.c")}, refused: true, shows: ours + "Read"},
-			{tool: "Grep", input: in{"pattern": "中文"}, refused: true, shows: ours + "Grep"},
-			delegate("general-purpose"), edit("main.c"), read(".env").refusedWith("denied"), write(".vscode/tasks.json").declined(),
-		},
-		"general-purpose": {read("main.c")},
-	}, "--allowedTools", "Grep")
+	const again = "run setup again"
+	builtInRead := call{tool: "Read", input: in{"file_path": s.path("main.c")}}
+	s.talk("default", builtInRead.refusedWith(again), read("main.c"), edit("main.c").refusedWith(again))
+	s.setUp()
+	s.talk("default", builtInRead.showing("// 中文"), edit("main.c"))
 	s.wantFile("main.c", gbkAfter)
 }

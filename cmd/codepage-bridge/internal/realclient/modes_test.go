@@ -9,7 +9,7 @@ import (
 
 func TestModes(t *testing.T) {
 	each(t, map[string]func(*stage){
-		"folders": denyModeFolders, "instructions": instructions, "guard": guardMode,
+		"folders": denyModeFolders, "instructions": instructions, "instructions_off": instructionsOff, "guard": guardMode,
 		"mentions_deny":  func(s *stage) { mentions(s, "deny") },
 		"mentions_guard": func(s *stage) { mentions(s, "guard") },
 	})
@@ -57,6 +57,9 @@ func instructions(s *stage) {
 	s.link(".claude/rules/inside", "../../docs/shared")
 	s.link(".claude/rules/shared", shared)
 	s.write("api/CLAUDE.md", "NESTED")
+	personal := filepath.Join(s.home, ".claude", "my.md")
+	s.write(personal, "PERSONAL")
+	s.write("CLAUDE.md", "Text <!-- INLINE -->\n\n<!--\nCOMMENT\n\n@docs/style.md\n-->\n```\n<!-- FENCED -->\n```\n\n@~/.claude/my.md\n")
 	s.write("api/a.c", "int a;\n")
 	s.write("api/b.c", "int b;\n")
 	s.write(".claude/settings.json", `{"claudeMdExcludes": ["**/rules/old.md"]}`)
@@ -71,11 +74,21 @@ func instructions(s *stage) {
 			s.talk("default", open("notes.txt"), open("api/a.c").overheard(&early), open("api/b.c"), open("notes.txt").overheard(&late))
 			s.Log("with", tool)
 			s.wantHeard(early, 0, "CONDITIONAL", "NESTED", "EXCLUDED")
-			s.wantHeard(late, 1, "ALWAYS", "INSIDE_LINK", "CONDITIONAL", "NESTED")
-			s.wantHeard(late, approved, "LINKED")
+			s.wantHeard(late, 1, "ALWAYS", "INSIDE_LINK", "CONDITIONAL", "NESTED", "INLINE", "FENCED")
+			s.wantHeard(late, 0, "COMMENT", imported)
+			s.wantHeard(late, approved, "LINKED", "PERSONAL")
 		}
+		s.talk("default", call{tool: ours + "Read", input: in{"file_path": personal}, refused: approved == 0})
 		s.setUp("--undo")
 	}
+}
+
+func instructionsOff(s *stage) {
+	s.env = append(s.env, "CLAUDE_CODE_DISABLE_CLAUDE_MDS=1")
+	s.write("docs/CLAUDE.md", "NESTED")
+	s.wantHeard(s.talk("default", call{tool: "Read", input: in{"file_path": s.path("docs/style.md")}}).heard.String(), 0, motto, "NESTED")
+	s.setUp()
+	s.wantHeard(s.talk("default", read("docs/style.md")).heard.String(), 0, motto, "NESTED")
 }
 
 func guardMode(s *stage) {

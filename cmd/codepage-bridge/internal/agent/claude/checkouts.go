@@ -8,6 +8,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 )
 
 // Repository returns the directory under which Claude Code files what it knows of dir.
@@ -31,14 +32,7 @@ func MainCheckout(dir string) string {
 func Worktrees(dir string) string { return filepath.Join(MainCheckout(dir), ".claude", "worktrees") }
 
 // Checkout returns the top of the git checkout that holds dir, or else dir itself.
-func Checkout(dir string) string {
-	for top := dir; top != filepath.Dir(top); top = filepath.Dir(top) {
-		if agent.Exists(filepath.Join(top, ".git")) {
-			return top
-		}
-	}
-	return dir
-}
+func Checkout(dir string) string { return checkout.GitTop(dir) }
 
 // Worktree returns the top of the linked worktree that holds cwd, if that is
 // another checkout of the repository in which the client started. Otherwise it returns "".

@@ -11,10 +11,14 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 )
+
+// ClientName is what Claude Code calls itself when it connects.
+const ClientName = "claude-code"
 
 // Mode says what becomes of Claude Code's own file tools.
 type Mode string
@@ -41,6 +45,10 @@ type Machine struct {
 	State   string // Claude Code's .claude.json
 	Managed string // Claude Code's settings from an administrator
 	Windows bool
+	// Policies returns the administrator's settings that the system keeps outside files. It may be nil.
+	Policies func() []Policy
+	// NoInstructions is set where the user has told the client to load no CLAUDE.md.
+	NoInstructions bool
 }
 
 // On finds those places on a machine.
@@ -49,7 +57,8 @@ func On(m agent.Machine) Machine {
 	managed := map[string]string{"windows": `C:\Program Files\ClaudeCode`, "darwin": "/Library/Application Support/ClaudeCode"}
 	return Machine{
 		Home: m.Home, Claude: m.Folder(variable, ".claude"), State: filepath.Join(m.Folder(variable), ".claude.json"),
-		Managed: cmp.Or(managed[runtime.GOOS], "/etc/claude-code"), Windows: m.Windows,
+		Managed: cmp.Or(managed[runtime.GOOS], "/etc/claude-code"), Windows: m.Windows, Policies: systemPolicies,
+		NoInstructions: slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(m.Getenv("CLAUDE_CODE_DISABLE_CLAUDE_MDS"))),
 	}
 }
 
@@ -80,10 +89,4 @@ func (m Machine) Target(scope agent.Scope, dir string) Target {
 		t.Settings = filepath.Join(m.Claude, "settings.json")
 	}
 	return t
-}
-
-// Honours reports whether a server's arguments carry a path deny.
-func Honours(s agent.Server, d PathRule) bool {
-	return slices.Contains(s.Args, DeniesFlag) ||
-		slices.Contains(s.Values("--deny"), d.Pattern) || slices.Contains(s.Values(d.Flag()), d.Pattern)
 }

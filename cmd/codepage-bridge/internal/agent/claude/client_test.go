@@ -15,7 +15,7 @@ import (
 
 func translated(rule, file string) []PathRule {
 	m := Machine{Home: filepath.FromSlash("/home/a [b]"), Claude: filepath.FromSlash("/config")}
-	s := Settings{File: filepath.FromSlash(file)}
+	s := Settings{Origin: Origin{File: filepath.FromSlash(file)}}
 	s.Permissions.Deny = []string{rule}
 	return m.PathDenies(s)
 }

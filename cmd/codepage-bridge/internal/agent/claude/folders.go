@@ -41,10 +41,18 @@ func (m Machine) Folders(dir, workDir string, settings []Settings) (folders []to
 		add(true, dir, ".claude", "agent-memory")
 		add(true, dir, ".claude", "agent-memory-local")
 		// Long tool results are kept among the transcripts, which the model has no need of.
-		hidden = append(hidden, tools.PathRule{Pattern: literal(conversations) + "/**/*.jsonl"}, tools.PathRule{Pattern: literal(conversations) + "/*/subagents"})
-		readOnly = append(readOnly, tools.PathRule{Pattern: literal(temporary) + "/*/*", Except: []string{literal(temporary) + "/*/scratchpad"}})
+		for _, transcripts := range []string{"/**/*.jsonl", "/*/subagents"} {
+			hidden = append(hidden, tools.PathRule{Pattern: literal(conversations) + transcripts})
+		}
+		session := literal(temporary) + "/*/"
+		readOnly = append(readOnly, tools.PathRule{Pattern: session + "*", Except: []string{session + "scratchpad"}})
 	}
 	return folders, hidden, readOnly
+}
+
+// Scratchpad returns the folder for the temporary files of a conversation that started in dir.
+func Scratchpad(dir, session string) string {
+	return filepath.Join(tempFolder(), slug(dir), session, "scratchpad")
 }
 
 // memory returns the folder of the client's auto memory.

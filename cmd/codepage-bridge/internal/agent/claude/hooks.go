@@ -61,3 +61,9 @@ func unquote(word string) string {
 	}
 	return strings.ReplaceAll(word, `"`, "")
 }
+
+// AnnouncesCalls reports whether the settings have the hook that tells the server of each call of our tools.
+func AnnouncesCalls(settings []Settings) bool {
+	callsServer := func(g agent.HookGroup) bool { return slices.ContainsFunc(g.Hooks, agent.Hook.CallsServer) }
+	return slices.ContainsFunc(settings, func(s Settings) bool { return slices.ContainsFunc(s.Hooks.PreToolUse, callsServer) })
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
@@ -37,33 +38,44 @@ func (r PathRule) Flag() string {
 // nothing in the client either.
 func (r PathRule) Harmless() bool { return errors.Is(r.Problem, errMatchesNothing) }
 
-var errMatchesNothing = errors.New("It matches nothing in Claude Code either. To keep the bridge inside the project, add --confine to the server's arguments.")
+var errMatchesNothing = errors.New("It matches nothing in Claude Code either. " +
+	"To keep the bridge inside the project, add --confine to the server's arguments.")
 
 // PathDenies translates the path rules under permissions.deny.
 func (m Machine) PathDenies(settings ...Settings) (denies []PathRule) {
 	for _, s := range settings {
-		denies = append(denies, m.PathRules(s, s.Permissions.Deny)...)
+		denies = append(denies, m.PathLimits(s, s.Permissions.Deny)...)
 	}
 	return denies
 }
 
-// EditAllows translates the rules under permissions.allow that let the built-in
+// PathAllows translates the rules under permissions.allow that let the built-in Read or
 // Edit run without asking. Unlike a deny, Edit(src/**) covers no deeper src.
-func (m Machine) EditAllows(s Settings) (allows []PathRule) {
-	for _, r := range m.PathRules(s, s.Permissions.Allow) {
+func (m Machine) PathAllows(s Settings) (allows []PathRule) {
+	for _, r := range m.pathRules(s, s.Permissions.Allow, func(path string) []string { return []string{path} }) {
 		tool, path := splitRule(r.Rule)
 		if !strings.Contains(path, "**/") {
 			r.Pattern = strings.TrimPrefix(r.Pattern, "**/")
 		}
-		if tool == "Edit" && r.Problem == nil {
+		if tool != "Write" && r.Problem == nil {
 			allows = append(allows, r)
 		}
 	}
 	return allows
 }
 
-// PathRules translates the path rules in one list of a settings file.
-func (m Machine) PathRules(s Settings, list []string) (found []PathRule) {
+// PathLimits translates the path rules in a settings file's deny or ask list. A backslash may escape the
+// next character or separate folders, and a limit that binds too little never shows, so it holds either way.
+func (m Machine) PathLimits(s Settings, list []string) []PathRule {
+	return m.pathRules(s, list, func(path string) []string { return slices.Compact([]string{path, withSlashes(path)}) })
+}
+
+// withSlashes takes each backslash for a separator, apart from those that the client puts before \, ( and ) in any rule.
+func withSlashes(path string) string {
+	return strings.NewReplacer(`\\`, "/", `\(`, "(", `\)`, ")", `\`, "/").Replace(path)
+}
+
+func (m Machine) pathRules(s Settings, list []string, readings func(path string) []string) (found []PathRule) {
 	for _, rule := range list {
 		tool, path := splitRule(rule)
 		if tool != "Read" && tool != "Edit" && tool != "Write" || path == "" || path == "*" {
@@ -74,10 +86,27 @@ func (m Machine) PathRules(s Settings, list []string) (found []PathRule) {
 			m.addException(found, r.Writes, exception, s)
 			continue
 		}
-		r.Pattern, r.Problem = m.translate(path, s)
-		found = append(found, r)
+		for i, reading := range readings(path) {
+			if i > 0 && r.Problem != nil {
+				found = found[:len(found)-1] // so the other reading was not meant
+			}
+			r.Pattern, r.Problem = m.translate(reading, s)
+			found = append(found, r)
+		}
+	}
+	if s.top != "" {
+		for i := range found {
+			found[i].startAt(s.top)
+		}
 	}
 	return found
+}
+
+func (r *PathRule) startAt(top string) {
+	r.Pattern = PatternFrom(top, r.Pattern)
+	for i, exception := range r.Except {
+		r.Except[i] = PatternFrom(top, exception)
+	}
 }
 
 func splitRule(rule string) (tool, path string) {
@@ -97,6 +126,7 @@ func (m Machine) addException(earlier []PathRule, writes bool, path string, s Se
 	}
 	for i, r := range earlier {
 		_, covered := splitRule(r.Rule)
+		covered = withSlashes(covered)
 		anchored := strings.HasPrefix(covered, "/") || r.Absolute()
 		if r.Writes == writes && !anchored && !strings.HasSuffix(covered, "/**") {
 			earlier[i].Except = append(r.Except, exception)
@@ -136,7 +166,8 @@ func (m Machine) translate(path string, s Settings) (string, error) {
 	case strings.HasPrefix(path, "//"):
 		anchor, path = absoluteAnchor(path[2:], runtime.GOOS)
 	case filepath.IsAbs(path) && filepath.VolumeName(path) != "":
-		anchor, path = path[:2]+"/", filepath.ToSlash(path[3:])
+		volume := filepath.VolumeName(path)
+		anchor, path = filepath.ToSlash(volume)+"/", strings.TrimLeft(withSlashes(path[len(volume):]), "/")
 	case strings.HasPrefix(path, "~/"):
 		anchor, path = literal(m.Home)+"/", path[2:]
 	case strings.HasPrefix(path, "/") && filepath.Dir(s.File) == m.Claude:

@@ -3,13 +3,13 @@ package claude
 import (
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/git"
 )
 
 // Registrations finds the entries that apply in dir, the one in force first.
@@ -83,7 +83,7 @@ func (m Machine) Trusts(s Settings, dir string) bool {
 	if real, _ := agent.RealDir(s.File); s.Scope == agent.Project || real != s.File {
 		return false
 	}
-	return exec.Command("git", "-c", "core.fsmonitor=false", "-C", filepath.Dir(s.File), "ls-files", "--error-unmatch", filepath.Base(s.File)).Run() != nil
+	return !git.Tracks(s.File)
 }
 
 // projectKeys lists where .claude.json keeps what belongs to dir. The terminal

@@ -14,14 +14,17 @@ const ToolPrefix = "mcp__" + agent.ServerName + "__"
 // BuiltIns lists the tools of Claude Code that deny mode switches off.
 func BuiltIns() []string { return []string{"Read", "Grep", "Edit", "Write", "NotebookEdit"} }
 
-// Writers lists our tools that change files.
-func Writers() (names []string) {
-	for _, tool := range bridge.Tools() {
-		if tool.Writes {
-			names = append(names, tool.Name)
-		}
+// BuiltInFor names the client's own tool whose permissions apply to one of ours.
+func BuiltInFor(tool bridge.Tool) string {
+	switch {
+	case strings.HasPrefix(tool.Name, "Write"):
+		return "Write"
+	case tool.Writes:
+		return "Edit"
+	case tool.Name == "Grep" || tool.Name == "Glob":
+		return tool.Name
 	}
-	return names
+	return "Read"
 }
 
 // Allowed lists our tools that run without asking, readers first.
@@ -47,6 +50,6 @@ func NamesWholeTool(list []string, tool string) bool {
 func Covers(list []string, tool string) bool {
 	return slices.ContainsFunc(list, func(rule string) bool {
 		prefix, wildcard := strings.CutSuffix(rule, "*")
-		return rule == tool || rule+"__" == ToolPrefix || wildcard && strings.HasPrefix(tool, prefix)
+		return rule == tool || strings.HasPrefix(tool, rule+"__") && rule != "mcp" || wildcard && strings.HasPrefix(tool, prefix)
 	})
 }

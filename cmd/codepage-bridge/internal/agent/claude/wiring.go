@@ -27,7 +27,7 @@ type EventHook struct {
 	agent.HookGroup
 }
 
-// Hooks lists the hooks.
+// Hooks lists the hooks. The built-in tools are guarded in deny mode too, since an administrator can void the denies.
 func (w Wiring) Hooks() (list []EventHook) {
 	add := func(event, tools string, hook agent.Hook) {
 		if tools != "" {
@@ -36,18 +36,13 @@ func (w Wiring) Hooks() (list []EventHook) {
 		list = append(list, EventHook{event, agent.HookGroup{tools, []agent.Hook{hook}}})
 	}
 	const toolCall = "tool_name tool_input "
-	files, before, after := w.command("--mode", string(w.Mode)), Prefix(w.Plugin)+".+", "EnterWorktree|ExitWorktree"
+	files, ours := w.command("--mode", string(w.Mode)), Prefix(w.Plugin)+".+"
 	add(SessionStart, "", files)
 	add(SubagentStart, "", files)
-	if w.Mode == Guard {
-		before, after = "Read|"+before, "Read|Grep|"+after
-	}
-	add(PreToolUse, before, w.call(toolCall+"tool_use_id agent_type permission_mode"))
-	if w.Mode == Guard {
-		add(PreToolUse, "Edit|MultiEdit|Write", files)
-	}
-	add(PermissionRequest, Prefix(w.Plugin)+".+", w.call(toolCall+"agent_type permission_mode"))
-	add(PostToolUse, after, w.call(toolCall+"tool_response"))
+	add(PreToolUse, "Read|"+ours, w.call(toolCall+"tool_use_id agent_type permission_mode"))
+	add(PreToolUse, "Edit|MultiEdit|Write", files)
+	add(PermissionRequest, ours, w.call(toolCall+"agent_type permission_mode"))
+	add(PostToolUse, "Read|Grep|EnterWorktree|ExitWorktree", w.call(toolCall+"tool_response"))
 	add(UserPromptSubmit, "", w.call("prompt"))
 	add(PostCompact, "", w.call(""))
 	shell := w.command(shellFlag, map[bool]string{true: "on", false: "off"}[w.Filter])

@@ -1,8 +1,6 @@
 package setup
 
 import (
-	"bufio"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -63,15 +61,16 @@ func (w world) meaning(o Options) map[string]bool {
 	return facts
 }
 
-func TestWhatTheFirstReleaseWroteIsUpgradedAndUndone(t *testing.T) {
+func TestWhatReleasesWroteIsUpgradedAndUndone(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the samples hold Unix paths")
 	}
-	for _, sample := range []string{"local-deny", "local-guard", "project-deny", "user-guard"} {
+	for _, sample := range []string{"local-deny", "local-guard", "project-deny", "user-guard", "local-deny-unguarded"} {
 		for _, way := range []string{"undo", "upgrade", "undo without the record", "upgrade without the record"} {
 			t.Run(sample+"/"+way, func(t *testing.T) {
 				t.Parallel()
-				scope, mode, _ := strings.Cut(sample, "-")
+				words := strings.Split(sample, "-")
+				scope, mode := words[0], words[1]
 				options := func(w world) Options {
 					return w.options(agent.Default, agent.Scope(scope), claude.Mode(mode), "project")
 				}
@@ -82,10 +81,11 @@ func TestWhatTheFirstReleaseWroteIsUpgradedAndUndone(t *testing.T) {
 					w.must(os.RemoveAll(w.path("home/.local")))
 				}
 				if strings.HasPrefix(way, "upgrade") {
-					o.Terminal = typing("ask\n") // not asked: the release allowed them
 					w.run(o)
 					fresh := beforeSetup(t)
-					fresh.run(options(fresh))
+					same := options(fresh)
+					same.Edits = string(claude.AllowEdits) // as in the samples
+					fresh.run(same)
 					if got, want := w.meaning(o), fresh.meaning(options(fresh)); !maps.Equal(got, want) {
 						t.Errorf("the upgrade gives\n%v\nand a new installation\n%v", got, want)
 					}
@@ -98,22 +98,4 @@ func TestWhatTheFirstReleaseWroteIsUpgradedAndUndone(t *testing.T) {
 			})
 		}
 	}
-}
-
-func TestTheUserIsAskedOnceAboutEdits(t *testing.T) {
-	for typed, allowed := range map[string]bool{"\n": false, "ask\r\n": false, "yes\n Allow \n": true} {
-		w := newWorld(t)
-		o := w.local("project")
-		o.Terminal = typing(typed)
-		w.run(o)
-		w.run(o) // a second question would find no answer, and fail
-		if got := w.meaning(o)["allow "+claude.ToolPrefix+"Edit"]; got != allowed {
-			t.Errorf("after %q, Edit is allowed: %v", typed, got)
-		}
-	}
-}
-
-// typing is a terminal at which the user types some text.
-func typing(text string) io.ReadWriter {
-	return bufio.NewReadWriter(bufio.NewReader(strings.NewReader(text)), bufio.NewWriter(io.Discard))
 }

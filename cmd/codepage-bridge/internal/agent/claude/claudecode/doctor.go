@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/bridge"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
@@ -33,12 +34,13 @@ type exam struct {
 
 // Examine implements [agent.Agent].
 func (Agent) Examine(general *agent.Exam, r agent.Registration) {
+	e := &exam{general, claude.On(general.Machine)}
+	settings, err := e.machine.Settings(e.Dir)
+	e.administration(settings, r)
 	if r.File == "" { // the plugin brings its own hooks
 		return
 	}
-	e := &exam{general, claude.On(general.Machine)}
 	e.registry(r)
-	settings, err := e.machine.Settings(e.Dir)
 	for _, s := range settings {
 		e.requireStrict(s.File, s.Strict)
 	}
@@ -51,7 +53,24 @@ func (Agent) Examine(general *agent.Exam, r agent.Registration) {
 	e.ourTools(p)
 	e.builtIns(p, r)
 	e.hooks(p, r)
-	e.pathDenies(e.machine.PathDenies(settings...), r)
+	e.pathDenies(e.machine.PathDenies(settings...))
+}
+
+// administration reports managed settings that void ours.
+func (e *exam) administration(settings []claude.Settings, r agent.Registration) {
+	if file := claude.RulesVoidedBy(settings); file != "" {
+		e.Note("%s has allowManagedPermissionRulesOnly, so setup can neither switch off the built-in tools nor allow the bridge's.", file)
+	}
+	managed := slices.DeleteFunc(slices.Clone(settings), func(s claude.Settings) bool { return !s.Managed })
+	if r.File == "" && claude.PluginEnabled(managed) || claude.AnnouncesCalls(managed) {
+		return
+	}
+	for _, s := range managed {
+		if s.OnlyManagedHooks {
+			e.Problem("Ask your administrator to add the hooks of settings.example.json there.",
+				"%s has allowManagedHooksOnly, so none of the bridge's hooks runs.", s.File)
+		}
+	}
 }
 
 func (e *exam) registry(r agent.Registration) {
@@ -97,11 +116,6 @@ func (p *inForce) add(s claude.Settings) {
 	}
 }
 
-// watches reports whether one of our hooks runs before a tool.
-func (p inForce) watches(tool string) bool {
-	return slices.ContainsFunc(p.before, func(h bridgeHook) bool { return h.Sees(tool) })
-}
-
 // serverSees reports whether one of the hooks tells the running server of a tool's calls.
 func serverSees(hooks []bridgeHook, tool string) bool {
 	return slices.ContainsFunc(hooks, func(h bridgeHook) bool { return h.Program == "" && h.Sees(tool) })
@@ -111,7 +125,7 @@ func serverSees(hooks []bridgeHook, tool string) bool {
 func (p inForce) exposed() []string {
 	return slices.DeleteFunc(mainTools(), func(tool string) bool {
 		return claude.NamesWholeTool(p.deny, tool) || (tool == "Read" || tool == "Grep") && serverSees(p.after, tool) ||
-			slices.ContainsFunc(p.before, func(h bridgeHook) bool { return h.Mode == claude.Guard && h.Sees(tool) })
+			slices.ContainsFunc(p.before, func(h bridgeHook) bool { return h.Mode != "" && h.Sees(tool) })
 	})
 }
 
@@ -149,7 +163,8 @@ func (e *exam) switchedOn(p inForce, r agent.Registration) {
 		e.Problem("Remove it from disabledMcpjsonServers.", "%s switches the server off.", p.serverOffIn)
 	}
 	if slices.Contains(e.machine.ProjectState(e.Dir).Disabled, agent.ServerName) {
-		e.Problem("Enable it with /mcp in the client, or remove it from disabledMcpServers.", "%s switches the server off for this project.", e.machine.State)
+		e.Problem("Enable it with /mcp in the client, or remove it from disabledMcpServers.",
+			"%s switches the server off for this project.", e.machine.State)
 	}
 }
 
@@ -179,7 +194,8 @@ func (e *exam) builtIns(p inForce, r agent.Registration) {
 	switch {
 	case len(exposed) > 0 && e.protectedAbove() != "":
 		e.Problem(fmt.Sprintf("Start the client in %s. Or: %s", e.protectedAbove(), e.rerunEverywhere(r)),
-			"A client that starts in this subfolder does not load the project's settings, so nothing keeps the built-in %s from legacy files.", strings.Join(exposed, ", "))
+			"A client that starts in this subfolder does not load the project's settings, so nothing keeps the built-in %s from legacy files.",
+			strings.Join(exposed, ", "))
 	case len(exposed) > 0:
 		e.Problem(e.Rerun(r), "Nothing keeps the built-in %s from legacy files.", strings.Join(exposed, ", "))
 	case p.readDeniedIn != "":
@@ -188,7 +204,8 @@ func (e *exam) builtIns(p inForce, r agent.Registration) {
 		e.OK("The built-in file tools are guarded.")
 	}
 	if len(exposed) == 0 && !e.protected(filepath.Join(e.Dir, "subfolder")) {
-		e.Note("A client that starts in a subfolder does not load these settings, and is not protected. Start it here. Or: %s", e.rerunEverywhere(r))
+		e.Note("A client that starts in a subfolder does not load these settings, and is not protected. Start it here. Or: %s",
+			e.rerunEverywhere(r))
 	}
 }
 
@@ -218,17 +235,17 @@ func (e *exam) hooks(p inForce, r agent.Registration) {
 	if p.hooksOffIn != "" {
 		e.Problem("Remove disableAllHooks.", "%s switches all hooks off.", p.hooksOffIn)
 	}
-	if !p.watches(claude.ToolPrefix+"Edit") || !p.watches(claude.ToolPrefix+"Write") {
-		e.Problem(e.Rerun(r), "No hook keeps read-only subagents from writing through the bridge, or asks before the rules change.")
-	} else if slices.ContainsFunc(claude.Writers(), func(tool string) bool { return !serverSees(p.before, claude.ToolPrefix+tool) }) {
-		e.Note("No hook tells the server who calls, so in a worktree a relative path leads to the main checkout. %s", e.Rerun(r))
+	unseen := func(tool bridge.Tool) bool { return !serverSees(p.before, claude.ToolPrefix+tool.Name) }
+	if slices.ContainsFunc(bridge.Tools(), unseen) {
+		e.Problem(e.Rerun(r), "No hook keeps read-only subagents from writing through the bridge, or tells it of plan mode and worktrees.")
 	}
 	if p.readDeniedIn != "" && !slices.ContainsFunc(p.start, func(h bridgeHook) bool { return h.Mode == claude.Deny }) {
 		e.Problem(e.Rerun(r, "--mode", string(claude.Deny))+" Or remove Read from permissions.deny.",
 			"%s denies Read, which stops CLAUDE.md from loading, and no hook hands it back.", p.readDeniedIn)
 	}
 	if p.readDeniedIn != "" && !slices.Contains(r.Args, claude.FoldersFlag) {
-		e.Note("The server lacks %s, so the model cannot reach its memory, skills or long tool results. Add it to the arguments in %s.", claude.FoldersFlag, r.File)
+		e.Note("The server lacks %s, so the model cannot reach its memory, skills or long tool results. "+
+			"Add it to the arguments in %s.", claude.FoldersFlag, r.File)
 	}
 	sought := map[string]bool{"": true, r.Command: true} // doctor itself looks for the server's own program
 	for _, h := range slices.Concat(p.before, p.after, p.start) {
@@ -242,7 +259,7 @@ func (e *exam) hooks(p inForce, r agent.Registration) {
 	}
 }
 
-func (e *exam) pathDenies(denies []claude.PathRule, r agent.Registration) {
+func (e *exam) pathDenies(denies []claude.PathRule) {
 	var honoured []string
 	for _, d := range denies {
 		switch {
@@ -250,14 +267,11 @@ func (e *exam) pathDenies(denies []claude.PathRule, r agent.Registration) {
 			e.Note("%s in %s has no effect on the bridge. %v", d.Rule, d.File, d.Problem)
 		case d.Problem != nil:
 			e.Problem("Rewrite the rule.", "The bridge cannot honour %s in %s. %v", d.Rule, d.File, d.Problem)
-		case !claude.Honours(r.Server, d):
-			e.Problem(fmt.Sprintf("%s That adds %s to the server's arguments.", e.Rerun(r), claude.DeniesFlag),
-				"The bridge does not yet honour %s in %s.", d.Rule, d.File)
 		default:
 			honoured = append(honoured, d.Rule)
 		}
 	}
 	if len(honoured) > 0 {
-		e.OK("The bridge honours %s.", strings.Join(honoured, ", "))
+		e.OK("The bridge honours %s.", strings.Join(slices.Compact(honoured), ", "))
 	}
 }

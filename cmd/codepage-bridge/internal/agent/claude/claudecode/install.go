@@ -19,7 +19,7 @@ type installation struct {
 }
 
 // Install implements [agent.Agent].
-func (Agent) Install(ctx context.Context, r agent.Request) (agent.Installation, error) {
+func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, error) {
 	machine := claude.On(r.Machine)
 	in := installation{Target: machine.Target(r.Scope, r.Dir)}
 	if _, err := r.Open(in.Registry); err != nil {
@@ -34,9 +34,7 @@ func (Agent) Install(ctx context.Context, r agent.Request) (agent.Installation, 
 		return agent.Installation{}, err // a file that cannot be read may hold denies
 	}
 	before := in.earlierIn(file)
-	if err := in.choose(ctx, r, before); err != nil {
-		return agent.Installation{}, err
-	}
+	in.choose(r, before)
 	return agent.Installation{
 		Owner:      in.Settings,
 		AnyProject: r.Scope == agent.User,
@@ -47,7 +45,7 @@ func (Agent) Install(ctx context.Context, r agent.Request) (agent.Installation, 
 }
 
 // choose settles what the request leaves open.
-func (in *installation) choose(ctx context.Context, r agent.Request, before *earlier) (err error) {
+func (in *installation) choose(r agent.Request, before *earlier) {
 	in.mode, in.edits, in.filter = claude.Mode(r.Mode), claude.Edits(r.Edits), true
 	if before != nil {
 		in.mode, in.edits = cmp.Or(in.mode, before.mode), cmp.Or(in.edits, before.edits)
@@ -56,11 +54,7 @@ func (in *installation) choose(ctx context.Context, r agent.Request, before *ear
 	if r.Filter != nil {
 		in.filter = *r.Filter
 	}
-	if in.edits == "" && r.Terminal != nil && !r.Undo {
-		in.edits, err = askAboutEdits(ctx, r.Terminal, r.Terminal)
-	}
-	in.mode, in.edits = cmp.Or(in.mode, claude.Deny), cmp.Or(in.edits, claude.AllowEdits)
-	return err
+	in.mode, in.edits = cmp.Or(in.mode, claude.Deny), cmp.Or(in.edits, claude.AskEdits)
 }
 
 func (in installation) wanted(program string) (list []agent.Setting) {

@@ -2,13 +2,13 @@ package claudecode
 
 import (
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/git"
 )
 
 // A report tells the user what an installation means for them.
@@ -26,7 +26,7 @@ func (r report) notes() []string {
 	if r.mode == claude.Guard {
 		notes = append([]string{guardModeLimits, r.editsNote()}, r.stillDenied()...)
 	}
-	if r.Scope == agent.Local && r.gitWouldAdd(r.Settings) {
+	if r.Scope == agent.Local && git.WouldAdd(r.Dir, r.Settings) {
 		notes = append(notes, "Add .claude/settings.local.json to .gitignore: it names a path on this machine.")
 	}
 	return notes
@@ -45,16 +45,10 @@ func (r report) stillDenied() (notes []string) {
 	return notes
 }
 
-func (r report) gitWouldAdd(file string) bool {
-	const notIgnored = 1
-	git := exec.Command("git", "-C", r.Dir, "check-ignore", "--quiet", "--", file)
-	return git.Run() != nil && git.ProcessState != nil && git.ProcessState.ExitCode() == notIgnored
-}
-
 // editsNote says how edits are approved, and where an allow rule overrules the choice to be asked.
 func (r report) editsNote() string {
 	if r.edits == claude.AllowEdits {
-		return "The bridge's edits run without asking. With --edits ask they follow the permission mode."
+		return "The bridge's edits in the working directories run without asking. With --edits ask they follow the permission mode."
 	}
 	for _, s := range r.settings {
 		if claude.Covers(r.permissionsNow(s, "allow", s.Permissions.Allow), claude.ToolPrefix+"Edit") {
@@ -66,6 +60,9 @@ func (r report) editsNote() string {
 
 // permissionsNow returns a list of permissions as the plan leaves it.
 func (r report) permissionsNow(s claude.Settings, name string, loaded []string) (list []string) {
+	if s.Managed {
+		return loaded
+	}
 	file, err := r.request.Open(s.File)
 	if err != nil {
 		return loaded

@@ -33,31 +33,34 @@ const denyGuidance = "The built-in file tools are off. Read, search and change f
 // briefing is what the model is told before it starts.
 func (h handler) briefing(ctx context.Context) string {
 	b := brief{handler: h, text: fmt.Sprintf(denyGuidance, h.prefix())}
-	switch {
-	case h.options.Mode == claude.Guard && !h.hasRules():
-		return ""
-	case h.options.Mode == claude.Guard:
+	if h.options.Mode == claude.Guard || claude.RulesVoidedBy(h.settings) != "" && !claude.DeniesRead(h.settings) {
+		if !h.hasRules() {
+			return ""
+		}
 		b.text, b.onlyGarbled = h.policy().Briefing(), true
-	case !h.hooksCallServer():
-		b.text += " Before you work in a subdirectory, read its CLAUDE.md if it has one."
 	}
-	// The nearest instructions come first: they matter most if there is no room for all.
-	for _, dir := range upwards(h.start) {
-		b.handBack(ctx, dir, h.machine.InstructionFiles(dir, h.settings), func(path string, globs []string) bool {
-			if len(globs) > 0 && !b.onlyGarbled && !h.hooksCallServer() {
-				b.text += fmt.Sprintf("\n\nBefore you work on %s, read the instructions in %s.", strings.Join(globs, " or "), path)
-			}
-			return len(globs) == 0
-		})
-	}
+	b.handBackAll(ctx, func(_ string, globs []string) bool { return len(globs) == 0 })
 	return b.String()
 }
 
-// hooksCallServer reports whether a hook announces our calls to the server, which then hands back instructions as files are read.
-func (h handler) hooksCallServer() bool {
-	return slices.ContainsFunc(h.settings, func(s claude.Settings) bool {
-		return slices.ContainsFunc(s.Hooks.PreToolUse, func(g agent.HookGroup) bool { return slices.ContainsFunc(g.Hooks, agent.Hook.CallsServer) })
-	})
+// handBackAll adds the wanted instructions that hold in the start directory. The nearest come first, in case there is no room for all.
+func (b *brief) handBackAll(ctx context.Context, wanted func(path string, globs []string) bool) {
+	for _, dir := range claude.Upwards(b.start) {
+		b.handBack(ctx, dir, b.machine.InstructionFiles(dir, b.settings), wanted)
+	}
+}
+
+// instructionsAmong returns those of some files that hold the project's instructions. The
+// model may have been told to read them, wherever they lie, since they did not fit in the briefing.
+func (h handler) instructionsAmong(ctx context.Context, files []tools.Path) (found []tools.Folder) {
+	b := brief{handler: h}
+	b.handBackAll(ctx, func(string, []string) bool { return true })
+	for _, file := range files {
+		if slices.Contains(b.seen, file.Real) {
+			found = append(found, tools.Folder{Path: file.Real})
+		}
+	}
+	return found
 }
 
 // instructionsFor returns what the client would load when its own Read opens these files: the
@@ -74,7 +77,7 @@ func (h handler) instructionsFor(ctx context.Context, files []tools.Path) string
 				return (len(globs) == 0 && !loaded || matchesAny(globs, base, file.Real)) && h.isNew(path)
 			}
 		}
-		for _, dir := range upwards(file.Dir()) {
+		for _, dir := range claude.Upwards(file.Dir()) {
 			if h.worktree == "" || agent.Within(top, dir) { // above a worktree may lie the main checkout's copies
 				b.handBack(ctx, dir, h.machine.InstructionFiles(dir, h.settings), applies(dir, agent.Within(dir, top)))
 			}
@@ -93,14 +96,6 @@ func matchesAny(globs []string, dir, path string) bool {
 	})
 }
 
-// upwards lists a directory and those above it.
-func upwards(dir string) []string {
-	if dir == filepath.Dir(dir) {
-		return []string{dir}
-	}
-	return append([]string{dir}, upwards(filepath.Dir(dir))...)
-}
-
 // A brief gathers instruction files: their text while there is room, then their names.
 type brief struct {
 	handler
@@ -112,14 +107,12 @@ type brief struct {
 }
 
 // handBack adds those of a directory's instruction files that are wanted, given the globs of
-// their paths: field. It reads them as the server would, decoded by the rules. No import or link
-// brings in a denied file. A file outside dir comes in only through a link in .claude/rules.
+// their paths: field. No import or link brings in a denied file.
 func (b *brief) handBack(ctx context.Context, dir string, paths []string, wanted func(path string, globs []string) bool) {
-	if len(paths) == 0 {
+	if len(paths) == 0 || b.machine.NoInstructions {
 		return
 	}
-	options := tools.Options{ReadRoots: []string{dir}, Confine: true, MaxTextFileMiB: maxInstructionsMiB}
-	workspace, err := b.open(options, b.linkedRules(dir)...)
+	workspace, err := b.reader(dir, b.linkedRules(dir)...)
 	if err != nil {
 		b.unread = append(b.unread, slices.DeleteFunc(paths, b.loadedByClient)...)
 		return
@@ -134,15 +127,20 @@ func (b *brief) handBack(ctx context.Context, dir string, paths []string, wanted
 			globs, text = claude.FrontMatter(text, "paths")
 		}
 		if !claude.Excluded(path, b.settings) && wanted(path, globs) {
-			b.include(ctx, workspace, path, strings.TrimSpace(text), err)
+			b.include(ctx, dir, path, strings.TrimSpace(text), err)
 		}
 	}
+}
+
+// reader returns a workspace that reads a folder or file as the server would, decoded by the rules.
+func (b *brief) reader(root string, more ...tools.Folder) (*tools.Workspace, error) {
+	return b.open(tools.Options{ReadRoots: []string{root}, Confine: true, MaxTextFileMiB: maxInstructionsMiB}, more...)
 }
 
 func instructionsIn(ctx context.Context, workspace *tools.Workspace, path string) (string, error) {
 	var content strings.Builder
 	_, err := workspace.Cat(ctx, path, &content)
-	return strings.TrimSpace(strings.ReplaceAll(content.String(), "\r\n", "\n")), err
+	return strings.TrimSpace(claude.WithoutComments(strings.ReplaceAll(content.String(), "\r\n", "\n"))), err
 }
 
 // loadedByClient reports whether the client itself has given the model a file's true text.
@@ -158,7 +156,7 @@ func (b *brief) loadedByClient(path string) bool {
 }
 
 // include adds a file's text, or its name if that could not be read, and then what it imports.
-func (b *brief) include(ctx context.Context, workspace *tools.Workspace, path, text string, failure error) {
+func (b *brief) include(ctx context.Context, dir, path, text string, failure error) {
 	if slices.Contains(b.seen, b.realPath(path)) {
 		return
 	}
@@ -172,8 +170,19 @@ func (b *brief) include(ctx context.Context, workspace *tools.Workspace, path, t
 		b.text += section
 	}
 	for _, imported := range b.imports(text, filepath.Dir(path)) {
-		text, err := instructionsIn(ctx, workspace, imported)
-		b.include(ctx, workspace, imported, text, err)
+		// From outside, the client imports only once the user has approved of that, or into the user's own rules.
+		real := b.realPath(imported)
+		if !agent.Within(b.realPath(dir), real) && !b.holds(real) && dir != b.machine.Claude && !b.machine.ProjectState(b.start).Imports {
+			continue
+		}
+		workspace, err := b.reader(real)
+		if err == nil {
+			_, err = workspace.Locate(ctx, imported)
+		}
+		if err == nil { // or it is denied
+			text, err := instructionsIn(ctx, workspace, imported)
+			b.include(ctx, dir, imported, text, err)
+		}
 	}
 }
 
@@ -190,7 +199,8 @@ func (b *brief) imports(text, dir string) (paths []string) {
 }
 
 func (b *brief) String() string {
-	return withNames(b.text, "\n\nThese files hold project instructions too. Before anything else, read them with "+b.prefix()+"Read:", b.unread)
+	heading := "\n\nThese files hold project instructions too. Before anything else, read them with " + b.prefix() + "Read:"
+	return withNames(b.text, heading, b.unread)
 }
 
 // withNames adds to a hook's context as many of some files' names as fit.

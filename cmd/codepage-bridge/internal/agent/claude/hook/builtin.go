@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/bridge"
@@ -43,7 +42,8 @@ func (h handler) mendRead(ctx context.Context) answer {
 	}
 	args := tools.ReadArgs{FilePath: input.File, Offset: file.First, Limit: cmp.Or(input.Limit, defaultLines)}
 	if !policy.NeedsBridge(d) && d.ValidUTF8 {
-		if args.Limit = file.Lines; file.Lines > 0 {
+		args.Limit = file.Lines
+		if args.Limit > 0 {
 			_, _ = h.workspace.Read(ctx, args) // refused, it is just not counted
 		}
 		return answer{}
@@ -53,36 +53,31 @@ func (h handler) mendRead(ctx context.Context) answer {
 		// Passing the output on drops the client's advice to use the shell.
 		return answer{Output: output, Context: fmt.Sprintf("The text above may be wrong. %sRead says: %v", h.prefix(), err)}
 	}
-	lines, notes := splitNumbered(result.Text())
+	if result.Excerpt == nil { // it has just become a picture
+		return answer{}
+	}
+	lines, notes := result.Excerpt()
 	file.Content, file.First, file.Lines = strings.Join(lines, "\n"), max(file.First, 1), len(lines)
 	file.Total = max(file.Total, file.First+len(lines)-1)
 	if h.isNew("read " + input.File) {
-		notes = append(notes, fmt.Sprintf("This file is shown decoded. Change it with %sEdit or %[1]sWrite; the built-in ones would damage it.", h.prefix()))
+		const advice = "This file is shown decoded. Change it with %sEdit or %[1]sWrite; the built-in ones would damage it."
+		notes = append(notes, fmt.Sprintf(advice, h.prefix()))
 	} else if len(notes) > 0 && len(lines) < args.Limit {
 		notes = notes[1:] // the encoding and the range, which matters only if more lines follow
 	}
 	return answer{Output: output, Context: strings.Join(notes, "\n")}
 }
 
-// splitNumbered takes our Read's result apart: the lines without their numbers, and the notes.
-func splitNumbered(text string) (lines, notes []string) {
-	for line := range strings.SplitSeq(text, "\n") {
-		number, content, _ := strings.Cut(line, "\t")
-		if _, err := strconv.Atoi(number); err == nil {
-			lines = append(lines, content)
-		} else {
-			notes = append(notes, line)
-		}
-	}
-	return lines, notes
-}
-
 // mendGrep replaces the built-in Grep's result with ours, where there are rules. Its own misses legacy text without a word.
 func (h handler) mendGrep(ctx context.Context) answer {
 	var args map[string]any
 	path := h.builtInInput().Path
-	if file, err := h.policy().RulesFor(path); file == nil && err == nil || json.Unmarshal(h.Input, &args) != nil || args == nil {
+	file, err := h.policy().RulesFor(path)
+	if file == nil && err == nil || json.Unmarshal(h.Input, &args) != nil || args == nil {
 		return answer{}
+	}
+	if glob, _ := args["glob"].(string); h.workspace.SearchRoot(path, glob) != path {
+		return answer{} // the client has checked only the path, and its own glob never leads out of that
 	}
 	args["path"] = path
 	result, err := bridge.Call(ctx, h.workspace, "Grep", jsonfile.Marshal(args))

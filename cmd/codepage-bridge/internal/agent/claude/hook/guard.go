@@ -10,11 +10,11 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 )
 
-// builtInInput holds the arguments of the client's own file tools that say which files they reach.
+// builtInInput holds the arguments of the client's own file tools that say what they reach.
 type builtInInput struct {
-	File             string `json:"file_path"`
-	Path, Glob, Type string
-	Limit            int
+	File  string `json:"file_path"`
+	Path  string
+	Limit int
 }
 
 func (h handler) builtInInput() (input builtInInput) {
@@ -23,23 +23,17 @@ func (h handler) builtInInput() (input builtInInput) {
 	return input
 }
 
-// checkBuiltIn turns one of the client's own tools away from files that need the bridge.
-func (h handler) checkBuiltIn(ctx context.Context) answer {
-	input, why := h.builtInInput(), ""
-	switch h.Tool {
-	case "Edit", "MultiEdit", "Write":
-		why = h.policy().Obstacle(ctx, input.File, true)
-	case "Read":
-		// The server mends what Read shows as text. With these extensions, Read shows a picture or PDF, or fails.
-		notText := []string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf"}
-		if h.who == nil || slices.Contains(notText, strings.ToLower(filepath.Ext(input.File))) {
-			why = h.policy().Obstacle(ctx, input.File, false)
-		}
-	case "Grep":
-		why = h.checkSearch(ctx, input)
+// guard turns one of the client's own tools away from a file that needs the bridge.
+func (h handler) guard(ctx context.Context) answer {
+	e := h.neutral()
+	e.Paths = []string{h.builtInInput().File}
+	return answerFrom(h.policy().Guard(ctx, e))
+}
+
+// guardMedia guards the built-in Read where it would show a picture or PDF, or fail. What it shows as text is mended afterwards.
+func (h handler) guardMedia(ctx context.Context) answer {
+	if slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf"}, strings.ToLower(filepath.Ext(h.builtInInput().File))) {
+		return h.guard(ctx)
 	}
-	if why == "" {
-		return answer{}
-	}
-	return answerFrom(h.policy().TurnAway(h.neutral(), why))
+	return answer{}
 }

@@ -5,7 +5,7 @@
 //   - A [Session] answers events inside the server, where it also learns who makes each call.
 //
 // Both hand the event to a handler. That briefs the model (briefing.go), applies the
-// client's permissions to our tools (permissions.go), keeps the built-in tools from
+// client's permissions to our tools (permissions.go, unannounced.go), keeps the built-in tools from
 // legacy text (guard.go) or mends what they show of it (builtin.go), attaches the
 // files that the user mentions (mentions.go), and leaves the rest to package policy (neutral.go).
 package hook
@@ -20,8 +20,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/bridge"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
@@ -54,14 +56,23 @@ type answer struct {
 	Output   any    `json:"updatedToolOutput,omitempty"`
 	Verdict  any    `json:"decision,omitempty"` // the answer to a permission prompt, in the user's place
 	Warning  string `json:"-"`                  // for the user
+
+	Serves []tools.Folder `json:"-"` // to the call, besides what its caller is always served
 }
 
+// The decisions about a call.
+const (
+	allowed = "allow"
+	asked   = "ask"
+	denied  = "deny"
+)
+
 func deny(format string, args ...any) answer {
-	return answer{Decision: "deny", Reason: fmt.Sprintf(format, args...)}
+	return answer{Decision: denied, Reason: fmt.Sprintf(format, args...)}
 }
 
 func ask(format string, args ...any) answer {
-	return answer{Decision: "ask", Reason: fmt.Sprintf(format, args...)}
+	return answer{Decision: asked, Reason: fmt.Sprintf(format, args...)}
 }
 
 // encode returns the reply to an event, which is {} if there is nothing to say.
@@ -70,7 +81,8 @@ func (a answer) encode(name string) json.RawMessage {
 		Answer  *answer `json:"hookSpecificOutput,omitempty"`
 		Warning string  `json:"systemMessage,omitempty"`
 	}
-	if a.Event, reply.Warning = name, a.Warning; a.Decision != "" || a.Context != "" || a.Output != nil || a.Verdict != nil {
+	a.Event, reply.Warning = name, a.Warning
+	if a.Decision != "" || a.Context != "" || a.Output != nil || a.Verdict != nil {
 		reply.Answer = &a
 	}
 	return jsonfile.Marshal(reply)
@@ -90,10 +102,7 @@ type handler struct {
 	project
 	options   Options
 	workspace *tools.Workspace // the caller's
-
-	// Only the server knows these.
-	who   *caller
-	roots []string
+	who       *caller          // nil outside the server
 }
 
 // Run reads one event and writes the answer.
@@ -108,7 +117,7 @@ func Run(ctx context.Context, machine claude.Machine, o Options, in io.Reader, o
 	}
 	start, _ := agent.RealDir(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), h.Cwd)) // fails only without a working directory
 	settings, _ := machine.Settings(start)                                    // the client reports broken files itself
-	h.project = project{machine: machine, start: start, settings: settings}
+	h.project = newProject(machine, start, settings)
 	h.worktree = claude.Worktree(start, h.Cwd)
 	var a answer
 	if !o.Plugin || h.hasRules() && !claude.IsSetUp(settings) {
@@ -136,29 +145,61 @@ func (h handler) answerAfterRecovery(ctx context.Context) answer {
 }
 
 func (h handler) answer(ctx context.Context) answer {
-	tool, ours := strings.CutPrefix(h.Tool, h.prefix())
 	switch {
 	case h.options.Shell:
 		return h.answerShell(ctx)
-	case h.Name == claude.SessionStart:
-		return answer{Context: h.briefing(ctx), Warning: h.missedDenies()}
-	case h.Name == claude.SubagentStart:
+	case h.Name == claude.SessionStart, h.Name == claude.SubagentStart:
 		return answer{Context: h.briefing(ctx)}
+	case h.Name == claude.PreToolUse && slices.Contains([]string{"Edit", "MultiEdit", "Write"}, h.Tool):
+		return h.guard(ctx)
+	case h.who != nil:
+		return h.answerInServer(ctx)
+	case h.Name == claude.PreToolUse && (h.Tool == "Read" || h.Tool == "Grep" || strings.HasPrefix(h.Tool, h.prefix())):
+		return h.refuseOutdated()
+	}
+	return answer{}
+}
+
+func (h handler) answerInServer(ctx context.Context) answer {
+	name, prefixed := strings.CutPrefix(h.Tool, h.prefix())
+	tool, ours := bridge.Find(name)
+	ours = ours && prefixed
+	switch {
 	case h.Name == claude.UserPromptSubmit:
 		return answer{Context: h.attachMentions(ctx)}
 	case h.Name == claude.PreToolUse && ours:
-		return h.checkOurs(ctx, tool)
+		a := h.checkOurs(ctx, tool)
+		if a.Decision != denied && strings.HasPrefix(name, "Read") {
+			request, _ := tool.Parse(h.Input) // the tool itself refuses bad arguments
+			files, _ := h.named(ctx, request)
+			a.Context = h.instructionsFor(ctx, files)
+		}
+		return a
 	case h.Name == claude.PermissionRequest && ours:
 		return h.answerPrompt(ctx, tool)
-	case h.options.Mode != claude.Guard:
-	case h.Name == claude.PreToolUse:
-		return h.checkBuiltIn(ctx)
+	case h.Name == claude.PreToolUse && h.Tool == "Read":
+		return h.guardMedia(ctx)
 	case h.Name == claude.PostToolUse && h.Tool == "Read":
 		return h.mendRead(ctx)
 	case h.Name == claude.PostToolUse && h.Tool == "Grep":
 		return h.mendGrep(ctx)
 	}
 	return answer{}
+}
+
+// refuseOutdated answers an event that only the server can judge, and that outdated settings send to a process.
+func (h handler) refuseOutdated() answer {
+	command := agent.ServerName + " setup"
+	for _, s := range h.settings {
+		for _, group := range s.Hooks.PreToolUse {
+			runsUs := func(hook agent.Hook) bool { _, ours := claude.ParseHook(hook); return ours }
+			if group.Sees(h.Tool) && slices.ContainsFunc(group.Hooks, runsUs) {
+				command = fmt.Sprintf("%s setup --scope %s", agent.ServerName, s.Scope)
+			}
+		}
+	}
+	return deny("The bridge's hooks in Claude Code's settings are out of date, so this call cannot be checked. "+
+		"Ask the user to run setup again (`%s` in %s) and to restart Claude Code.", command, h.start)
 }
 
 // prefix starts the names under which the model knows our tools.

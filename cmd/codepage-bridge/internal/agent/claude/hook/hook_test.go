@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -17,16 +16,20 @@ import (
 func layOut(t *testing.T, files map[string]string) string {
 	top := t.TempDir()
 	for name, content := range files {
-		path := filepath.Join(top, "p", name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		write(t, filepath.Join(top, "p", name), content)
 	}
 	t.Setenv("CLAUDE_PROJECT_DIR", "")
 	return filepath.Join(top, "p")
+}
+
+func write(t *testing.T, path, content string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func send(t *testing.T, mode claude.Mode, e event) answer {
@@ -50,16 +53,15 @@ func send(t *testing.T, mode claude.Mode, e event) answer {
 
 func TestToolCalls(t *testing.T) {
 	const utf16, png = "\xff\xfea\x00", "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR"
-	dir := layOut(t, map[string]string{
+	talk := newConversation(t, map[string]string{
 		".encoding-rules": "*.c gbk\n*.sql utf-8 bom=yes\nart/ big5\n*.w utf-16le\n",
-		".gitignore":      "built/\n", ".git/HEAD": "",
-		"art/notes.pdf": "\xd6\xd0", "art/a.dat": png, "art/a.PNG": png, "docs/latin.txt": "caf\xe9", "src/a.c": "", "src/a.md": "", "docs/a.md": "\ufeff", "docs/built/a.c": "", "res/a.rc": utf16,
+		"art/notes.pdf":   "\xd6\xd0", "art/a.dat": png, "art/a.PNG": png, "docs/latin.txt": "caf\xe9", "src/a.c": "", "src/a.md": "", "docs/a.md": "\ufeff", "docs/built/a.c": "", "res/a.rc": utf16,
 		"new/.encoding-rules": "", "new/a.c": "", "bad/.encoding-rules": "* gkb\n", "bad/a": "", "../elsewhere/a.rc": utf16,
 		".claude/agents/r.md": "---\r\nname: reviewer\r\ndisallowedTools:\r\n  - Write\r\n  - Edit\r\n---\r\n",
 		".claude/agents/f.md": "---\nname: fixer\ndisallowedTools: Bash\n---\nname: reviewer\n",
 	})
 	for _, c := range []struct{ agent, tool, input, decision, reason string }{
-		{"", "Read", `{"file_path":"src/a.c"}`, "deny", "mcp__codepage-bridge__Read"},
+		{"", "Read", `{"file_path":"src/a.c"}`, "", ""},
 		{"", "Write", `{"file_path":"not/yet/A.C"}`, "deny", `"*.c gbk"`},
 		{"", "MultiEdit", `{"file_path":"a.sql"}`, "deny", "mcp__codepage-bridge__Edit"},
 		{"", "Write", `{"file_path":"a.w"}`, "deny", "utf-16le"},
@@ -77,29 +79,26 @@ func TestToolCalls(t *testing.T) {
 		{"", "Read", `{"file_path":"../elsewhere/a.rc"}`, "", ""},
 		{"", "Bash", `{"command":"cat src/a.c"}`, "", ""},
 
-		{"", "Grep", `{}`, "deny", "mcp__codepage-bridge__Grep"},
-		{"", "Grep", `{"path":"src/a.c"}`, "deny", "gbk"},
-		{"", "Grep", `{"path":"res"}`, "deny", "a.rc"},
-		{"", "Grep", `{"path":"..","glob":"*.c"}`, "deny", "a.c"},
-		{"", "Grep", `{"path":"docs"}`, "", ""},
-		{"", "Grep", `{"glob":"*.md"}`, "", ""},
-		{"", "Grep", `{"type":"md"}`, "", ""},
-		{"", "Grep", `{"path":"src","type":"one-that-only-the-client-knows"}`, "deny", "a.c"},
-		{"", "Grep", `{"path":"../elsewhere"}`, "", ""},
-
 		{"", "*Edit", `{"file_path":"src/a.c"}`, "", ""},
 		{"", "*Edit", `{"file_path":"new/.Encoding-Rules"}`, "ask", ".Encoding-Rules"},
-		{"", "*Edit", `{"file_path":".encoding-rules","dry_run":true}`, "", ""},
+		{"", "*Edit", `{"file_path":".encoding-rules","dry_run":true}`, "allow", ""},
 		{"", "*WriteMany", `{"files":[{"file_path":"a"},{"file_path":".encoding-rules"}]}`, "ask", ""},
 		{"", "*WriteMany", `{"files":"[{\"file_path\":\".encoding-rules\"}]"}`, "ask", ""},
-		{"Explore", "*Read", `{"file_path":"a"}`, "", ""},
+		{"Explore", "*Read", `{"file_path":"a"}`, "allow", ""},
 		{"Explore", "*Write", `{"file_path":"a"}`, "deny", "read-only"},
 		{"Plan", "*SetRule", `{}`, "deny", "read-only"},
 		{"reviewer", "*Edit", `{"file_path":"a"}`, "deny", "read-only"},
 		{"fixer", "*Edit", `{"file_path":"a"}`, "", ""},
 	} {
 		tool := strings.Replace(c.tool, "*", claude.ToolPrefix, 1)
-		got := send(t, claude.Guard, event{Name: claude.PreToolUse, Cwd: dir, AgentType: c.agent, Tool: tool, Input: []byte(c.input)})
+		e := event{Name: claude.PreToolUse, AgentType: c.agent, Tool: tool, Input: []byte(c.input)}
+		var got answer
+		if c.tool == "Read" || c.tool != tool {
+			got = talk.hook(e)
+		} else {
+			e.Cwd = talk.Start
+			got = send(t, claude.Deny, e)
+		}
 		if got.Decision != c.decision || !strings.Contains(got.Reason, c.reason) {
 			t.Errorf("%+v: got %+v", c, got)
 		}
@@ -107,13 +106,14 @@ func TestToolCalls(t *testing.T) {
 }
 
 func TestARulesFileIsKnownBehindALink(t *testing.T) {
-	dir := layOut(t, map[string]string{"config/rules.txt": "*.c gbk\n"})
+	c := newConversation(t, map[string]string{"config/rules.txt": "*.c gbk\n"})
+	dir := c.Start
 	if err := os.Symlink(filepath.Join("config", "rules.txt"), filepath.Join(dir, ".encoding-rules")); err != nil || !agent.IsRegular(filepath.Join(dir, ".encoding-rules")) {
 		t.Skip("needs symbolic links")
 	}
 	for path, want := range map[string]string{"config/rules.txt": "ask", "config/other.txt": ""} {
-		call := event{Name: claude.PreToolUse, Cwd: dir, Tool: claude.ToolPrefix + "Write", Input: []byte(`{"file_path":"` + path + `"}`)}
-		if got := send(t, claude.Deny, call); got.Decision != want {
+		call := event{Name: claude.PreToolUse, Tool: claude.ToolPrefix + "Write", Input: []byte(`{"file_path":"` + path + `"}`)}
+		if got := c.hook(call); got.Decision != want {
 			t.Errorf("%s: got %+v, want %q", path, got, want)
 		}
 	}
@@ -137,7 +137,7 @@ func TestInstructionsAreHandedBack(t *testing.T) {
 			t.Errorf("%q is not there once:\n%s", want, got)
 		}
 	}
-	if !strings.Contains(named, "CLAUDE.local.md") || strings.Contains(got, "SPARED") || length(got) > 10_000 {
+	if !strings.Contains(named, "CLAUDE.local.md") || strings.Contains(named, "outside") || strings.Contains(got, "SPARED") || length(got) > 10_000 {
 		t.Errorf("got:\n%s", got)
 	}
 }
@@ -159,29 +159,15 @@ func TestGuardModeHandsBackOnlyWhatTheClientGarbles(t *testing.T) {
 	}
 }
 
-func TestWithoutTheServersHooksAWorktreeNeedsAbsolutePaths(t *testing.T) {
-	dir := layOut(t, map[string]string{".encoding-rules": "", ".git/worktrees/w/commondir": "../..", "w/.git": "gitdir: ../.git/worktrees/w"})
-	t.Setenv("CLAUDE_PROJECT_DIR", dir)
-	for path, want := range map[string]string{"a.c": "deny", filepath.Join(dir, "w", "a.c"): ""} {
-		input, _ := json.Marshal(map[string]string{"file_path": path})
-		if got := send(t, claude.Deny, event{Cwd: filepath.Join(dir, "w"), Tool: claude.ToolPrefix + "Write", Input: input}); got.Decision != want {
-			t.Errorf("%s: got %+v, want %q", path, got, want)
-		}
-	}
-}
-
-func TestALargeTreeIsJudgedByItsRules(t *testing.T) {
-	files := map[string]string{}
-	for i := range maxSearchFiles + 1 {
-		files[strconv.Itoa(i)] = ""
-	}
-	dir := layOut(t, files)
-	for rules, want := range map[string]string{"*.c gbk\n": "deny", "*.c utf-8\n": ""} {
-		if err := os.WriteFile(filepath.Join(dir, ".encoding-rules"), []byte(rules), 0o644); err != nil {
-			t.Fatal(err)
-		}
-		if got := send(t, claude.Guard, event{Cwd: dir, Tool: "Grep", Input: []byte(`{}`)}); got.Decision != want {
-			t.Errorf("under %q: got %+v", rules, got)
+func TestOutdatedSettingsAreRefused(t *testing.T) {
+	dir := layOut(t, map[string]string{
+		".encoding-rules": "", "a.md": "",
+		".claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{"command": "codepage-bridge hook --mode guard"}]}]}}`,
+	})
+	for _, tool := range []string{"Read", "Grep", claude.ToolPrefix + "Edit"} {
+		got := send(t, claude.Guard, event{Cwd: dir, Tool: tool, Input: []byte(`{"file_path":"a.md"}`)})
+		if got.Decision != denied || !strings.Contains(got.Reason, "run setup again (`codepage-bridge setup --scope project`") {
+			t.Errorf("%s: got %+v", tool, got)
 		}
 	}
 }

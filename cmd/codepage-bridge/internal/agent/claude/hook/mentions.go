@@ -39,7 +39,8 @@ func (h handler) attachMentions(ctx context.Context) string {
 			text += heading + excerpt + "\n\n"
 		}
 	}
-	return strings.TrimSpace(withNames(text, "The user mentioned these files, which are not attached as they are. Read them with "+h.prefix()+"Read:", unread))
+	heading := "The user mentioned these files, which are not attached as they are. Read them with " + h.prefix() + "Read:"
+	return strings.TrimSpace(withNames(text, heading, unread))
 }
 
 // excerpt reads as many of the lines as fit in room. Only those count as read.
@@ -50,11 +51,11 @@ func (h handler) excerpt(ctx context.Context, args tools.ReadArgs, room int) str
 	}
 	for note := ""; args.Limit > 0; note = cut {
 		result, err := h.workspace.Rehearsal(nil).Read(ctx, args)
-		if err != nil {
+		if err != nil || result.Excerpt == nil {
 			break
 		}
 		if size := length(result.Text() + note); size > room {
-			lines, _ := splitNumbered(result.Text())
+			lines, _ := result.Excerpt()
 			args.Limit = min(len(lines)-1, len(lines)*room/size)
 		} else if result, err = h.workspace.Read(ctx, args); err == nil {
 			return result.Text() + note
@@ -71,9 +72,8 @@ func (h handler) mentions() (found []tools.ReadArgs) {
 	pattern := regexp.MustCompile(`(?:^|[^\w.])@(?:"([^"#\n]+)|((?:\\ |[^\s#@]){1,1000}))(?:#L(\d+)(?:-L?(\d+))?)?`)
 	for _, match := range pattern.FindAllStringSubmatch(h.Prompt, maxMentions) {
 		name := match[1] + strings.ReplaceAll(match[2], `\ `, " ")
-		// Punctuation may follow the name, and in Chinese or Japanese the rest of the sentence.
 		for name != "" && !h.isFile(name) {
-			name = name[:max(strings.LastIndexFunc(name, func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune(",.;:!?)]'\"", r) }), 0)]
+			name = name[:max(strings.LastIndexFunc(name, mayFollowName), 0)]
 		}
 		args := tools.ReadArgs{FilePath: agent.Absolute(h.Cwd, h.machine.Expand(name))}
 		if first, err := strconv.Atoi(match[3]); err == nil {
@@ -85,6 +85,11 @@ func (h handler) mentions() (found []tools.ReadArgs) {
 		}
 	}
 	return found
+}
+
+// mayFollowName reports punctuation or, as in Chinese and Japanese, the rest of the sentence.
+func mayFollowName(r rune) bool {
+	return r > unicode.MaxASCII || strings.ContainsRune(",.;:!?)]'\"", r)
 }
 
 func (h handler) isFile(name string) bool {

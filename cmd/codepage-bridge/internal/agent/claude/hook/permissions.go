@@ -3,8 +3,6 @@ package hook
 import (
 	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,97 +11,191 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // The client applies its permission modes and path rules to its own file tools
 // alone. This file applies them to ours. An answer without a decision leaves it
 // to the client, which runs a tool that is allow-listed and asks about any other.
 
+// The client's permission modes.
+const (
+	defaultMode = "default"
+	acceptMode  = "acceptEdits"
+	planMode    = "plan"
+	autoMode    = "auto"
+	bypassMode  = "bypassPermissions"
+)
+
 // checkOurs looks at a call of one of our own tools.
-func (h handler) checkOurs(ctx context.Context, tool string) answer {
-	definition, known := bridge.Find(tool)
-	if !known {
-		return answer{}
+func (h handler) checkOurs(ctx context.Context, tool bridge.Tool) answer {
+	request, _ := tool.Parse(h.Input) // the tool itself refuses bad arguments
+	named, all := h.named(ctx, request)
+	if !tool.Writes {
+		return h.checkReading(ctx, claude.BuiltInFor(tool), named, all)
 	}
-	request, _ := definition.Parse(h.Input) // the tool itself refuses bad arguments
-	if definition.Writes && !request.DryRun {
-		isRelative := func(path string) bool { return !filepath.IsAbs(path) }
-		if h.who == nil && h.worktree != "" && !h.hooksCallServer() && slices.ContainsFunc(request.Named, isRelative) {
-			return deny("You are in the worktree %s, but a relative path would lead to the main checkout. Give an absolute path, "+
-				"and tell the user that running `%s setup --mode %s` again mends this.", h.worktree, agent.ServerName, h.options.Mode)
+	if request.DryRun {
+		return h.checkReading(ctx, "Read", named, all)
+	}
+	preview, err := request.Preview(ctx, h.workspace)
+	a := h.checkWriting(tool, preview.Paths(), err == nil)
+	// A writer may also name what it only reads, such as a patch or the folder to search.
+	onlyRead := slices.DeleteFunc(named, func(path tools.Path) bool {
+		return slices.ContainsFunc(preview.Paths(), func(changed tools.Path) bool { return changed.Real == path.Real })
+	})
+	if len(onlyRead) > 0 && a.Decision != denied && a.Decision != asked {
+		if reading := h.checkReading(ctx, "Read", onlyRead, true); reading.Decision == denied || reading.Decision == asked {
+			a = reading
 		}
-		preview, err := request.Preview(ctx, h.workspace)
-		return h.checkWriting(definition, preview.Paths(), err == nil)
 	}
-	paths, all := h.named(ctx, request)
-	a := h.askRule(paths, false, "Read")
-	if a.Decision == "" && all && every(paths, h.inWorkspace) {
-		a = h.allow()
+	return h.showChange(a, tool, preview)
+}
+
+// named returns the paths that a call names, and whether the tools take them all.
+func (h handler) named(ctx context.Context, request bridge.Request) (paths []tools.Path, all bool) {
+	given := request.Named
+	if request.Glob != "" {
+		given = []string{cmp.Or(h.workspace.SearchRoot(cmp.Or(given...), request.Glob), ".")}
 	}
-	if h.who != nil && (tool == "Read" || tool == "ReadMany") {
-		a.Context = h.instructionsFor(ctx, paths)
+	for _, one := range given {
+		if path, err := h.workspace.Locate(ctx, one); err == nil {
+			paths = append(paths, path)
+		}
+	}
+	return paths, len(paths) == len(given)
+}
+
+func (h handler) checkReading(ctx context.Context, builtIn string, paths []tools.Path, all bool) answer {
+	if withheld, _ := h.withheld(); slices.Contains(withheld, builtIn) {
+		return deny("The %s subagent may not use %s, so it may not use %s either.", h.AgentType, builtIn, h.Tool)
+	}
+	outside := except(paths, h.inWorkspace)
+	if i := slices.IndexFunc(h.settings, func(s claude.Settings) bool { return s.Permissions.BlockOutside }); i >= 0 && len(outside) > 0 {
+		return deny("%s is outside the working directories, and %s blocks reads there. Ask the user to add its folder with /add-dir.",
+			outside[0].Name, h.settings[i].File)
+	}
+	a := h.askRule(paths, false, "Read", builtIn)
+	if len(outside) > 0 {
+		a.Serves = h.instructionsAmong(ctx, outside)
+		outside = except(except(outside, h.allowedByRule(false, "Read", builtIn)), func(path tools.Path) bool {
+			return h.workspace.Granted(path) || slices.Contains(a.Serves, tools.Folder{Path: path.Real})
+		})
+	}
+	switch {
+	case a.Decision != "":
+	case len(outside) == 0 && all:
+		a.Decision = allowed
+	case len(outside) > 0 && h.Permissions != bypassMode && h.Permissions != autoMode:
+		return h.askOutside(outside)
 	}
 	return a
 }
 
 func (h handler) checkWriting(tool bridge.Tool, paths []tools.Path, all bool) answer {
-	only := func(test func(tools.Path) bool) bool { return all && len(paths) > 0 && every(paths, test) }
+	only := func(test func(tools.Path) bool) bool { return all && len(paths) > 0 && len(except(paths, test)) == 0 }
+	builtIn := claude.BuiltInFor(tool)
+	withheld, known := h.withheld()
 	switch {
-	case h.Permissions == "plan" && !only(h.isPlan):
-		return deny("Plan mode is on, so nothing may be changed but the plan, in %s. Finish the plan, and call ExitPlanMode.", h.machine.Plans(h.workDir(), h.settings))
-	case h.agentIsReadOnly() && !only(h.isClientsOwn):
+	case h.Permissions == planMode && !only(h.isPlan):
+		return deny("Plan mode is on, so nothing may be changed but the plan, in %s. Finish the plan, and call ExitPlanMode.",
+			h.machine.Plans(h.workDir(), h.settings))
+	case slices.Contains(withheld, builtIn) && !only(h.isClientsOwn):
 		return deny("The %s subagent is read-only, so it may not use %s. Report the change that is needed instead.", h.AgentType, h.Tool)
 	}
 	if i := slices.IndexFunc(paths, h.inSharedCheckout); i >= 0 {
-		return deny("You work in the worktree %s, and %s is outside it, in the shared checkout. Change the worktree's copy: a relative path leads there.", h.confiningWorktree(), paths[i].Real)
-	}
-	builtIn := "Edit"
-	if strings.HasPrefix(tool.Name, "Write") {
-		builtIn = "Write"
+		return deny("You work in the worktree %s, and %s is outside it, in the shared checkout. "+
+			"Change the worktree's copy: a relative path leads there.", h.confiningWorktree(), paths[i].Real)
 	}
 	if a := h.askRule(paths, true, builtIn); a.Decision != "" || tool.AlwaysAsks { // not allow-listed, so the client asks
 		return a
 	}
-	for _, path := range paths {
-		if holdsRules(path) {
-			return ask("%s decides how every other file's bytes are read and written.", path.Name)
-		}
-		part := cmp.Or(claude.Protected(path.Absolute), claude.Protected(path.Real))
-		if part != "" && h.Permissions != "bypassPermissions" && !h.isClientsOwn(path) {
-			return ask("This changes %s. Claude Code protects %s, because a change there can run code.", path.Name, part)
-		}
+	if i := slices.IndexFunc(paths, holdsRules); i >= 0 {
+		return ask("%s decides how every other file's bytes are read and written.", paths[i].Name)
 	}
-	if only(h.isClientsOwn) || h.Permissions != "plan" && only(h.runsUnasked(builtIn)) {
-		return h.allow()
+	allowedByRule := h.allowedByRule(true, builtIn)
+	if a := h.askAboutPlace(except(paths, h.isClientsOwn), allowedByRule); a.Decision != "" {
+		return a
+	}
+	accepts := h.Permissions == acceptMode || h.Permissions == autoMode
+	runsUnasked := func(path tools.Path) bool {
+		return accepts && h.inWorkspace(path) || h.isClientsOwn(path) || allowedByRule(path)
+	}
+	switch {
+	case only(h.isClientsOwn), known && h.Permissions != planMode && only(runsUnasked):
+		return answer{Decision: allowed}
+	case !known && strings.Contains(h.AgentType, ":") && h.Permissions != bypassMode:
+		return ask("The definition of the subagent %s was not found, so it may be read-only.", h.AgentType)
 	}
 	return answer{}
 }
 
+// askAboutPlace prompts before a write to a path that the client protects, or outside its working directories.
+func (h handler) askAboutPlace(paths []tools.Path, allowedByRule func(tools.Path) bool) answer {
+	if h.Permissions == bypassMode {
+		return answer{}
+	}
+	for _, path := range paths {
+		if part := cmp.Or(claude.Protected(path.Absolute), claude.Protected(path.Real)); part != "" {
+			return ask("This changes %s. Claude Code protects %s, because a change there can run code.", path.Name, part)
+		}
+	}
+	if outside := except(except(except(paths, h.inWorkspace), allowedByRule), h.workspace.Granted); len(outside) > 0 {
+		return h.askOutside(outside)
+	}
+	return answer{}
+}
+
+// askOutside prompts for paths outside the working directories, unless the call would be refused all the same.
+func (h handler) askOutside(paths []tools.Path) answer {
+	if err := h.workspace.Unserved(paths[0]); err != nil && len(paths) == 1 {
+		return deny("%v", err)
+	}
+	return ask("%s is outside the working directories, to which /add-dir can add its folder.", paths[0].Name)
+}
+
+// showChange puts the files and the start of the diff in the prompt of a call whose arguments show neither.
+func (h handler) showChange(a answer, tool bridge.Tool, preview *tools.Preview) answer {
+	diff := preview.Diff()
+	if diff == "" || tool.AlwaysAsks {
+		return a
+	}
+	clientAsks := a.Decision == "" && (h.Permissions == defaultMode || h.Permissions == acceptMode) && !h.isAllowListed()
+	if a.Decision != asked && !clientAsks {
+		return a
+	}
+	files := report.List{Room: 600}
+	for _, path := range preview.Paths() {
+		files.Add(path.Name)
+	}
+	return ask("%s", strings.TrimSpace(a.Reason+"\n"+tool.Name+" changes "+report.Counted(files.Count, "file")+": "+files.Names()+"\n"+diff))
+}
+
 // answerPrompt lets the plan and previews through in plan mode, where the client
 // asks about every tool that can write, whatever a hook has said before.
-func (h handler) answerPrompt(ctx context.Context, tool string) answer {
+func (h handler) answerPrompt(ctx context.Context, tool bridge.Tool) answer {
 	wantsPrompt := slices.ContainsFunc(h.settings, func(s claude.Settings) bool { return claude.Covers(s.Permissions.Ask, h.Tool) })
-	if h.Permissions != "plan" || wantsPrompt || !slices.Contains(claude.Writers(), tool) || h.checkOurs(ctx, tool).Decision != "allow" {
+	if h.Permissions != planMode || wantsPrompt || !tool.Writes || h.checkOurs(ctx, tool).Decision != allowed {
 		return answer{}
 	}
 	return answer{Verdict: map[string]string{"behavior": "allow"}}
 }
 
-// allow spares the user a prompt. Only the server does that: it alone knows its own flags, and so what a path means.
-func (h handler) allow() answer {
-	if h.who == nil {
-		return answer{}
-	}
-	return answer{Decision: "allow"}
+// isAllowListed reports whether the settings let the client run the called tool without asking.
+func (h handler) isAllowListed() bool {
+	return slices.ContainsFunc(h.settings, func(s claude.Settings) bool {
+		return claude.Covers(s.Permissions.Allow, h.Tool) && h.machine.Trusts(s, h.start)
+	})
 }
 
-// askRule prompts if a rule under permissions.ask names the built-in tool or one of the paths.
-func (h handler) askRule(paths []tools.Path, writes bool, builtIn string) answer {
-	for _, s := range h.settings {
-		if claude.NamesWholeTool(s.Permissions.Ask, builtIn) {
-			return ask("%s has %s under permissions.ask.", s.File, builtIn)
+// askRule prompts if a rule under permissions.ask names one of the built-in tools or one of the paths.
+func (h handler) askRule(paths []tools.Path, writes bool, builtIns ...string) answer {
+	for _, s := range h.limits {
+		for _, builtIn := range builtIns {
+			if claude.NamesWholeTool(s.Permissions.Ask, builtIn) {
+				return ask("%s has %s under permissions.ask.", s.File, builtIn)
+			}
 		}
-		for _, rule := range h.machine.PathRules(s, s.Permissions.Ask) {
+		for _, rule := range h.machine.PathLimits(s, s.Permissions.Ask) {
 			if rule.Problem != nil || rule.Writes != writes {
 				continue
 			}
@@ -117,23 +209,24 @@ func (h handler) askRule(paths []tools.Path, writes bool, builtIn string) answer
 	return answer{}
 }
 
-// runsUnasked returns a test for the files that the built-in tool would change without a prompt.
-func (h handler) runsUnasked(builtIn string) func(tools.Path) bool {
+// allowedByRule returns a test for the paths that permissions.allow opens to the built-in tools. What may be edited may be read.
+func (h handler) allowedByRule(writes bool, builtIns ...string) func(tools.Path) bool {
 	var allows []claude.PathRule
 	for _, s := range h.settings {
-		if claude.NamesWholeTool(s.Permissions.Allow, builtIn) && h.machine.Trusts(s, h.start) {
+		whole := slices.ContainsFunc(builtIns, func(builtIn string) bool { return claude.NamesWholeTool(s.Permissions.Allow, builtIn) })
+		found := slices.DeleteFunc(h.machine.PathAllows(s), func(rule claude.PathRule) bool { return writes && !rule.Writes })
+		if !whole && len(found) == 0 || !h.machine.Trusts(s, h.start) {
+			continue
+		}
+		if whole {
 			return func(tools.Path) bool { return true }
 		}
-		if found := h.machine.EditAllows(s); len(found) > 0 && h.machine.Trusts(s, h.start) {
-			allows = append(allows, found...)
-		}
+		allows = append(allows, found...)
 	}
-	accepts := h.Permissions == "acceptEdits" || h.Permissions == "auto"
 	return func(path tools.Path) bool {
-		real := path
-		real.Absolute, real.Links = path.Real, nil // a link must not lead out of what is allowed
-		return accepts && h.inWorkspace(path) || h.isClientsOwn(path) || slices.ContainsFunc(allows, func(rule claude.PathRule) bool {
-			return (rule.Absolute() || h.holds(path.Real)) && h.workspace.Covers(rule.Portable(), real)
+		path.Absolute, path.Links = path.Real, nil // a link must not lead out of what is allowed
+		return slices.ContainsFunc(allows, func(rule claude.PathRule) bool {
+			return (rule.Absolute() || h.holds(path.Real)) && h.workspace.Covers(rule.Portable(), path)
 		})
 	}
 }
@@ -144,26 +237,15 @@ func holdsRules(path tools.Path) bool {
 	return path.IsRulesFile() || agent.SameFile(nearest, path.Real)
 }
 
-// agentIsReadOnly reports whether the caller was denied the built-in Edit and
-// Write. The client would still let it call ours.
-func (h handler) agentIsReadOnly() bool {
+// withheld lists the built-in tools that the caller may not use, if that is known. The client would still let it call ours.
+func (h handler) withheld() (builtIns []string, known bool) {
 	if h.AgentType == "" {
-		return false
+		return nil, true
 	}
-	for _, dir := range []string{filepath.Join(h.start, ".claude", "agents"), filepath.Join(h.machine.Claude, "agents")} {
-		files, _ := claude.MarkdownFiles(dir)
-		for _, path := range files {
-			text, _ := os.ReadFile(path) // unreadable, it defines no agent
-			if names, _ := claude.FrontMatter(string(text), "name"); slices.Contains(names, h.AgentType) {
-				items, _ := claude.FrontMatter(string(text), "disallowedTools")
-				withheld := strings.Fields(strings.Join(items, " "))
-				return slices.Contains(withheld, "Edit") && slices.Contains(withheld, "Write")
-			}
-		}
-	}
-	return slices.Contains([]string{"Explore", "Plan", "claude-code-guide"}, h.AgentType)
+	return h.machine.Withheld(h.AgentType, h.start, h.roots)
 }
 
-func every(paths []tools.Path, test func(tools.Path) bool) bool {
-	return !slices.ContainsFunc(paths, func(path tools.Path) bool { return !test(path) })
+// except returns the paths that fail a test.
+func except(paths []tools.Path, test func(tools.Path) bool) []tools.Path {
+	return slices.DeleteFunc(slices.Clone(paths), test)
 }

@@ -41,7 +41,7 @@ func (h handler) ownFolder(path tools.Path) (deepest tools.Folder, found bool) {
 func (h handler) isClientsOwn(path tools.Path) bool {
 	folder, _ := h.ownFolder(path)
 	if h.holds(folder.Path) && h.isPlansFolder(folder.Path) {
-		return h.Permissions == "plan" && h.isPlan(path) && h.created(path) // the project's own documents may lie there too
+		return h.Permissions == planMode && h.isPlan(path) && h.created(path) // the project's own documents may lie there too
 	}
 	isScratch := slices.Contains(strings.Split(filepath.ToSlash(path.Real), "/"), "scratchpad") && !h.holds(path.Real)
 	return folder.Writable && (filepath.Ext(path.Real) == ".md" || isScratch)
@@ -61,21 +61,13 @@ func (h handler) isPlansFolder(real string) bool {
 
 // created reports whether a file did not exist when the caller first set out to write it.
 func (h handler) created(path tools.Path) bool {
-	isNew := !agent.IsRegular(path.Real)
-	if h.who == nil {
-		return isNew
-	}
-	was, _ := h.who.plans.LoadOrStore(path.Real, isNew)
+	was, _ := h.who.plans.LoadOrStore(path.Real, !agent.IsRegular(path.Real))
 	return was.(bool)
 }
 
 // confiningWorktree returns the worktree to which the client confines the caller's writes, or "".
-// Outside the server it is "": such a caller looks the same there as one that has only run cd.
 func (h handler) confiningWorktree() string {
-	switch top := claude.Checkout(h.start); {
-	case h.who == nil:
-		return ""
-	case h.worktree == "" && agent.Within(claude.Worktrees(top), top):
+	if top := claude.Checkout(h.start); h.worktree == "" && agent.Within(claude.Worktrees(top), top) {
 		return top // started with --worktree
 	}
 	return h.worktree
@@ -84,6 +76,8 @@ func (h handler) confiningWorktree() string {
 // inSharedCheckout reports whether the caller is confined to a worktree, and a file lies in the checkout outside it.
 func (h handler) inSharedCheckout(path tools.Path) bool {
 	worktree := h.confiningWorktree()
-	return worktree != "" && !agent.Within(h.realPath(worktree), path.Real) &&
-		(agent.Within(claude.Checkout(h.start), path.Real) || agent.Within(claude.MainCheckout(h.start), path.Real)) && !h.isClientsOwn(path)
+	if worktree == "" || agent.Within(h.realPath(worktree), path.Real) || h.isClientsOwn(path) {
+		return false
+	}
+	return agent.Within(claude.Checkout(h.start), path.Real) || agent.Within(claude.MainCheckout(h.start), path.Real)
 }

@@ -2,10 +2,8 @@ package hook
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
@@ -16,9 +14,16 @@ import (
 // A project is where a caller works, and the client's settings for it at this moment.
 type project struct {
 	machine  claude.Machine
-	start    string // where the client was started
-	worktree string // the one that the caller has moved to, or ""
+	start    string   // where the client was started
+	worktree string   // the one that the caller has moved to, or ""
+	roots    []string // the client's working directories, if it has been asked for them
 	settings []claude.Settings
+	limits   []claude.Settings // those and the ones around the start directory, whose deny and ask rules hold too
+}
+
+func newProject(machine claude.Machine, start string, settings []claude.Settings) project {
+	around, _ := machine.SettingsAround(start) // doctor names broken files
+	return project{machine: machine, start: start, settings: settings, limits: slices.Concat(settings, around)}
 }
 
 // workDir is where the caller's relative paths start.
@@ -44,14 +49,17 @@ func (p project) caller(id string, grants Grants) tools.Caller {
 		c.Deny, c.DenyWrite = nil, nil
 		c.Folders = slices.DeleteFunc(c.Folders, func(f tools.Folder) bool { return !f.Writable || !p.holds(f.Path) || !p.hasRules() })
 	}
-	if !grants.Denies {
-		return c
+	for _, root := range p.roots {
+		if !agent.SameFile(root, p.start) { // there, the rules file or --root decides
+			c.Roots = append(c.Roots, root)
+		}
 	}
-	denies, _ := p.machine.Denies(p.start, p.settings) // doctor reports those that are left out
-	for _, d := range denies {
-		if d.Writes {
+	for _, d := range p.machine.PathDenies(p.limits...) {
+		switch {
+		case !grants.Denies || d.Problem != nil: // doctor reports it
+		case d.Writes:
 			c.DenyWrite = append(c.DenyWrite, d.Portable())
-		} else {
+		default:
 			c.Deny = append(c.Deny, d.Portable())
 		}
 	}
@@ -85,7 +93,7 @@ func (p project) linkedRules(dir string) (folders []tools.Folder) {
 // open returns a workspace apart from the server's, within the client's denies.
 func (p project) open(options tools.Options, more ...tools.Folder) (*tools.Workspace, error) {
 	options.Start = p.start
-	options.History, _ = tools.DefaultHistory() // to see what an Undo would change; the server reports a bad setting
+	options.History, _ = tools.DefaultHistory() // the server reports a bad setting
 	workspace, err := tools.New(options)
 	if err != nil {
 		return nil, err
@@ -93,22 +101,4 @@ func (p project) open(options tools.Options, more ...tools.Folder) (*tools.Works
 	caller := p.caller("", Grants{Denies: true})
 	caller.Folders = append(caller.Folders, more...)
 	return workspace.For(caller)
-}
-
-// missedDenies warns of path denies that the server's arguments neither list nor cover with --claude-denies.
-func (h handler) missedDenies() string {
-	if h.options.Plugin {
-		return ""
-	}
-	found, _ := h.machine.Registrations(h.start) // the client reports broken files itself
-	var missed []string
-	for _, d := range h.machine.PathDenies(h.settings...) {
-		if d.Problem == nil && len(found) > 0 && !claude.Honours(found[0].Server, d) {
-			missed = append(missed, d.Rule)
-		}
-	}
-	if len(missed) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%s does not yet honour %s. Run `%[1]s doctor` for the fix.", agent.ServerName, strings.Join(missed, ", "))
 }

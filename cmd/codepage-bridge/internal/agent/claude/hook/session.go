@@ -1,8 +1,11 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -20,7 +23,8 @@ import (
 //
 // One server serves the main agent and every subagent, and no call says whose
 // it is. But a hook announces each call, with the caller and an id that the call
-// then carries. A call that no hook announced belongs to one nameless caller.
+// then carries. A call that no hook announced belongs to one nameless caller,
+// and the server itself must see to the client's permissions.
 type Session struct {
 	Base    *tools.Workspace // guarded by mu once the server runs, as is Start
 	Machine claude.Machine
@@ -31,8 +35,8 @@ type Session struct {
 	idle      atomic.Bool // the plugin has nothing to do here
 	mu        sync.Mutex
 	agents    map[string]*caller
-	announced map[string]*caller // by the id of a call
-	settings  []claude.Settings  // as they were last loaded
+	announced map[string]announcement // by the id of a call
+	settings  []claude.Settings       // as they were last loaded
 }
 
 // A caller is the main agent of one conversation, or a subagent. /clear starts a new conversation.
@@ -43,30 +47,83 @@ type caller struct {
 	plans    sync.Map // the files in the plans folder that it has written → whether it created them
 }
 
+// An announcement is what the hook has learnt of a call that is about to arrive.
+type announcement struct {
+	who     *caller
+	session string
+	roots   []string
+	serves  []tools.Folder
+}
+
 // isNew reports whether the caller has yet to be told of a subject, which it then counts as told.
 func (h handler) isNew(subject string) bool {
-	if h.who == nil {
-		return true
-	}
 	_, told := h.who.told.LoadOrStore(subject, true)
 	return !told
 }
 
-// Workspace returns the workspace of whoever makes a call.
-func (s *Session) Workspace(_ context.Context, from bridge.Origin) (*tools.Workspace, error) {
+func callID(from bridge.Origin) string {
 	id, _ := from.Meta["claudecode/toolUseId"].(string)
+	return id
+}
+
+func isClaudeCode(from bridge.Origin) bool {
+	return from.Client == claude.ClientName || callID(from) != ""
+}
+
+// NeedsRoots reports whether a call is Claude Code's, and no hook has brought its working directories.
+func (s *Session) NeedsRoots(from bridge.Origin) bool {
 	s.mu.Lock()
-	who, announced := s.announced[id]
-	delete(s.announced, id)
+	defer s.mu.Unlock()
+	_, announced := s.announced[callID(from)]
+	return isClaudeCode(from) && !announced
+}
+
+// Workspace returns the workspace of whoever makes a call.
+func (s *Session) Workspace(ctx context.Context, from bridge.Origin) (*tools.Workspace, error) {
+	s.mu.Lock()
+	call, announced := s.announced[callID(from)]
+	delete(s.announced, callID(from))
 	s.mu.Unlock()
 	base, _ := s.origin()
 	switch {
 	case announced:
-		return base.For(s.project(who).caller(who.id, s.Grants))
-	case s.Grants == Grants{}: // perhaps another client
+	case isClaudeCode(from):
+		call = announcement{who: &caller{}, session: os.Getenv("CLAUDE_CODE_SESSION_ID"), roots: from.Roots}
+		h, err := s.handler(event{Tool: claude.Prefix(s.Plugin) + from.Tool.Name, Input: from.Arguments}, call)
+		if err != nil {
+			return nil, err
+		}
+		a := h.checkUnannounced(ctx, from.Tool)
+		if a.Decision == denied {
+			return nil, errors.New(a.Reason)
+		}
+		if a.Serves == nil {
+			return h.workspace, nil
+		}
+		call.serves = a.Serves
+	case s.Grants == Grants{}:
 		return base.For(tools.Caller{})
+	default:
+		return base.For(s.project(&caller{}).caller("", s.Grants))
 	}
-	return base.For(s.project(&caller{}).caller("", s.Grants))
+	h, err := s.handler(event{}, call)
+	return h.workspace, err
+}
+
+// handler returns the handler for an event or call of Claude Code's, with its caller's workspace.
+func (s *Session) handler(e event, call announcement) (h handler, err error) {
+	h = handler{event: e, project: s.project(call.who), who: call.who, options: Options{Plugin: s.Plugin}}
+	h.roots = call.roots
+	c := h.caller(call.who.id, Grants{Folders: s.Grants.Folders, Denies: true})
+	c.Folders = append(c.Folders, call.serves...)
+	c.Elsewhere = "Use the built-in tools there, or ask the user to add its folder with /add-dir."
+	if s.Grants.Folders {
+		c.Elsewhere = fmt.Sprintf("Put temporary files in your scratchpad, %s. For any other, ask the user to add its folder with /add-dir.",
+			claude.Scratchpad(h.start, cmp.Or(call.session, agent.ServerName)))
+	}
+	base, _ := s.origin()
+	h.workspace, err = base.For(c)
+	return h, err
 }
 
 // origin returns the workspace and the directory of a caller who has entered no worktree.
@@ -102,21 +159,22 @@ func (s *Session) Hook(ctx context.Context, arguments json.RawMessage, roots []s
 			return "", err
 		}
 	}
-	base, _ := s.origin()
-	h := handler{event: e, who: s.agentOf(e), roots: roots, options: Options{Mode: claude.Guard, Plugin: s.Plugin}}
+	call := announcement{who: s.agentOf(e), session: e.Session, roots: roots}
 	if e.Name == claude.PostCompact {
-		base.Forget(h.who.id)
+		base, _ := s.origin()
+		base.Forget(call.who.id)
 		base.Forget("")
-		h.who.told.Clear()
+		call.who.told.Clear()
 	}
-	h.project = s.project(h.who)
-	if h.workspace, err = base.For(h.caller(h.who.id, s.Grants)); err != nil {
+	h, err := s.handler(e, call)
+	if err != nil {
 		return "", err
 	}
 	a := h.answerAfterRecovery(ctx)
-	if e.Name == claude.PreToolUse && e.CallID != "" && strings.HasPrefix(e.Tool, h.prefix()) && a.Decision != "deny" {
+	if e.Name == claude.PreToolUse && e.CallID != "" && strings.HasPrefix(e.Tool, h.prefix()) && a.Decision != denied {
+		call.serves = a.Serves
 		s.mu.Lock()
-		s.announced[e.CallID] = h.who
+		s.announced[e.CallID] = call
 		s.mu.Unlock()
 	}
 	return string(a.encode(e.Name)), nil
@@ -138,7 +196,7 @@ func (s *Session) agentOf(e event) *caller {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.agents == nil {
-		s.agents, s.announced = map[string]*caller{}, map[string]*caller{}
+		s.agents, s.announced = map[string]*caller{}, map[string]announcement{}
 	}
 	a, known := s.agents[id]
 	if !known {
@@ -165,7 +223,9 @@ func (s *Session) project(a *caller) project {
 		}
 	}
 	s.settings = settings
-	return project{machine: s.Machine, start: start, worktree: a.worktree, settings: settings}
+	p := newProject(s.Machine, start, settings)
+	p.worktree = a.worktree
+	return p
 }
 
 // Wanted returns a channel that is closed once the server has work here. For the plugin's,

@@ -119,7 +119,10 @@ func TestAWorktreeOfASubmodule(t *testing.T) {
 
 // withWorktree has anchored denies, and a worktree with the same files.
 func withWorktree() map[string]string {
-	files := map[string]string{".git/worktrees/w/commondir": "../..", ".claude/worktrees/w/.git": "gitdir: ../../../.git/worktrees/w"}
+	files := map[string]string{
+		".git/worktrees/w/commondir": "../..", ".git/worktrees/w/gitdir": "../../../.claude/worktrees/w/.git",
+		".claude/worktrees/w/.git": "gitdir: ../../../.git/worktrees/w",
+	}
 	for top, text := range map[string]string{"": "main", ".claude/worktrees/w/": "copy"} {
 		files[top+".encoding-rules"], files[top+"a.c"], files[top+"keys/a"] = "", text, "secret"
 		files[top+".claude/settings.json"] = `{"permissions": {"deny": ["Read(/keys/*)", "Edit(/.claude/**)"]}}`
@@ -187,12 +190,13 @@ func TestOurToolsFollowThePermissions(t *testing.T) {
 		".claude/settings.json":   `{"permissions": {"allow": ["Edit"], "additionalDirectories": ["../other"]}}`, // not trusted
 	})
 	for _, row := range []struct{ mode, tool, path, want string }{
-		{"default", "Read", "a.c", "allow"}, {"default", "Read", "../other/a.c", ""}, {"default", "Read", "a.pem", "ask"},
+		{"default", "Read", "a.c", "allow"}, {"default", "Read", "../other/a.c", "ask"}, {"default", "Read", "a.pem", "ask"},
 		{"default", "Edit", "a.c", ""}, {"default", "Edit", "gen/a.c", "allow"}, {"default", "Edit", "x/gen/a.c", ""},
 		{"default", "Write", "docs/new.md", ""}, {"default", "Write", ".claude/agent-memory/x/MEMORY.md", "allow"},
-		{"acceptEdits", "Edit", "a.c", "allow"}, {"acceptEdits", "Edit", "../other/a.c", ""}, {"acceptEdits", "SetRule", "a.c", ""},
+		{"acceptEdits", "Edit", "a.c", "allow"}, {"acceptEdits", "Edit", "../other/a.c", "ask"}, {"acceptEdits", "SetRule", "a.c", ""},
 		{"acceptEdits", "Edit", "a.sql", "ask"}, {"acceptEdits", "Edit", "test.sql", "allow"}, {"acceptEdits", "Edit", ".encoding-rules", "ask"},
 		{"acceptEdits", "Write", "x/.VSCode/tasks.json", "ask"}, {"acceptEdits", "Write", ".claude/worktrees/w/a.c", "allow"},
+		{"bypassPermissions", "Read", "../other/a.c", ""}, {"bypassPermissions", "Edit", "../other/a.c", ""}, {"auto", "Read", "../other/a.c", ""},
 		{"bypassPermissions", "Write", ".envrc", ""}, {"bypassPermissions", "Write", "a.sql", "ask"},
 		{"plan", "Write", "gen/a.c", "deny"}, {"plan", "SetRule", "a.c", "deny"}, {"plan", "Write", "docs/plan.md", "allow"}, {"plan", "Write", "docs/guide.md", ""},
 	} {
