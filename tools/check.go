@@ -15,18 +15,12 @@ type CheckArgs struct {
 	Progress func(files int) // if set, hears how many files have been checked
 }
 
-// A CheckReport is the outcome of [Workspace.Check].
-type CheckReport = check.Report
-
-// A Finding is one fault of one file.
-type Finding = check.Finding
-
 // Check finds the files that their rules do not fit and, given a revision, the
 // damage that other programs have done since. It is for the command line.
-func (w *Workspace) Check(ctx context.Context, args CheckArgs) (CheckReport, error) {
+func (w *Workspace) Check(ctx context.Context, args CheckArgs) (check.Report, error) {
 	paths, err := w.files.ResolveAll(ctx, args.Paths)
 	if err != nil {
-		return CheckReport{}, err
+		return check.Report{}, err
 	}
 	return check.Run(ctx, w.files, paths, check.Options{Since: args.Since, Staged: args.Staged, Hazards: args.Hazards, Progress: args.Progress})
 }

@@ -16,12 +16,6 @@ type InspectArgs struct {
 	Paths []string `json:"paths"`
 }
 
-// An Inspection is how one file is stored, and why it is read the way it is.
-type Inspection = inspect.Inspection
-
-// A Candidate is an encoding that a file may be in.
-type Candidate = inspect.Candidate
-
 // Inspect describes files without showing their content, so it grants no coverage.
 func (w *Workspace) Inspect(ctx context.Context, args InspectArgs) (Result, error) {
 	if len(args.Paths) == 0 {
@@ -50,6 +44,6 @@ func (w *Workspace) Inspect(ctx context.Context, args InspectArgs) (Result, erro
 
 // Inspections is Inspect without a limit on the result. A directory stands for
 // the files below it that git does not ignore.
-func (w *Workspace) Inspections(ctx context.Context, args InspectArgs) iter.Seq[Inspection] {
+func (w *Workspace) Inspections(ctx context.Context, args InspectArgs) iter.Seq[inspect.Inspection] {
 	return inspect.Paths(ctx, w.files, args.Paths)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/inspect"
 )
 
 func inspectCommand() *cobra.Command {
@@ -21,7 +22,7 @@ func inspectCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		all, meter, out := []tools.Inspection{}, newProgress("Inspected"), cmd.OutOrStdout()
+		all, meter, out := []inspect.Inspection{}, newProgress("Inspected"), cmd.OutOrStdout()
 		for one := range workspace.Inspections(cmd.Context(), tools.InspectArgs{Paths: paths}) {
 			if all = append(all, one); one.Error != "" {
 				status = exitError
@@ -40,7 +41,7 @@ func inspectCommand() *cobra.Command {
 	return cmd
 }
 
-func printInspection(out io.Writer, one tools.Inspection, first bool) error {
+func printInspection(out io.Writer, one inspect.Inspection, first bool) error {
 	if one.Error != "" {
 		printError(errors.New(one.Error))
 		return nil
