@@ -31,6 +31,7 @@ var catalog = sync.OnceValue(func() []Tool {
 		inspectTool(),
 		setRuleTool(),
 		replaceTool(),
+		patchTool(),
 		undoTool(),
 		repairTool(),
 	}

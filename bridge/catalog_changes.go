@@ -1,6 +1,9 @@
 package bridge
 
-import "github.com/codepage-bridge/codepage-bridge/tools"
+import (
+	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/patch"
+)
 
 func replaceTool() Tool {
 	var a tools.ReplaceArgs
@@ -21,6 +24,25 @@ func replaceTool() Tool {
 		description: "Search and replace across files, such as a rename; use it in place of sed or many Edits. No Read is needed. " +
 			"Without plan it writes nothing, and shows each line that would change as 12-old and 12+new. Check them, then repeat the call with plan. " +
 			"All files change or none, and each keeps its encoding and its other bytes.",
+	}
+}
+
+func patchTool() Tool {
+	var a tools.PatchArgs
+	return Tool{
+		Name: "Patch", Writes: true, usesRoots: true,
+		parse: parses((*tools.Workspace).Patch, func(a tools.PatchArgs) Request {
+			named, _ := patch.Paths(a.Patch) // the tool refuses a patch that does not parse
+			return Request{Named: append(given(a.FilePath), named...), DryRun: a.DryRun}
+		}),
+		input: object(&a, fields{
+			&a.Patch:         about("A unified diff, or *** Begin Patch format"),
+			&a.FilePath:      about("Instead: a file that holds one"),
+			&a.DryRun:        about("Check only"),
+			&a.AcceptHazards: acceptHazards(),
+		}),
+		description: "Apply a patch, in place of git apply or patch: change, add, delete and rename files, all or none, each in its own encoding. " +
+			"Context must match; no Read is needed.",
 	}
 }
 

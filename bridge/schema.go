@@ -44,7 +44,7 @@ func object(args any, described fields) schema {
 	value := reflect.ValueOf(args).Elem()
 	for _, field := range reflect.VisibleFields(value.Type()) {
 		name := field.Tag.Get("json")
-		if name == "" {
+		if name == "" || name == "-" {
 			continue
 		}
 		member := typed(described[value.FieldByIndex(field.Index).Addr().Interface()], field.Type)

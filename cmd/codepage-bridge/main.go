@@ -79,6 +79,7 @@ func rootCommand() *cobra.Command {
 		repairCommand(),
 		convertCommand(),
 		replaceCommand(),
+		applyCommand(),
 		undoCommand(),
 		setupCommand(),
 		doctorCommand(),

@@ -89,6 +89,9 @@ func (f *File) CheckEditable() error {
 
 // Save commits the next version of the file from [Change.Open], of which the caller knows this much.
 func (c *Change) Save(ctx context.Context, before, after *File, known ledger.Coverage) error {
+	if err := before.Writable(); err != nil {
+		return err
+	}
 	c.carried = append(c.carried, func() { c.opened.Set(after.Version(), known) })
 	if err := c.stage(before, journal.Change{After: after.snapshot}); err != nil {
 		return err

@@ -17,7 +17,7 @@ import (
 func (f *File) HazardFile() hazard.File {
 	return hazard.File{
 		Path: f.Rule.Path, Tree: os.DirFS(f.Rule.Root),
-		WantsBOM: f.Rule.BOM == rules.BOMYes, Accept: f.Rule.Accept, Options: keptOptions(f.Rule, f.Format.Codec),
+		WantsBOM: f.Rule.BOM == rules.BOMYes, Accept: f.Rule.Accept, Options: KeptOptions(f.Rule, f.Format.Codec),
 	}
 }
 

@@ -53,8 +53,8 @@ func CarriedOptions(d rules.Decision, c *codec.Codec) []string {
 	return options
 }
 
-// keptOptions are those that a file has now, and that an exact rule for c would otherwise override.
-func keptOptions(rule rules.Decision, c *codec.Codec) (options []string) {
+// KeptOptions are those that a file has now, and that an exact rule for c would otherwise override.
+func KeptOptions(rule rules.Decision, c *codec.Codec) (options []string) {
 	if rule.KeepInvalid && c == rule.Codec {
 		options = append(options, "invalid=keep")
 	}
@@ -67,6 +67,6 @@ func keptOptions(rule rules.Decision, c *codec.Codec) (options []string) {
 
 // AddRuleAdvice says how to give one file an exact rule, with these options and those that it has now.
 func AddRuleAdvice(rule rules.Decision, c *codec.Codec, options ...string) string {
-	options = slices.Compact(append(options, keptOptions(rule, c)...))
+	options = slices.Compact(append(options, KeptOptions(rule, c)...))
 	return fmt.Sprintf("add the line `%s` to %s (SetRule with its file_path does that)", rules.ExactLine(rule.Path, c.Name(), options...), rules.FileName)
 }

@@ -22,7 +22,7 @@ type Revision struct {
 }
 
 // Revise returns the file that f would be with text in it. It makes every check
-// that is left before a [Change] can write that.
+// of the content that is left before a [Change] can write that.
 func (s *Store) Revise(f *File, text *codec.Text, how Revision) (*File, error) {
 	if !how.KeepBOM && f.gainsBOM(text) {
 		format := text.Format()
@@ -54,9 +54,6 @@ func (s *Store) Revise(f *File, text *codec.Text, how Revision) (*File, error) {
 		after.damage = &damage.Verdict{} // the new text is in the rule's encoding, whatever it looks like
 	}
 	after.snapshot.Exists, after.snapshot.Bytes, after.snapshot.Hash = true, data, sha256.Sum256(data)
-	if err := f.Writable(); err != nil {
-		return nil, err
-	}
 	return after, s.CheckHazards(f, after, how)
 }
 

@@ -27,7 +27,7 @@ func nearMiss(view, oldText, newText string) string {
 	first, invisible := placeIgnoringInvisible(view, oldText)
 	ok := invisible
 	if !ok {
-		first, ok = closestPlace(have, want)
+		first, ok = ClosestPlace(have, want)
 	}
 	if !ok {
 		return "Nothing in the file is close to it. Find the text with Grep, or Read the file again."
@@ -94,9 +94,9 @@ func differenceOf(have, want string) string {
 	return ""
 }
 
-// closestPlace returns the index in have at which want fits best. The longest
+// ClosestPlace returns the index in have at which want fits best. The longest
 // line of want picks the candidates, and all its lines choose among them.
-func closestPlace(have, want []string) (first int, ok bool) {
+func ClosestPlace(have, want []string) (first int, ok bool) {
 	const leastLikeness, mostCandidates = 0.5, 200
 	anchor := slices.Index(want, slices.MaxFunc(want, func(a, b string) int { return len(strings.TrimSpace(a)) - len(strings.TrimSpace(b)) }))
 	type candidate struct {
