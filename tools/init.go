@@ -40,7 +40,7 @@ func (w *Workspace) Init(ctx context.Context, args InitArgs) (InitResult, error)
 	if err != nil {
 		return InitResult{}, err
 	}
-	proposal, err := found.Propose()
+	proposal, err := found.Propose(ctx)
 	if err != nil {
 		return InitResult{}, err
 	}

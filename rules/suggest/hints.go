@@ -22,6 +22,9 @@ type hint struct {
 	followed bool // it covers files, and they do not mostly contradict it
 }
 
+// Settings returns what the hints were taken from.
+func (h *Hints) Settings() *declared.Settings { return &h.settings }
+
 // ReadHints reads the settings files among paths, which have forward slashes. Read returns nil for a
 // missing file.
 func ReadHints(paths []string, read func(rel string) ([]byte, error)) *Hints {

@@ -15,7 +15,11 @@ func (f *File) Storage() string {
 	if f.Format.BOM {
 		bom = "BOM"
 	}
-	return fmt.Sprintf("%s, %s, %s", f.Format.Codec.Name(), bom, f.Text().Endings())
+	storage := fmt.Sprintf("%s, %s, %s", f.Format.Codec.Name(), bom, f.Text().Endings())
+	if f.Format.Escapes != "" {
+		storage += fmt.Sprintf(", non-ASCII text saved as %s escapes", f.Format.Escapes)
+	}
+	return storage
 }
 
 // FormatName is a format in a few words: "gbk", "utf-8 with BOM".

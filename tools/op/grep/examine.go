@@ -17,15 +17,6 @@ type verdict struct {
 	damage                *damage.Verdict // nil unless it is damaged
 }
 
-// searchable makes a file, or a piece of a large one, ready to be searched.
-// The text is valid until the buffer's next use.
-func searchable(format codec.Format, data []byte, buffer *search.Buffer) search.Text {
-	if format.BOM {
-		data = data[len(format.Codec.BOM()):]
-	}
-	return buffer.Text(data, format.Codec)
-}
-
 // examine judges the data that text was made from. Unless damage matters, it looks for that
 // only where it changes another note: in a file that does not decode, or may be all UTF-8.
 func examine(t project.Target, format codec.Format, data []byte, text search.Text, damageMatters bool) verdict {

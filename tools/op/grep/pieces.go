@@ -119,6 +119,6 @@ func (r *pieceReader) read(offset int64) (text search.Text, plain bool) {
 	if bytes.IndexByte(data, 0) >= 0 || bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0 {
 		return text, false
 	}
-	text = searchable(format, data, &r.buffer)
+	text = r.buffer.File(data, format)
 	return text, examine(r.searched.Target, format, data, text, true) == verdict{codec: format.Codec}
 }

@@ -44,7 +44,7 @@ func (o *otherSpellings) notes() []string {
 	if o == nil || o.files.Count == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("Not matched: the same text with look-alikes, escaped trail bytes or \\u escapes, in %v. "+
+	return []string{fmt.Sprintf("Not matched: the same text with look-alikes, escaped trail bytes or escapes, in %v. "+
 		"This pattern finds all: `%s`",
 		&o.files, o.source)}
 }

@@ -54,7 +54,7 @@ func (w *worker) search(listed project.Listed) (*searchedFile, error) {
 // match searches a whole file. label, unless it is empty, goes before each line.
 func (w *worker) match(f *searchedFile, data []byte, label string) {
 	format := f.Rule.Format(data)
-	text := searchable(format, data, &w.buffer)
+	text := w.buffer.File(data, format)
 	w.matchText(f, text, label)
 	f.verdict = examine(f.Target, format, data, text, w.warnings.damageMatters(f))
 }

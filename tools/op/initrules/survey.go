@@ -170,7 +170,13 @@ func (s *Survey) list(ctx context.Context) (paths []string) {
 }
 
 // Propose returns rules for the tree.
-func (s *Survey) Propose() (suggest.Proposal, error) { return suggest.Rules(s.files, s.hints) }
+func (s *Survey) Propose(ctx context.Context) (suggest.Proposal, error) {
+	proposal, err := suggest.Rules(s.files, s.hints)
+	if err != nil {
+		return proposal, err
+	}
+	return s.withOptions(ctx, proposal)
+}
 
 // Notes says what the survey took from git, and what it left out.
 func (s *Survey) Notes() []string { return append(s.garbledNotes(), s.scan.Notes()...) }

@@ -95,7 +95,7 @@ var ErrTooLarge = errors.New("the new text is too large")
 // A match whose replacement is the same is no change.
 func (f *Finder) Changes(text *codec.Text, limit int64) (changes []codec.Change, err error) {
 	view := text.View()
-	searched := search.NewText(text.Bytes()[text.Whole().Start:], text.Format().Codec)
+	searched := new(search.Buffer).File(text.Bytes(), text.Format())
 	for groups := range f.matcher.Submatches(searched, f.template.groups()) {
 		change := codec.Change{Span: groups[0], Text: f.template.expand(view, groups)}
 		if limit -= int64(len(change.Text)); limit < 0 {

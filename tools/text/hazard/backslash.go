@@ -174,6 +174,37 @@ func brokenStrings(s *source) (found []finding) {
 	return found
 }
 
+// TrailReader names the kind of program that takes a trail byte in this file for a backslash, or is "".
+func TrailReader(rel string) string {
+	s := &source{extension: extensionOf(rel)}
+	if s.isOneOf(makeExtensions) {
+		return "make"
+	}
+	for _, y := range syntaxes {
+		if s.isOneOf(y.extensions) {
+			return y.reader
+		}
+	}
+	return ""
+}
+
+// StringTrailBytes counts the trail bytes in a file's strings: those with a backslash after them, which
+// show a reader that needs it, and those without, which show one that copes.
+func StringTrailBytes(rel string, text *codec.Text) (cured, bare int) {
+	s := newSource(File{Path: rel}, text)
+	if !s.trailsWithBackslash() || s.syntax() == nil {
+		return 0, 0
+	}
+	for _, isCured := range s.stringTrailBytes(s.syntax()) {
+		if isCured {
+			cured++
+		} else {
+			bare++
+		}
+	}
+	return cured, bare
+}
+
 func continuedMakeLines(s *source) (found []finding) {
 	if !s.trailsWithBackslash() {
 		return nil

@@ -91,6 +91,17 @@ func rawTextInForm(s *source) []finding {
 	return nil
 }
 
+// EscapesOf returns the notation that files with this name may have, or "".
+func EscapesOf(rel string) codec.Escapes {
+	switch s := (&source{extension: extensionOf(rel)}); {
+	case s.isOneOf(propertiesExtensions):
+		return codec.JavaEscapes
+	case s.isOneOf(formExtensions):
+		return codec.DelphiEscapes
+	}
+	return ""
+}
+
 func (s *source) uses(e codec.Escapes) bool { return s != nil && e.In(s.decode(s.bytes())) }
 
 func (s *source) escapesAdvice(e codec.Escapes) string {
@@ -126,4 +137,9 @@ func replacementCharacters(s *source) (found []finding) {
 		}
 	}
 	return found
+}
+
+// HasRawText reports whether a file has text beyond ASCII outside its comments.
+func HasRawText(rel string, text *codec.Text) bool {
+	return !codec.IsASCII(newSource(File{Path: rel}, text).withoutComments())
 }

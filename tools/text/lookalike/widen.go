@@ -16,6 +16,8 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/traditionalchinese"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
 const noBreakSpaces = `\x{a0}\x{202f}`
@@ -27,7 +29,7 @@ var token = sync.OnceValue(func() *regexp.Regexp {
 
 // Widen returns a pattern that matches all that source does, and its literal text in other
 // spellings: with look-alikes, with a backslash after a character whose last byte is 0x5C,
-// and as \uXXXX. clue is a pattern, much quicker to rule out, that matches within each
+// and as \u8ba2, #1053 or &#35746;. clue is a pattern, much quicker to rule out, that matches within each
 // such spelling. Both are "" if there is none.
 func Widen(source string, ignoreCase bool) (wide, clue string) {
 	var pieces, clues []string
@@ -35,8 +37,9 @@ func Widen(source string, ignoreCase bool) (wide, clue string) {
 	endRun := func(text string) {
 		if text != "" {
 			respelt, others := spellings(text)
-			pieces = append(pieces, "(?:"+respelt+"|"+escaped(text, ignoreCase)+")")
-			clues = append(append(clues, others...), escaped(text, ignoreCase))
+			whole, starts := escaped(text, ignoreCase)
+			pieces = append(pieces, "(?:"+respelt+"|"+whole+")")
+			clues = slices.Concat(clues, others, starts)
 		}
 	}
 	for _, match := range token().FindAllStringSubmatch(source, -1) {
@@ -120,23 +123,42 @@ func visible(text string) string {
 	return out.String()
 }
 
-// escaped matches text as Java and JSON escape it.
-func escaped(text string, ignoreCase bool) string {
-	var out strings.Builder
-	for _, r := range text {
-		other := unicode.SimpleFold(r)
-		switch {
-		case r < utf8.RuneSelf:
-			out.WriteRune(r)
-		case ignoreCase && other != r && max(r, other) <= 0xFFFF:
-			fmt.Fprintf(&out, `\\u(?:%04x|%04x)`, unicode.ToLower(r), unicode.ToUpper(r))
-		default:
-			for _, unit := range utf16.Encode([]rune{r}) {
-				fmt.Fprintf(&out, `\\u%04x`, unit)
+// escaped returns a pattern for text as Java and JSON, Delphi's forms and XML escape it, and patterns for
+// how each of those starts.
+func escaped(text string, ignoreCase bool) (pattern string, starts []string) {
+	spell := func(text, format string, inUnits bool) (out string) {
+		for _, r := range text {
+			cases := []rune{r}
+			if ignoreCase {
+				cases = slices.Compact([]rune{unicode.ToLower(r), unicode.ToUpper(r)})
 			}
+			forms := make([]string, len(cases))
+			for i, c := range cases {
+				forms[i] = escape(c, format, inUnits)
+			}
+			if len(forms) > 1 {
+				forms[0] = "(?:" + strings.Join(forms, "|") + ")"
+			}
+			out += forms[0]
 		}
+		return out
 	}
-	return "(?i:" + out.String() + ")"
+	first, _ := utf8.DecodeRuneInString(text[codec.FirstNonASCII(text):])
+	java, hex := spell(text, `\\u%04x`, true), spell(text, `&#x0*%x;`, false)
+	pattern = fmt.Sprintf(`(?i:%s|%s)|%s|'?%s\b'?`, java, hex, spell(text, `&#%d;`, false), spell(text, `#%d`, true))
+	starts = []string{"(?i:" + java + ")", "&#[xX]", spell(string(first), `#%d`, false), spell(string(first), `#%d`, true)}
+	return pattern, starts
+}
+
+// escape formats a character's code point, or else each of its UTF-16 units.
+func escape(r rune, format string, inUnits bool) string {
+	switch high, low := utf16.EncodeRune(r); {
+	case r < utf8.RuneSelf:
+		return string(r)
+	case inUnits && r > 0xFFFF:
+		return fmt.Sprintf(format+format, high, low)
+	}
+	return fmt.Sprintf(format, r)
 }
 
 // endInBackslash has the characters whose second byte is 0x5C in Big5, Shift-JIS or GBK. Sources for

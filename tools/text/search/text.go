@@ -39,6 +39,22 @@ func (b *Buffer) Text(data []byte, c *codec.Codec) Text {
 	return t
 }
 
+// File is [Buffer.Text] for a file, or whole lines of one, as its format shows it.
+func (b *Buffer) File(data []byte, format codec.Format) Text {
+	if format.BOM {
+		data = data[len(format.Codec.BOM()):]
+	}
+	t := b.Text(data, format.Codec)
+	if format.Escapes == "" {
+		return t
+	}
+	if t.codec != nil {
+		t.data = t.codec.AppendDecoded(nil, t.data)
+	}
+	t.data, t.codec = []byte(format.Escapes.Show(string(t.data))), nil
+	return t
+}
+
 // Damaged reports whether the text has bytes that do not decode.
 func (t Text) Damaged() bool { return t.damaged }
 
