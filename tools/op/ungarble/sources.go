@@ -40,7 +40,11 @@ func Script(ctx context.Context, store *project.Store, dir string, commands []Co
 	if !ok {
 		return text
 	}
-	return Output(text, named, func(path string) *Source { return f.file(ctx, path) })
+	return Lookup{
+		Named: named,
+		Open:  func(path string) *Source { return f.file(ctx, path) },
+		Wraps: slices.ContainsFunc(commands, func(c Command) bool { return c.Program == "select-string" || c.Program == "sls" }),
+	}.Output(text)
 }
 
 type finder struct {

@@ -4,7 +4,7 @@
 // forms of the lines that the command may have printed.
 //
 //   - A [Source] is one such text: a file, or what a version control command prints.
-//   - [Output] does the lookup. It changes only what has one answer.
+//   - A [Lookup] finds each line of the output in them. It changes only what has one answer.
 //   - sources.go finds the sources of a command.
 package ungarble
 
@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -26,6 +27,8 @@ const (
 	reach, enough = 40, 2
 	// maxRivals bounds that comparison. A line with more places, and more than one text, is left.
 	maxRivals = 500
+	// A wrapped line has at most maxPieces. All but the last fill 80 columns or more, some with wide characters.
+	maxPieces, shortestPiece = 40, 38
 )
 
 // A Source is a text whose lines may be in the output.
@@ -51,7 +54,7 @@ func NewSource(raw []byte, decoded string, pages []*codec.Codec) *Source {
 		}
 		for at, line := range lines {
 			if !isPlain(line) {
-				s.places[line] = append(s.places[line], at)
+				s.places[key(line)] = append(s.places[key(line)], at)
 			}
 		}
 	}
@@ -66,6 +69,9 @@ func trimmedLines(text string) []string {
 	return lines
 }
 
+// key leaves out the blanks, which wrapping can drop.
+func key(line string) string { return strings.Join(strings.Fields(line), "") }
+
 // isPlain reports whether text is ASCII without the escapes of ISO-2022-JP.
 func isPlain(text string) bool {
 	return codec.IsASCII([]byte(text)) && !strings.Contains(text, "\x1b$")
@@ -79,27 +85,44 @@ type place struct {
 
 func (p place) real() string { return p.source.real[p.line] }
 
-// Output returns text with the real lines in the place of garbled ones. named are the sources that the command names,
-// and open gives the file of a path that starts a line, or nil.
-func Output(text string, named []*Source, open func(path string) *Source) string {
-	o := output{lines: trimmedLines(text), named: named, open: open}
-	shown := strings.Split(text, "\n")
-	for at, line := range o.lines {
-		if isPlain(line) {
-			continue
-		}
-		if garbled, real := o.lookUp(at); garbled != real {
-			start := strings.LastIndex(shown[at], garbled)
-			shown[at] = shown[at][:start] + real + shown[at][start+len(garbled):]
-		}
+// A Lookup holds what may be in one output.
+type Lookup struct {
+	Named []*Source                 // by the command
+	Open  func(path string) *Source // the file of a path that starts a line, or nil
+	Wraps bool                      // long lines are broken at the console's width
+}
+
+// Output returns text with the real lines in the place of garbled ones.
+func (l Lookup) Output(text string) string {
+	o := output{l, trimmedLines(text)}
+	lines := strings.Split(text, "\n")
+	var shown []string
+	for at := 0; at < len(lines); {
+		line, pieces := o.realLine(at, lines[at:])
+		shown, at = append(shown, line), at+pieces
 	}
 	return strings.Join(shown, "\n")
 }
 
 type output struct {
+	Lookup
 	lines []string // less their blanks
-	named []*Source
-	open  func(path string) *Source
+}
+
+// realLine returns what to show for the first of lines, and how many of them were pieces of it.
+func (o output) realLine(at int, lines []string) (_ string, pieces int) {
+	joined := ""
+	for i, piece := range lines[:min(len(lines), maxPieces)] {
+		joined = strings.TrimSuffix(joined, "\r") + piece
+		if garbled, real, found := o.lookUp(at, strings.Trim(joined, blanks)); found {
+			start := strings.LastIndex(joined, garbled)
+			return joined[:start] + real + joined[start+len(garbled):], i + 1
+		}
+		if !o.Wraps || utf8.RuneCountInString(piece) < shortestPiece {
+			break
+		}
+	}
+	return lines[0], 1
 }
 
 // What searches and numbering put before a line of a file: "a.c:12:", "> a.c:12:", "a.c-12-", "a.c:", "12:" or "12 ".
@@ -109,32 +132,36 @@ var (
 	numberAlone   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+(?:\s*[-:|]|\s)`) })
 )
 
-// lookUp returns the part of a line that is some source's, and its real text. They are equal if there is no one answer.
-func (o output) lookUp(at int) (garbled, real string) {
-	line := o.lines[at]
+// lookUp returns the part of a line that is some source's, and its real text, if there is one answer.
+func (o output) lookUp(at int, line string) (garbled, real string, found bool) {
+	if isPlain(line) {
+		return "", "", false
+	}
 	after := func(prefix string) string { return strings.TrimLeft(line[len(prefix):], blanks) }
-	garbled, places := line, placesOf(line, o.named...)
+	garbled, places := line, placesOf(line, o.Named...)
 	if m := pathAndNumber().FindStringSubmatch(line); places == nil && m != nil {
 		number, _ := strconv.Atoi(m[2] + m[4]) // one that is too large is no line
 		garbled = after(m[0])
-		places = slices.DeleteFunc(placesOf(garbled, o.open(m[1]+m[3])), func(p place) bool { return p.line != number-1 })
+		places = slices.DeleteFunc(placesOf(garbled, o.Open(m[1]+m[3])), func(p place) bool { return p.line != number-1 })
 	}
 	if m := pathAlone().FindStringSubmatch(line); len(places) == 0 && m != nil {
 		garbled = after(m[0])
-		places = placesOf(garbled, o.open(m[1]))
+		places = placesOf(garbled, o.Open(m[1]))
 	}
 	if prefix := numberAlone().FindString(line); len(places) == 0 && prefix != "" {
 		garbled = after(prefix)
-		places = placesOf(garbled, o.named...)
+		places = placesOf(garbled, o.Named...)
 	}
-	isSound := slices.ContainsFunc(places, func(p place) bool { return p.real() == garbled })
-	if !isSound && !agree(places) {
+	if slices.ContainsFunc(places, func(p place) bool { return p.real() == garbled }) {
+		return garbled, garbled, true
+	}
+	if !agree(places) {
 		places = o.bestSurrounded(at, places)
 	}
-	if isSound || len(places) == 0 || !agree(places) {
-		return garbled, garbled
+	if len(places) == 0 || !agree(places) {
+		return "", "", false
 	}
-	return garbled, places[0].real()
+	return garbled, places[0].real(), true
 }
 
 func placesOf(garbled string, sources ...*Source) (places []place) {
@@ -142,7 +169,7 @@ func placesOf(garbled string, sources ...*Source) (places []place) {
 		if s == nil {
 			continue
 		}
-		for _, line := range s.places[garbled] {
+		for _, line := range s.places[key(garbled)] {
 			places = append(places, place{s, line})
 		}
 	}

@@ -31,20 +31,28 @@ func TestOutput(t *testing.T) {
 		if c.want == "" {
 			c.want = output
 		}
-		if got := Output(output, []*Source{file}, open); got != c.want {
+		if got := (Lookup{Named: []*Source{file}, Open: open}).Output(output); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
+	}
+}
+
+func TestWrappedLines(t *testing.T) {
+	code := strings.Repeat("x", 72)
+	file := NewSource([]byte(code+" "+yes+"\n"+ok+"\n"), code+" Да\nОк\n", nil)
+	lookup := Lookup{Named: []*Source{file}, Open: func(string) *Source { return file }, Wraps: true}
+	if got, want := lookup.Output("a.pas:1:"+code+"\r\n\ufffd\ufffd\r\nend"), "a.pas:1:"+code+" Да\r\nend"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestGarblingWithoutAMark(t *testing.T) {
 	gbk := NewSource([]byte("// \xc4\xbf\xc2\xbc\n"), "// 目录\n", nil)
 	sound := NewSource([]byte("// Ŀ¼\n"), "// Ŀ¼\n", nil)
-	none := func(string) *Source { return nil }
-	if got := Output("// Ŀ¼", []*Source{gbk}, none); got != "// 目录" {
+	if got := (Lookup{Named: []*Source{gbk}}).Output("// Ŀ¼"); got != "// 目录" {
 		t.Errorf("got %q", got)
 	}
-	if got := Output("// Ŀ¼", []*Source{gbk, sound}, none); got != "// Ŀ¼" {
+	if got := (Lookup{Named: []*Source{gbk, sound}}).Output("// Ŀ¼"); got != "// Ŀ¼" {
 		t.Errorf("a line that is sound in one of the files became %q", got)
 	}
 }
@@ -55,7 +63,7 @@ func TestGarblingByTheConsolesPage(t *testing.T) {
 		t.Fatal(err)
 	}
 	file := NewSource([]byte(hello), "Привет", []*codec.Codec{console})
-	if got := Output("╧ЁштхЄ", []*Source{file}, nil); got != "Привет" {
+	if got := (Lookup{Named: []*Source{file}}).Output("╧ЁштхЄ"); got != "Привет" {
 		t.Errorf("got %q", got)
 	}
 }

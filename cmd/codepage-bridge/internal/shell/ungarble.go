@@ -45,11 +45,14 @@ func (c command) unwrapped() command {
 // Corrections lists the lines that [Session.Ungarble] has changed, for a client that lets no hook replace the output.
 func Corrections(garbled, real string) string {
 	room := 7000 // a hook's text is cut at 10,000, and the notice needs some
-	before, after := strings.Split(garbled, "\n"), strings.Split(real, "\n")
+	wasShown := map[string]bool{}
+	for line := range strings.SplitSeq(garbled, "\n") {
+		wasShown[line] = true
+	}
 	var listed strings.Builder
 	left := 0
-	for i, line := range after {
-		if i >= len(before) || line == before[i] {
+	for line := range strings.SplitSeq(real, "\n") {
+		if wasShown[line] {
 			continue
 		}
 		if room -= len(line) + 1; room < 0 {
