@@ -23,7 +23,7 @@ type System struct {
 	Head    string // its name for the revision that is checked out
 	// Open returns the history of the checkout at top. Files over maxBytes have no versions.
 	Open func(ctx context.Context, top string, maxBytes int64) (History, error)
-	// Ignores returns the test for the paths that the checkout at top ignores. It is nil for git, whose files the walk reads.
+	// Ignores returns the test for the paths that the checkout at top ignores, or nil. Git has none: the walk reads its files.
 	Ignores func(ctx context.Context, top string) func(path string) bool
 	// Reprint returns up to maxBytes of what the program prints of files when it is run in dir with args.
 	// It runs nothing, and fails, unless the command is known to change nothing and to ask no server.

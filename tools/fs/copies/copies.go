@@ -127,11 +127,15 @@ func (s Store) Drop(path string, slot Slot) {
 
 const lastCommand Slot = "command"
 
-// NewCommand notes that a command has changed files below root, and returns its name for [Copy.Command].
+// NewCommand notes that a command has changed files below root, or that a conversation has begun there,
+// and returns its name for [Copy.Command].
 func (s Store) NewCommand(root string) (string, error) {
 	now := time.Now()
 	return now.Format(time.RFC3339Nano) + " " + root, s.Put(root, lastCommand, Copy{Path: root, Time: now})
 }
+
+// AreKeptFor reports whether a hook has been keeping the copies of a project.
+func (s Store) AreKeptFor(root string) bool { return s.Has(root, lastCommand) }
 
 // IsLastCommand reports whether no later command has changed a file of the same project.
 func (s Store) IsLastCommand(command string) bool {

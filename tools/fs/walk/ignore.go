@@ -1,52 +1,59 @@
 package walk
 
 import (
-	"os"
+	"context"
 	"path/filepath"
 	"slices"
 
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/git"
 )
 
 const maxIgnoreBytes = 4 << 20
 
-// An ignoreStack is the ignore files in force, nearest first. It may be nil.
+// An ignoreStack is what says which paths are ignored, nearest first. It may be nil.
 type ignoreStack struct {
 	dir      string
 	patterns *pattern.Gitignore
+	ignores  func(path string) bool // in place of patterns, for a checkout that is not git's
 	outer    *ignoreStack
 }
 
-// ignoresAbove gathers the ignore files above dir, up to the top of its
-// repository or, outside one, the project's root.
-func ignoresAbove(dir, root string) *ignoreStack {
-	var above []string
-	top := dir
-	for ; !isRepository(top) && filepath.Dir(top) != top; top = filepath.Dir(top) {
-		above = append(above, filepath.Dir(top))
+// ignoresAbove gathers what is in force above dir, up to the top of its checkout or, outside one, the project's root.
+func ignoresAbove(ctx context.Context, dir, root string) (stack *ignoreStack) {
+	c, inCheckout := checkout.Find(dir)
+	if inCheckout {
+		root = c.Top
 	}
-	inRepository := isRepository(top)
-	var stack *ignoreStack
+	var above []string
+	for ; dir != root && disk.Within(root, filepath.Dir(dir)) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		above = append(above, filepath.Dir(dir))
+	}
 	for _, parent := range slices.Backward(above) {
-		if inRepository || disk.Within(root, parent) {
-			stack = stack.enter(parent, inRepository && parent == top, true)
+		m := marks{gitignore: true}
+		if parent == c.Top {
+			m.system = c.System
 		}
+		stack = stack.enter(ctx, parent, m)
 	}
 	return stack
 }
 
-func isRepository(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, ".git"))
-	return err == nil
-}
-
-// enter returns the stack for the entries of dir. A repository starts afresh.
-func (s *ignoreStack) enter(dir string, repository, gitignore bool) *ignoreStack {
-	if repository {
-		s = (*ignoreStack)(nil).push(dir, filepath.Join(".git", "info", "exclude"))
+// enter returns the stack for the entries of dir. A checkout starts afresh.
+func (s *ignoreStack) enter(ctx context.Context, dir string, m marks) *ignoreStack {
+	if m.system != nil {
+		s = nil
 	}
-	if gitignore {
+	if m.system == git.System {
+		s = s.push(dir, filepath.Join(".git", "info", "exclude"))
+	} else if m.system != nil {
+		if ignores := m.system.Ignores(ctx, dir); ignores != nil {
+			s = &ignoreStack{ignores: ignores}
+		}
+	}
+	if m.gitignore {
 		s = s.push(dir, ".gitignore")
 	}
 	return s
@@ -58,11 +65,14 @@ func (s *ignoreStack) push(dir, name string) *ignoreStack {
 	if err != nil || !file.Exists {
 		return s
 	}
-	return &ignoreStack{dir, pattern.ParseGitignore(file.Bytes), s}
+	return &ignoreStack{dir: dir, patterns: pattern.ParseGitignore(file.Bytes), outer: s}
 }
 
 func (s *ignoreStack) ignore(path string, isDir bool) bool {
 	for ; s != nil; s = s.outer {
+		if s.ignores != nil {
+			return s.ignores(path)
+		}
 		rel := path[len(s.dir):]
 		if rel[0] == filepath.Separator {
 			rel = rel[1:]

@@ -22,6 +22,9 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/git"
 )
 
 var versionControl = []string{".git", ".hg", ".svn", ".bzr", ".jj", ".sl"}
@@ -44,7 +47,7 @@ type Entry struct {
 	Real string
 	Rel  string // below the start, with forward slashes
 
-	Ignored bool  // by git
+	Ignored bool  // by version control
 	Err     error // why a file or directory cannot be read
 	// MaybeTorn is set if the file may have a recovery copy, which
 	// only disk.Load can judge.
@@ -59,7 +62,7 @@ func (w Walker) Walk(ctx context.Context, path, real string, scope access.Scope)
 	return func(yield func(Entry) bool) {
 		var above *ignoreStack
 		if !w.NoIgnore {
-			above = ignoresAbove(real, scope.Root)
+			above = ignoresAbove(ctx, real, scope.Root)
 		}
 		traversal{w, ctx, yield, disk.Unsettled()}.directory(Entry{Path: path, Real: real, Scope: scope}, above)
 	}
@@ -84,16 +87,16 @@ func (w traversal) directory(dir Entry, ignores *ignoreStack) (more bool) {
 	}
 	slices.SortFunc(listing, inPathOrder)
 	marks := readMarks(listing)
-	if w.NoWorktrees && dir.Rel != "" && marks.repository && rules.MainCheckout(dir.Real) != "" {
+	if w.NoWorktrees && dir.Rel != "" && marks.system == git.System && rules.MainCheckout(dir.Real) != "" {
 		dir.Err = errWorktree
 		return w.yield(dir)
 	}
-	if dir.Rel != "" && (marks.rules || (dir.Scope.Inherited || marks.repository) && access.InheritsRules(dir.Real)) {
+	if dir.Rel != "" && (marks.rules || (dir.Scope.Inherited || marks.system == git.System) && access.InheritsRules(dir.Real)) {
 		dir.Scope = access.Scope{Root: dir.Real, Inherited: !marks.rules}
 		dir.Scope.Rules, dir.Scope.Err = rules.Load(filepath.Join(dir.Real, rules.FileName))
 	}
 	if !w.NoIgnore {
-		ignores = ignores.enter(dir.Real, marks.repository, marks.gitignore)
+		ignores = ignores.enter(w.ctx, dir.Real, marks)
 	}
 	for _, item := range listing {
 		if _, _, ours := disk.Leftover(item.Name()); ours || slices.Contains(versionControl, item.Name()) {
@@ -183,7 +186,10 @@ func inPathOrder(a, b fs.DirEntry) int {
 }
 
 // marks are the names in a directory that bear on its other entries.
-type marks struct{ rules, gitignore, repository, interrupted bool }
+type marks struct {
+	rules, gitignore, interrupted bool
+	system                        *vcs.System // if the directory is the top of a checkout
+}
 
 func readMarks(listing []fs.DirEntry) (m marks) {
 	for _, item := range listing {
@@ -195,7 +201,11 @@ func readMarks(listing []fs.DirEntry) (m marks) {
 		m.interrupted = m.interrupted || recovery
 		m.rules = m.rules || disk.Key(name) == disk.Key(rules.FileName)
 		m.gitignore = m.gitignore || name == ".gitignore"
-		m.repository = m.repository || name == ".git"
+		for _, system := range checkout.Systems {
+			if m.system == nil && name == system.Marker {
+				m.system = system
+			}
+		}
 	}
 	return m
 }

@@ -67,9 +67,10 @@ const (
 
 // Begin notes the files as they are, and reports no damage. It reads them for a moment, and leaves the rest to [Watch.CatchUp].
 func (w Watch) Begin(ctx context.Context) (news News, err error) {
-	listed := false
+	listed, resumed := false, false
 	err = w.withMemory(ctx, func(m *memory) (err error) {
-		if latest := cache.Latest(w.Root.Real); m.Looked.IsZero() && latest != "" {
+		resumed = !m.Looked.IsZero()
+		if latest := cache.Latest(w.Root.Real); !resumed && latest != "" {
 			m.takeOver(latest) // so that not every file has to be read again
 		}
 		listed, err = w.start(ctx, m)
@@ -78,7 +79,11 @@ func (w Watch) Begin(ctx context.Context) (news News, err error) {
 	if err != nil || !listed {
 		return news, err
 	}
-	_ = copies.Beside(w.Store.Journal).Prune() // which has made no copy yet, and so cannot fail
+	store := copies.Beside(w.Store.Journal)
+	_ = store.Prune() // which has made no copy yet, and so cannot fail
+	if !resumed {
+		_, _ = store.NewCommand(w.Root.Real) // if this fails so do the copies, and that is told
+	}
 	moment, cancel := context.WithTimeout(ctx, w.Limit/10)
 	defer cancel()
 	return w.catchUp(ctx, moment)

@@ -51,6 +51,20 @@ func (p *Past) own(file *project.File) (versions []vcs.Version) {
 	return versions
 }
 
+// copyAsBase is [Past.Base] without version control: the oldest version that was damaged afterwards, or else the newest.
+func (p *Past) copyAsBase(file *project.File) (v vcs.Version, changed bool, err error) {
+	if c, _ := p.copies.Get(file.Real, copies.Sound[0]); c != nil {
+		return ownVersion("the copy of", c.Time, c.Path, c.Data), true, nil
+	}
+	if seen, _ := p.copies.Get(file.Real, copies.Seen); seen != nil && bytes.Equal(seen.Data, file.Data) {
+		return v, false, nil
+	}
+	if own := p.own(file); len(own) > 0 {
+		return own[0], true, nil
+	}
+	return v, false, nil
+}
+
 func ownVersion(what string, when time.Time, path string, data []byte) vcs.Version {
 	name := what + " " + when.Local().Format(time.DateTime)
 	return vcs.Version{Name: name, Path: path, Data: data, Time: func() time.Time { return when }}

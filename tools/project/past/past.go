@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"iter"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -39,12 +40,13 @@ type Past struct {
 	staged   bool
 	copies   copies.Store
 
-	mu       sync.Mutex
-	byDir    map[string]*source // nil for a folder without version control
-	required []*source
-	notes    []string
-	rules    sync.Map // see rulesIn
-	steps    sync.Map // see Steps
+	mu         sync.Mutex
+	byDir      map[string]*source // nil for a folder without version control
+	required   []*source
+	onlyCopies bool // they stand in for the revision
+	notes      []string
+	rules      sync.Map // see rulesIn
+	steps      sync.Map // see Steps
 }
 
 // A source is one checkout, which is opened when it is first needed.
@@ -101,6 +103,16 @@ func (p *Past) Require(dir string) error {
 		p.required = append(p.required, s)
 		_, err = s.history()
 	}
+	if unavailable, ok := errors.AsType[*UnavailableError](err); ok && !p.staged {
+		p.onlyCopies = isCheckedOut(p.revision) && p.copies.AreKeptFor(p.store.Policy.Scope(dir).Root)
+		if unavailable.Program != "" {
+			p.note(fmt.Sprintf("%s is not on the PATH, so only the bridge's own copies have earlier versions.", unavailable.Program))
+		}
+		if p.onlyCopies {
+			p.note("Without version control, the files were compared with the bridge's own copies.")
+			return nil
+		}
+	}
 	if p.revision == "" && !p.staged {
 		return failureOnly(err)
 	}
@@ -108,6 +120,11 @@ func (p *Past) Require(dir string) error {
 		_, err = s.revision()
 	}
 	return err
+}
+
+// isCheckedOut reports whether a revision is some system's name for the last one.
+func isCheckedOut(revision string) bool {
+	return slices.ContainsFunc(checkout.Systems, func(system *vcs.System) bool { return system.Head == revision })
 }
 
 // failureOnly drops an error that only says that there is no version control.
@@ -181,6 +198,9 @@ func (p *Past) openRevision(s *source) (vcs.Revision, error) {
 // Base returns a file as it was at the revision, through moves, unless it is known to be unchanged.
 // The version of a new file has only a name.
 func (p *Past) Base(file *project.File) (v vcs.Version, changed bool, err error) {
+	if p.onlyCopies {
+		return p.copyAsBase(file)
+	}
 	s := p.sourceOf(filepath.Dir(file.Real))
 	if s == nil {
 		return v, true, nil
@@ -202,7 +222,7 @@ func (p *Past) Base(file *project.File) (v vcs.Version, changed bool, err error)
 // If a revision was named, only that one counts. An error ends the sequence.
 func (p *Past) Versions(file *project.File, deep bool) iter.Seq2[vcs.Version, error] {
 	return func(yield func(vcs.Version, error) bool) {
-		if p.revision != "" {
+		if p.revision != "" && !p.onlyCopies {
 			v, changed, err := p.Base(file)
 			if !changed && v.Name != "" {
 				v.Path, v.Data, v.Committed = file.Real, file.Data, true

@@ -7,11 +7,13 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/git"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/svn"
 )
 
 // Systems are those that the bridge reads. Where two share a folder, the first counts.
 var Systems = []*vcs.System{
 	git.System,
+	svn.System,
 }
 
 // A Checkout is a work tree under version control.
