@@ -58,6 +58,7 @@ func (w *Workspace) read(ctx context.Context, args ReadArgs, room *read.Budget) 
 		result, err = read.Media(ctx, w.pdfs, file, selection, room)
 		return result, nil, err
 	}
+	w.files.Ledger.Follow(entry, file.Version())
 	known, _ := entry.Coverage(file.Version())
 	damaged := file.Damage().Count()
 	result, shown, err := read.Lines(file, selection, known.Seen, damaged > entry.DamagedLines(), room)

@@ -32,7 +32,8 @@ type ScanOptions struct {
 	AsRipgrep bool
 	// Root limits the scan to the files that the rules of this directory decide.
 	Root     string
-	Progress func(files int) // if set, hears how many files are done
+	Rules    map[string]*rules.File // by root, in place of those on disk
+	Progress func(files int)        // if set, hears how many files are done
 }
 
 // A Listed file is one that a scan has come to.
@@ -122,6 +123,9 @@ func (s *Scan) entries(ctx context.Context) iter.Seq[walk.Entry] {
 }
 
 func (s *Scan) list(e walk.Entry) Listed {
+	if next := s.Rules[e.Scope.Root]; next != nil {
+		e.Scope.Rules = next
+	}
 	t, err := s.store.TargetOf(e)
 	named := slices.ContainsFunc(s.Tops, func(top access.Path) bool { return !top.IsDir && top.Real == e.Real })
 	return Listed{t, e, named, err}

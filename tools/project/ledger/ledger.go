@@ -7,6 +7,9 @@
 package ledger
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -50,6 +53,25 @@ func (l *Ledger) Hold(key string) *Entry {
 	entry := stored.(*Entry)
 	entry.held.Lock()
 	return entry
+}
+
+// Follow gives the held entry of an unread file what was read of the same bytes under a name that is gone: the file was moved.
+func (l *Ledger) Follow(e *Entry, v Version) {
+	if e.version != (Version{}) {
+		return
+	}
+	for key, stored := range l.entries.Range {
+		old := stored.(*Entry)
+		if !old.held.TryLock() { // it is e, or a file that is still in use
+			continue
+		}
+		if old.version.Hash == v.Hash && old.version != (Version{}) {
+			if _, err := os.Lstat(key.(string)); errors.Is(err, fs.ErrNotExist) {
+				e.version, e.coverage, e.damaged = old.version, old.coverage, old.damaged
+			}
+		}
+		old.Release()
+	}
 }
 
 // Release ends a [Ledger.Hold].

@@ -39,6 +39,7 @@ func Run(ctx context.Context, general *agent.Exam, agents []agent.Agent) {
 		inForce = append(inForce, missing)
 	}
 	e.rules(inForce)
+	e.versionControl(ctx)
 	for _, r := range inForce {
 		e.trial(ctx, e.runnable(r), r.DeniesFlag)
 	}
@@ -80,8 +81,9 @@ func (e exam) runnable(r agent.Registration) agent.Server {
 
 func (e exam) rules(inForce []agent.Registration) {
 	path, err := rules.Find(e.Dir)
+	var file *rules.File
 	if err == nil && path != "" {
-		_, err = rules.Load(path)
+		file, err = rules.Load(path)
 	}
 	served := slices.ContainsFunc(inForce, func(r agent.Registration) bool {
 		return slices.Contains(r.Values("--root"), ".") || slices.Contains(r.Values("--root"), e.Dir)
@@ -91,6 +93,7 @@ func (e exam) rules(inForce []agent.Registration) {
 		e.Problem("Repair the rules file. Until then the bridge refuses the files below it.", "%v", err)
 	case path != "":
 		e.OK("The rules in %s are valid.", path)
+		e.rulesForGonePaths(file)
 	case served && agent.SameFile(e.Dir, e.Machine.Home):
 		e.Note("The bridge does not serve your home directory itself. Start the client in a project.")
 	case served:
