@@ -92,7 +92,7 @@ func (s Session) Guidance() string {
 	}
 	where, tool := "If a command's output has U+FFFD,", Bash
 	if s.filtering() {
-		where, tool = "The Bash tool's output is decoded for you. In PowerShell,", PowerShell
+		where, tool = "The Bash tool's output is decoded for you. If PowerShell's has U+FFFD,", PowerShell
 	}
 	return fmt.Sprintf("%s put `%s run --` before a program such as git or a compiler to read what it prints. "+
 		"Inside a pipeline text keeps its legacy bytes; `%s cat FILE` and its `grep PATTERN` give a pipeline UTF-8.", where, s.invocation(tool), s.invocation(Bash))
