@@ -124,6 +124,8 @@ func TestAdded(t *testing.T) {
 		{"a.py", "sjis", newFile, "# coding: Shift_JIS\n# " + hyou + "\n# " + one, "reader[3]"},
 		{"a.py", "sjis", "# coding: sjis\n# " + one, "# coding: sjis\n# " + one + one, ""},
 		{"a.xml", "euc-kr", newFile, `<?xml version="1.0" encoding="EUC-KR"?>` + ye + "\n" + ttom, "reader[2]"},
+		{"a.py", "big5", newFile, "# coding: big5\n# " + gong + "\n# \xf9\xd8", "reader[3]"},
+		{"a.py", "euc-jp", newFile, "# coding: euc-jp\n# \xa4\xa2\n# \xad\xa1", "reader[3]"},
 		{"a.htm", "gbk", newFile, "<meta charset=gb2312>" + rong, ""},
 		{"a.go", "gbk", newFile, "// " + zhong, "reader[1]"},
 		{"a.ps1", "utf-8", newFile, "echo a#中", "reader[1]"},

@@ -20,6 +20,8 @@ var standards = map[string]standard{
 		addedSymbol := lead == 0xA2 && trail <= 0xAA || lead == 0xA6 && trail >= 0xE0 || lead == 0xA8 && 0xBB <= trail && trail <= 0xC0
 		return lead < 0xA1 || trail < 0xA1 || 0xAA <= lead && lead <= 0xAF || lead >= 0xF8 || addedSymbol
 	}},
+	"big5":      {"big5", func(lead, trail byte) bool { return lead == 0xF9 && trail >= 0xD6 || lead == 0xA3 && trail == 0xE1 }},
+	"euc-jp":    {"eucjp", func(lead, _ byte) bool { return lead == 0xAD || lead >= 0xF5 }},
 	"euc-kr":    {"euckr", func(lead, trail byte) bool { return lead < 0xA1 || trail < 0xA1 }},
 	"shift_jis": {"shiftjis sjis", func(lead, _ byte) bool { return lead == 0x87 || lead >= 0xED }},
 }
@@ -58,7 +60,7 @@ func beyondTheDeclaredStandard(s *source) []finding {
 	}
 	wayOut := fmt.Sprintf("Most XML parsers refuse or lose it. Write &#x%X; instead.", r)
 	if s.isOneOf(pythonExtensions) {
-		wayOut = fmt.Sprintf("Python refuses it. Declare %s instead.", declared.PythonLabel(s.Codec))
+		wayOut = "Python refuses it. " + s.widerLabelAdvice(r, declared.PythonLabel(s.Codec))
 	}
 	return []finding{{offset: at, problem: fmt.Sprintf("the file declares %s, which has %c only as Windows extends it. %s",
 		all[0].Label, r, wayOut)}}
@@ -74,6 +76,15 @@ func beyondTheCompilersStandard(s *source) []finding {
 		return nil
 	}
 	return []finding{{offset: at, problem: fmt.Sprintf(
-		"%s tells javac that sources are %s, which has %c only as Windows extends it, so it will not compile. Write %s instead, or set %s there.",
-		told.Source, told.Values[0].Label, r, codec.JavaEscapes.Spell(string(r)), declared.JavaLabel(s.Codec))}}
+		"%s tells javac that sources are %s, which has %c only as Windows extends it, so it will not compile. %s",
+		told.Source, told.Values[0].Label, r, s.widerLabelAdvice(r, declared.JavaLabel(s.Codec)))}}
+}
+
+// widerLabelAdvice offers the reader's label for the Windows page, if it has one.
+func (s *source) widerLabelAdvice(r rune, label string) string {
+	escape := codec.JavaEscapes.Spell(string(r))
+	if standards[s.Codec.Name()].isCalled(label) {
+		return fmt.Sprintf("Write %s instead.", escape)
+	}
+	return fmt.Sprintf("Declare %s instead, or write %s.", label, escape)
 }
