@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"math"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/op/repair"
 )
@@ -14,30 +13,26 @@ type RepairArgs struct {
 	DryRun bool     `json:"dry_run"`
 }
 
+// A RepairResult is the outcome of [Workspace.Repair].
+type RepairResult struct {
+	Result
+	Complete bool // no damaged line is left
+}
+
 // Repair brings damaged files back to their rules' encodings, and keeps the edits made since.
-func (w *Workspace) Repair(ctx context.Context, args RepairArgs) (Result, error) {
-	result, _, err := w.repair(ctx, "Repair", args, w.resultBytes)
-	return result, err
-}
-
-// RepairCommand is Repair for the command line: its result has no size limit, and it tells whether any damage remains.
-func (w *Workspace) RepairCommand(ctx context.Context, args RepairArgs) (result Result, complete bool, err error) {
-	return w.repair(ctx, "repair", args, math.MaxInt32)
-}
-
-func (w *Workspace) repair(ctx context.Context, label string, args RepairArgs, resultBytes int) (_ Result, complete bool, err error) {
+func (w *Workspace) Repair(ctx context.Context, args RepairArgs) (RepairResult, error) {
 	paths, err := w.files.ResolveAll(ctx, args.Paths)
 	if err != nil {
-		return Result{}, false, err
+		return RepairResult{}, err
 	}
-	change := w.files.Begin(label, args.DryRun)
+	change := w.files.Begin("Repair", args.DryRun)
 	defer change.Close()
-	run := &repair.Run{Store: w.files, From: args.From, Stage: change.AddBytes, Report: repair.Report{Bytes: resultBytes}}
-	if err = run.Each(ctx, paths); err == nil {
-		err = change.Commit(ctx)
+	run := &repair.Run{Store: w.files, Change: change, From: args.From, Report: repair.Report{Bytes: w.resultBytes}}
+	if err := run.Each(ctx, paths); err != nil {
+		return RepairResult{}, err
 	}
-	if err != nil {
-		return Result{}, false, err
+	if err := change.Commit(ctx); err != nil {
+		return RepairResult{}, err
 	}
-	return run.Result(args.DryRun, change.Notes()), run.Complete(), nil
+	return RepairResult{run.Result(args.DryRun, change.Notes()), run.Complete()}, nil
 }

@@ -14,6 +14,14 @@ const RepairAdvice = "Repair (`codepage-bridge repair`) restores the text and ke
 // resavedAdvice is for a file under a legacy rule that is UTF-8 throughout, where the rule may be right.
 const resavedAdvice = "If another program saved it as UTF-8 by mistake, Repair (`codepage-bridge repair`) with its path takes that back and keeps the edits."
 
+// FormatOf says how to open a file that holds data. It must open in the middle of a merge, although the labels of the
+// conflict markers are UTF-8.
+func (t Target) FormatOf(data []byte) codec.Format {
+	format := t.Rule.Format(data)
+	format.KeepInvalid = format.KeepInvalid || damage.FailsOnLabels(data, format.Codec)
+	return format
+}
+
 // DamageIn judges the bytes of a text file. A file that has an exact rule, and opens under it, is never called damaged.
 func (t Target) DamageIn(data []byte, format codec.Format, malformed bool) damage.Verdict {
 	v := damage.Examine(data, format, malformed).Verdict()

@@ -56,7 +56,7 @@ type File struct {
 
 // Classify returns the file that the target is if it holds data. It decodes nothing yet.
 func (t Target) Classify(data []byte) *File {
-	f := &File{Target: t, Exists: true, Data: data, Format: t.Rule.Format(data)}
+	f := &File{Target: t, Exists: true, Data: data, Format: t.FormatOf(data)}
 	f.Kind, f.Media = t.kindOf(data)
 	return f
 }

@@ -33,7 +33,7 @@ func (f *File) BetterEncoding() (sniff.Candidate, bool) {
 	// The rule is the user's word, so it weighs as much as a whole tree of neighbours.
 	const ruleVotes, leastConfidence = 1000, 0.9
 	ruled := f.Format.Codec
-	if f.Data == nil || f.Format.BOM || f.Rule.Exact || f.Kind == Media || f.Damage().Damaged() {
+	if f.Data == nil || f.Format.BOM || f.Rule.Exact || f.Format.KeepInvalid != f.Rule.KeepInvalid || f.Kind == Media || f.Damage().Damaged() {
 		return sniff.Candidate{}, false
 	}
 	votes := sniff.Votes{ruled: ruleVotes}
@@ -82,7 +82,9 @@ func (f *File) Warnings() (notes []string) {
 	if f.Format.Codec != f.Rule.Codec {
 		notes = append(notes, fmt.Sprintf("The file's BOM says %s, which wins over %s: %s.", f.Format.Codec.Name(), f.Rule.Codec.Name(), f.Rule))
 	}
-	if f.Format.KeepInvalid && f.Malformed() != nil {
+	if f.Format.KeepInvalid && !f.Rule.KeepInvalid {
+		notes = append(notes, "The label of a conflict marker is UTF-8, and so shows garbled. That is no damage: give it as shown to edit it out.")
+	} else if f.Format.KeepInvalid && f.Malformed() != nil {
 		notes = append(notes, fmt.Sprintf("Bad bytes show as markers like ⟦E4⟧ and survive edits. The first: %v.", f.Malformed()))
 	}
 	if c := f.foreignEncoding(); c != nil {

@@ -38,7 +38,7 @@ func (s *Store) Revise(f *File, text *codec.Text, how Revision) (*File, error) {
 			return nil, fmt.Errorf("%w\n%s was not saved, because it would not be valid. Correct every faulty line in one call.", err, f.Name)
 		}
 	}
-	after := &File{Target: f.Target, Exists: true, Data: data, Format: f.Rule.Format(data), snapshot: f.snapshot, text: text}
+	after := &File{Target: f.Target, Exists: true, Data: data, Format: f.FormatOf(data), snapshot: f.snapshot, text: text}
 	if after.Format.Codec != text.Format().Codec || after.Format.BOM != text.Format().BOM {
 		var err error
 		if after.text, err = codec.Open(data, after.Format); err != nil || after.text.View() != text.View() {

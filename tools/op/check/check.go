@@ -5,11 +5,11 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"io/fs"
+	"math"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/past"
@@ -18,7 +18,7 @@ import (
 
 // Options say what to check beyond the rules.
 type Options struct {
-	Since    string          // a git revision to compare with, or ""
+	Since    string          // a revision to compare with, or ""
 	Hazards  bool            // also list what other programs will misread
 	Staged   bool            // check git's index, against Since or HEAD
 	Progress func(files int) // if set, hears how many files have been checked
@@ -33,68 +33,60 @@ func Run(ctx context.Context, store *project.Store, paths []access.Path, options
 	if earlier != nil {
 		defer earlier.Close()
 	}
-	newWorker := func(context.Context) func(walk.Entry) outcome {
-		loader := store.NewLoader()
-		return func(e walk.Entry) outcome { return checkEntry(store, loader, e, earlier, options) }
-	}
-	outcomes := walk.Each(ctx, walk.Tracked(ctx, store.Policy, walk.Options{}, paths...), newWorker)
+	scan := store.NewScan(project.ScanOptions{Progress: options.Progress}, paths...)
+	scan.LeftOut = project.NewLeftOut(math.MaxInt32)
+	total := Report{Findings: []Finding{}, leftOut: &scan.LeftOut, staged: options.Staged}
 	if options.Staged {
-		outcomes = checkStaged(earlier, paths, options)
-	}
-	total := Report{Findings: []Finding{}, Skipped: []string{}, staged: options.Staged}
-	for one := range outcomes {
-		if one.err != nil {
-			return Report{}, one.err
-		}
-		total.add(one.Report)
-		if options.Progress != nil {
-			options.Progress(total.Checked + total.Binary)
-		}
-	}
-	return total, ctx.Err()
-}
-
-// An outcome is the report on one entry, or why the check cannot go on.
-type outcome struct {
-	Report
-	err error
-}
-
-func checkEntry(store *project.Store, loader *project.Loader, e walk.Entry, earlier *past.Past, options Options) (o outcome) {
-	t, err := store.TargetOf(e)
-	switch {
-	case e.Ignored:
-		o.Ignored++
-		return o
-	case e.Err != nil && !errors.Is(e.Err, fs.ErrPermission):
-		o.Skipped = []string{err.Error()}
-		return o
-	case e.Err == nil && err != nil: // broken rules
-		return outcome{err: err}
-	}
-	var file *project.File
-	if err == nil {
-		file, err = loader.Load(t, e)
-	}
-	if err != nil {
-		o.Findings = []Finding{{Path: t.Name, Kind: KindUnreadable, Message: err.Error()}}
-		return o
-	}
-	return checkFile(earlier, file, options)
-}
-
-func checkFile(earlier *past.Past, file *project.File, options Options) (o outcome) {
-	if file.Kind == project.Text {
-		o.Checked++
+		err = total.checkStaged(earlier, paths, options)
 	} else {
-		o.Binary++
+		err = total.checkTree(ctx, scan, earlier, options)
+	}
+	total.Binary, total.Ignored, total.Skipped = scan.Binary, scan.Ignored, append([]string{}, scan.PassedOver.Items()...)
+	return total, cmp.Or(err, ctx.Err())
+}
+
+func (r *Report) checkTree(ctx context.Context, scan *project.Scan, earlier *past.Past, options Options) error {
+	examine := func(_ project.Listed, file *project.File) outcome { return checkFile(earlier, file, options) }
+	for f, one := range project.Examine(ctx, scan, examine) {
+		if _, unreadable := errors.AsType[*project.PassedOverError](f.Err); unreadable {
+			r.Findings = append(r.Findings, Finding{Path: f.Name, Kind: KindUnreadable, Message: f.Err.Error()})
+		} else if err := cmp.Or(f.Err, r.add(one)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Report) checkStaged(earlier *past.Past, paths []access.Path, options Options) error {
+	for file, err := range earlier.Staged(paths) {
+		if _, passedOver := errors.AsType[*project.PassedOverError](err); passedOver {
+			r.leftOut.Skip(err)
+			continue
+		}
+		if err == nil {
+			err = r.add(checkFile(earlier, file, options))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// An outcome is the findings of one file, or why the check cannot go on.
+type outcome struct {
+	findings []Finding
+	isText   bool
+	err      error
+}
+
+func checkFile(earlier *past.Past, file *project.File, options Options) outcome {
+	findings := Misfits(file)
+	if findings == nil {
+		findings = hazards(file, options.Hazards)
 	}
 	changes, err := changesOf(earlier, file)
-	if o.Findings = Misfits(file); o.Findings == nil {
-		o.Findings = hazards(file, options.Hazards)
-	}
-	o.Findings, o.err = append(o.Findings, changes...), err
-	return o
+	return outcome{append(findings, changes...), file.Kind == project.Text, err}
 }
 
 // Misfits returns the way, if any, in which the file does not fit its rule.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
@@ -42,23 +41,5 @@ func changesOf(earlier *past.Past, now *project.File) ([]Finding, error) {
 	if err != nil || !changed {
 		return nil, err
 	}
-	c := compare(earlier.FileThen(now, v), now, v)
-	c.staged = earlier.IsStaged()
-	return c.findings(), nil
-}
-
-func checkStaged(earlier *past.Past, paths []access.Path, options Options) iter.Seq[outcome] {
-	return func(yield func(outcome) bool) {
-		for file, err := range earlier.Staged(paths) {
-			o := outcome{err: err}
-			if _, passedOver := errors.AsType[*project.PassedOverError](err); passedOver {
-				o = outcome{Report: Report{Skipped: []string{err.Error() + "."}}}
-			} else if err == nil {
-				o = checkFile(earlier, file, options)
-			}
-			if !yield(o) {
-				return
-			}
-		}
-	}
+	return comparison{then: earlier.FileThen(now, v), now: now, stored: v, staged: earlier.IsStaged()}.findings(), nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/damage"
 )
@@ -14,10 +15,11 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 	Checked  int       `json:"checked"` // text files
 	Binary   int       `json:"binary"`
-	Ignored  int       `json:"ignored"` // paths that git ignores
+	Ignored  int       `json:"ignored"` // paths that version control ignores
 	Skipped  []string  `json:"skipped"` // links and special files, each with the reason
 
-	staged bool
+	leftOut *project.LeftOut
+	staged  bool
 }
 
 // The kinds of finding. Hazards have theirs in package hazard.
@@ -32,7 +34,8 @@ const (
 	KindEncodingChanged       = "encoding-changed"
 	KindBOMChanged            = "bom-changed"
 	KindEndingChanged         = "line-ending-changed"
-	KindReplacementCharacters = "replacement-characters"
+	KindReplacementCharacters = string(damage.Replaced)
+	KindTextLost              = string(damage.Dropped)
 	KindStaleRule             = "stale-rule"
 )
 
@@ -40,7 +43,7 @@ const (
 type Finding struct {
 	Path string `json:"path"`
 	// Kind is invalid, reads-better, mixed, garbled or unreadable; against a revision also
-	// encoding-changed, bom-changed, line-ending-changed, replacement-characters or stale-rule.
+	// encoding-changed, bom-changed, line-ending-changed, replacement-characters, text-lost or stale-rule.
 	// A hazard is declaration, trail-backslash, reader or column-72.
 	Kind      string `json:"kind"`
 	Line      int    `json:"line,omitempty"`
@@ -49,9 +52,14 @@ type Finding struct {
 	LineCount int    `json:"line_count,omitempty"` // how many lines have the fault, where that is known
 }
 
-func (r *Report) add(part Report) {
-	r.Findings, r.Skipped = append(r.Findings, part.Findings...), append(r.Skipped, part.Skipped...)
-	r.Checked, r.Binary, r.Ignored = r.Checked+part.Checked, r.Binary+part.Binary, r.Ignored+part.Ignored
+func (r *Report) add(file outcome) error {
+	r.Findings = append(r.Findings, file.findings...)
+	if file.isText {
+		r.Checked++
+	} else {
+		r.leftOut.Binary++
+	}
+	return file.err
 }
 
 // String gives a line for each of the first findings of a kind, names the files of the others,
@@ -79,5 +87,5 @@ func (r Report) String() string {
 	if r.staged && len(r.Findings) > 0 {
 		advice = []string{"These are the files as they are staged. After you mend one, git add it again."}
 	}
-	return report.WithNotes(body.String(), slices.Concat(advice, r.Skipped, report.LeftOut(r.Binary, r.Ignored)))
+	return report.WithNotes(body.String(), slices.Concat(advice, r.leftOut.Notes()))
 }

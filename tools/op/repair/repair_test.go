@@ -10,20 +10,28 @@ import (
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/simplifiedchinese"
 
+	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/damage"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 )
 
+// file has the earlier versions as its commits, newest first.
 func file(encoding, now string, earlier ...string) *File {
-	return &File{Data: []byte(now), Rule: rules.Decision{Codec: mustLookUp(encoding)}, History: func(bool) iter.Seq[Version] {
-		return func(yield func(Version) bool) {
-			for i, data := range earlier {
-				if !yield(Version{Version: vcs.Version{Name: fmt.Sprint("HEAD~", i), Data: []byte(data), Committed: true}}) {
-					return
-				}
-			}
-		}
-	}}
+	var versions []vcs.Version
+	for i, data := range earlier {
+		versions = append(versions, vcs.Version{Name: fmt.Sprint("HEAD~", i), Data: []byte(data), Committed: true})
+	}
+	return fileWith(encoding, now, versions...)
+}
+
+func fileWith(encoding, now string, versions ...vcs.Version) *File {
+	c, _ := codec.Lookup(encoding)
+	return &File{
+		Data: []byte(now), Rule: rules.Decision{Codec: c},
+		Versions: func(bool) iter.Seq[vcs.Version] { return slices.Values(versions) },
+		Ruled:    func(vcs.Version) bool { return false },
+	}
 }
 
 func gbk(text string) string {
@@ -42,6 +50,10 @@ func lose(data string) string { return string([]rune(data)) }
 func TestRepair(t *testing.T) {
 	named := func(f *File) *File { f.Named = true; return f }
 	exact := func(f *File) *File { f.Rule.Exact = true; return f }
+	was := func(label string, f *File) *File { f.Rule.Was, _ = codec.Lookup(label); return f }
+	side := func(text string) vcs.Version {
+		return vcs.Version{Data: []byte(gbk(text)), Committed: true, Side: true}
+	}
 	old := gbk("// 初始化网络连接\r\nopen(1); // 打开\r\n")
 	for _, test := range []struct {
 		name string
@@ -52,8 +64,8 @@ func TestRepair(t *testing.T) {
 		{"a UTF-8 line", file("gbk", old+"// 关闭连接\r\n"), old + gbk("// 关闭连接\r\n"), nil},
 		{"a UTF-8 word", file("cp1252", "caf\xe9 ou crème\n"), "caf\xe9 ou cr\xe8me\n", nil},
 		{"a legacy line", file("utf-8", "// 关闭连接\n"+gbk("// 初始化网络连接\n")), "// 关闭连接\n// 初始化网络连接\n", nil},
-		{"encoded twice", file("utf-8", "cafÃ© et thé\nitÃ¢â‚¬â„¢s\n"), "café et thé\nit’s\n", nil},
-		{"1251 read as Latin-1", file("utf-8", "// Îòêðûòü ñîåäèíåíèå\n// Çàêðûòü ôàéë è âûéòè\n"), "// Открыть соединение\n// Закрыть файл и выйти\n", nil},
+		{"encoded twice", named(file("utf-8", "cafÃ© et thé\nitÃ¢â‚¬â„¢s\n")), "café et thé\nit’s\n", nil},
+		{"1251 read as Latin-1", named(file("utf-8", "// Îòêðûòü ñîåäèíåíèå\n// Çàêðûòü ôàéë è âûéòè\n")), "// Открыть соединение\n// Закрыть файл и выйти\n", nil},
 		{"encoded twice as 1251", file("utf-8", "РґР°\nРЅРµС‚ 2\n", "да\n"), "да\nнет 2\n", nil},
 		{"saved as UTF-8", file("gbk", "// 初始化网络连接\nopen(2); // 打开它\nx\n", old), gbk("// 初始化网络连接\r\nopen(2); // 打开它\r\nx\r\n"), nil},
 		{"with a BOM", file("gbk", "\ufeff// 初始化网络连接\r\nopen(1); // 打开\r\n", old), old, nil},
@@ -77,11 +89,40 @@ func TestRepair(t *testing.T) {
 		{"EBCDIC with NL", file("cp037", "A\nB\n", "\xc1\x15"), "\xc1\x15\xc2\x15", nil},
 		{"UTF-16", file("utf-16le", "\xff\xfec\x00a\x00f\x00?\x00\n\x00", "\xff\xfec\x00a\x00f\x00\xe9\x00\n\x00"), "\xff\xfec\x00a\x00f\x00\xe9\x00\n\x00", nil},
 
+		{"dropped letters", file("cp1251", "puts(\"\");\n", "puts(\"\xce\xf8\xe8\xe1\xea\xe0\");\n"), "puts(\"\xce\xf8\xe8\xe1\xea\xe0\");\n", nil},
+		{"dropped within a word", file("cp1252", "x\n// Gebhr\n", "// Geb\xfchr\n"), "x\n// Geb\xfchr\n", nil},
+		{"dropped, but for trail bytes", file("shift_jis", "e(\"G[\"); // 2\n", sjis("e(\"エラー\");\n")), sjis("e(\"エラー\"); // 2\n"), nil},
+		{"dropped, but for scraps of UTF-8", file("gbk", "// ʼ\r\nopen(1); // \r\n", old), old, nil},
+		{"dropped between blanks", file("cp1251", "\t  ;\n", "\xe4\xe0 \xed\xe5\xf2 \xe4\xe0;\n"), "\t\xe4\xe0 \xed\xe5\xf2 \xe4\xe0;\n", nil},
+		{"every line edited, ?", file("gbk", "new_a(); // ??\nnew_b(); // ??\n", gbk("old_a(); // 打开\nold_b(); // 关闭\n")), gbk("new_a(); // 打开\nnew_b(); // 关闭\n"), nil},
+		{"every line edited, dropped", file("gbk", "new_a(); // \nnew_b(); // \n", gbk("old_a(); // 打开\nold_b(); // 关闭\n")), gbk("new_a(); // 打开\nnew_b(); // 关闭\n"), nil},
+		{"one mark for a row", file("gbk", "// ?\r\nopen(1); // ?\r\n", old), old, nil},
+		{"through a narrower page", file("utf-8", "// Za?ó?? g??l?\n// ko?\n", "// Zażółć gęślą\n// koń\n"), "// Zażółć gęślą\n// koń\n", nil},
+		{"a swallowed line break", file("utf-8", "// 鍏抽棴鏁版嵁搴撹繛鎺?int b;\n", "// 关闭数据库连接\nint b;\n"), "// 关闭数据库连接\nint b;\n", nil},
+		{"a swallowed last line break", file("utf-8", "a\n// 鍏抽棴鏁版嵁搴撹繛鎺?", "// 关闭数据库连接\n"), "a\n// 关闭数据库连接\n", nil},
+		{"a swallowed CR", file("utf-8", "// 鍏抽棴鏁版嵁搴撹繛鎺?\nint c;\r\n", "// 关闭数据库连接\r\nint b;\r\n"), "// 关闭数据库连接\r\nint c;\r\n", nil},
+		{"a swallowed quote", file("utf-8", "f(2, \"鍏抽棴鏁版嵁搴撹繛鎺?);\n", "f(1, \"关闭数据库连接\");\n"), "f(2, \"关闭数据库连接\");\n", nil},
+		{"saved in the page that it was read in", file("utf-8", "f(\"关闭数据库连\xe6\x8e?);\n", "f(\"关闭数据库连接\");\n"), "f(\"关闭数据库连接\");\n", nil},
+		{"double-byte mojibake", named(file("utf-8", "// 鐢ㄦ埛鐧诲綍鎴愬姛\n")), "// 用户登录成功\n", nil},
+		{"a UTF-16 tail", file("gbk", old+"c\x00/\x00\r\x00\n\x00-N\x87e\r\x00\n\x00", old), old + gbk("c/\r\n中文\r\n"), nil},
+		{"endings, if named", named(file("gbk", "a\nb\nc\n", "a\r\nb\r\n")), "a\r\nb\r\nc\r\n", nil},
+		{"endings, after a command", fileWith("gbk", "a\nb\n", vcs.Version{Data: []byte("a\r\n"), BeforeLastCommand: true}), "a\r\nb\r\n", nil},
+		{"a BOM, if named", named(file("gbk", "\ufeffa\n", "a\n")), "a\n", nil},
+		{"no BOM, if named", named(file("utf-8", "é\n", "\ufeffé\n")), "\ufeffé\n", nil},
+		{"from before a conversion", was("cp1251", file("utf-8", "// ??\n", "// \xe4\xe0\n")), "// да\n", nil},
+		{"converted, then misread", was("gbk", file("utf-8", "// å…³é—\u00ad\n", gbk("// 关闭\n"))), "// 关闭\n", nil},
+		{"one side of a merge", fileWith("gbk", "// ???\n", side("// 打开\n"), side("// 初始化\n")), gbk("// 初始化\n"), nil},
+
+		{"either side of a merge", fileWith("gbk", "// ??\n", side("// 打开\n"), side("// 关闭\n")), "", []int{1}},
+		{"what was swallowed is not known", file("utf-8", "// 鍏抽棴鏁版嵁搴撹繛鎺?+ 1\r\n", "// 关闭数据库连接\r\n"), "", []int{1}},
+		{"mojibake that has lost a byte", named(file("utf-8", "// 鍏抽棴鏁版嵁搴撹繛鎺?int b;\n")), "", []int{1}},
+		{"half of an edited line", file("gbk", "f(\"??\"); // ?????\n", gbk("f(\"打开\");\n")), "", []int{1}},
+		{"always garbled", file("utf-8", "x\nin = \"cafÃ©\"\n", "in = \"cafÃ©\"\n"), "", []int{2}},
 		{"position decides", file("gbk", "a\n// ??\nc\n// ??\n", gbk("a\n// 打开\nb\n// 读取\nx\nc\n// 关闭\n")), "a\n// ??\nc\n" + gbk("// 关闭\n"), []int{2}},
 		{"misread and edited", file("gbk", "if (ok) f(); // todo:ÅÐ¶ÏÊÇ·ñenabled\n", gbk("f(); // todo:判断是否enabled\n")), gbk("if (ok) f(); // todo:判断是否enabled\n"), nil},
 		{"misread drawing", file("cp437", ";ÉÍÍ»\n;º  º x\n", ";\xc9\xcd\xcd\xbb\n;\xba  \xba\n"), ";\xc9\xcd\xcd\xbb\n;\xba  \xba x\n", nil},
 		{"a specimen survives", file("cp1252", "caf\ufffd\nstrip(s, \"´\")\n", "caf\xe9\nstrip(s, \"´\")\n"), "caf\xe9\nstrip(s, \"´\")\n", nil},
-		{"two fit, one edited", file("gbk", "t(\"?\");\nt(\"?\"); // x\n??\n", gbk("t(\"┼\");\nt(\"├\");\n打开\n")), "t(\"?\");\nt(\"?\"); // x\n" + gbk("打开\n"), []int{1, 2}},
+		{"order decides, though one was edited", file("gbk", "t(\"?\");\nt(\"?\"); // x\n??\n", gbk("t(\"┼\");\nt(\"├\");\n打开\n")), gbk("t(\"┼\");\nt(\"├\"); // x\n打开\n"), nil},
 		{"two fit", file("gbk", "a\n// ??\nb\n", gbk("a\n// 打开\n// 关闭\nb\n")), "", []int{2}},
 		{"two fit on a line", file("gbk", "f(\"??\");\n", gbk("f(\"打开\", \"关闭\");\n")), "", []int{1}},
 		{"new and lost", file("gbk", "a\n// ??\nb\n// ??\n// ???\n", gbk("a\n// 打开\nb\n")), gbk("a\n// 打开\nb\n// ??\n// ???\n"), []int{4, 5}},
@@ -89,6 +130,15 @@ func TestRepair(t *testing.T) {
 		{"no history", file("gbk", lose(old)), "", []int{1, 2}},
 		{"unmappable", file("gbk", old+"// 好的 😀\n// 关闭连接\n"), old + "// 好的 😀\n" + gbk("// 关闭连接\n"), []int{3}},
 
+		{"translated", file("gbk", "// Connect\r\nopen(1); // open it\r\n", old), "", nil},
+		{"translated without a blank", file("gbk", "f(); // open\n", gbk("f(); //打开\n")), "", nil},
+		{"reworded", file("gbk", gbk("// 初始化连接\r\nopen(1); // 开\r\n"), old), "", nil},
+		{"comments deleted", file("gbk", "open(1);\r\n", old), "", nil},
+		{"one string emptied", file("gbk", old+"s = \"\";\n", old+gbk("s = \"错误\";\n")), "", nil},
+		{"an emoji that was a question mark", file("utf-8", "s = \"?\"\n", "s = \"?\"\n", "s = \"❓\"\n"), "", nil},
+		{"an ellipsis beside sound text", file("utf-8", "\"Save?\"\n// café\n", "\"Save…\"\n// café\n"), "", nil},
+		{"endings that may be meant", file("gbk", "a\nb\n", "a\r\nb\r\n"), "", nil},
+		{"a conflict's label", file("gbk", "<<<<<<< HEAD\n"+old+"=======\n>>>>>>> 1a2b3c4 (修改类注释)\n", old), "", nil},
 		{"an operator", file("gbk", "x = a ? b : c;\n"+old, gbk("// 是\n")+old), "", nil},
 		{"a question mark that was meant", file("gbk", "puts(\"OK?\");\n", gbk("puts(\"OK？\");\n")), "", nil},
 		{"a symbol that was meant", file("gbk", "mark = '?';\n"+old, gbk("mark = '●';\n")+old), "", nil},
@@ -125,7 +175,7 @@ func FuzzRepair(f *testing.F) {
 		label := labels[int(choice)%len(labels)]
 		file(label, now, old).Repair()
 		same := file(label, now, now)
-		if same.parse(same.Data, same.Rule.Codec).damaged() || same.Rule.Codec.FirstInvalid(same.Data) >= 0 {
+		if damage.Parse(same.Data, same.Rule, nil).LooksDamaged() || same.Rule.Codec.FirstInvalid(same.Data) >= 0 {
 			return
 		}
 		if result := same.Repair(); result.Data != nil {

@@ -2,86 +2,92 @@ package repair
 
 import (
 	"fmt"
-	"strconv"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/damage"
 )
 
 // A Report gathers what a [Run] did, within a budget. A quarter of that is kept for the lines that were left.
 type Report struct {
 	Bytes int
 
-	files, lines, leftLines, checked, binary, ignored             int
-	incomplete                                                    bool
-	diffs, left                                                   strings.Builder
-	undiffed, unlisted, skipped, unruled, untracked, takenAsMeant []string
-	converted                                                     []string
+	files, lines, leftLines, checked int
+	incomplete, needsTyping          bool
+	diffs, left                      strings.Builder
+	leftOut                          *project.LeftOut
+
+	undiffed, unlisted, unruled, untracked, takenAsMeant, converted []string
 }
 
 // Complete reports whether no damage is known to remain.
 func (r *Report) Complete() bool { return !r.incomplete }
 
-func (r *Report) addRepaired(x examined, before *project.File) {
+func (r *Report) addRepaired(before *project.File, x Result) {
 	r.files, r.lines = r.files+1, r.lines+x.Repaired
-	r.addUnchanged(x)
-	after := x.Classify(x.Data)
+	r.addUnchanged(before.Target, x)
+	name, after := before.Name, before.Classify(x.Data)
 	if x.Former != nil {
-		r.converted = append(r.converted, fmt.Sprintf("%s (was %s, is %s)", x.Name, x.Former.Name(), after.Format.Codec.Name()))
+		r.converted = append(r.converted, fmt.Sprintf("%s (was %s, is %s)", name, x.Former.Name(), after.Format.Codec.Name()))
 	}
-	headline := fmt.Sprintf("%s: %s", x.Name, report.Counted(x.Repaired, "line"))
+	headline := fmt.Sprintf("%s: %s", name, report.Counted(x.Repaired, "line"))
 	if x.Repaired == 0 {
-		headline = x.Name + ": re-encoded as " + after.Storage()
+		headline = name + ": re-encoded as " + after.Storage()
 	}
 	if x.From != "" {
 		headline += ", with text from " + x.From
 	}
-	if x.Repaired > 0 && (before.Format != after.Format || before.Text().Endings().Dominant() != after.Text().Endings().Dominant()) {
+	hasDiff := x.Repaired > 0 && before.Kind == project.Text && after.Kind == project.Text
+	if hasDiff && before.Storage() != after.Storage() {
 		headline += fmt.Sprintf("; from %s to %s", before.Storage(), after.Storage())
+	} else if before.Kind != project.Text {
+		headline += ", appended as UTF-16"
 	}
 	// No one file may take all the room, of which the diffs have half.
 	const leastRoom = 300
 	room := r.Bytes/2 - r.diffs.Len() - len(headline)
 	if room < leastRoom {
-		r.undiffed = append(r.undiffed, x.Name)
+		r.undiffed = append(r.undiffed, name)
 		return
 	}
-	if x.Repaired == 0 { // the text is the same
+	if !hasDiff {
 		r.diffs.WriteString(headline + ".\n")
 		return
 	}
-	diff, cutAt, _ := report.Diff(x.Name, before.Text(), after.Text(), max(room/2, leastRoom))
+	diff, cutAt, _ := report.Diff(name, before.Text(), after.Text(), max(room/2, leastRoom))
 	r.diffs.WriteString(headline + ".\n" + diff)
 	if cutAt > 0 {
 		fmt.Fprintf(&r.diffs, "The diff stops at line %d.\n", cutAt)
 	}
 }
 
-func (r *Report) addUnchanged(x examined) {
+func (r *Report) addUnchanged(t project.Target, x Result) {
 	r.checked++
 	switch c := x.Unproven; {
 	case c != nil && x.Tracked:
-		r.unruled = append(r.unruled, fmt.Sprintf("`%s`", rules.ExactLine(x.Rule.Path, c.Name(), project.CarriedOptions(x.Rule, c)...)))
+		r.unruled = append(r.unruled, fmt.Sprintf("`%s`", rules.ExactLine(t.Rule.Path, c.Name(), project.CarriedOptions(t.Rule, c)...)))
 	case c != nil:
-		r.untracked = append(r.untracked, fmt.Sprintf("%s (%s)", x.Name, c.Name()))
+		r.untracked = append(r.untracked, fmt.Sprintf("%s (%s)", t.Name, c.Name()))
 	}
 	if x.TakenAsMeant {
-		r.takenAsMeant = append(r.takenAsMeant, x.Name)
+		r.takenAsMeant = append(r.takenAsMeant, t.Name)
 	}
-	byReason := map[Reason][]int{}
+	byReason := map[damage.Reason][]int{}
 	for _, left := range x.Left {
 		byReason[left.Reason] = append(byReason[left.Reason], left.Line)
 	}
 	var listing string
-	for _, reason := range []Reason{Lost, Ambiguous, Unmappable, Unknown, Unconfirmed} {
-		if lines := byReason[reason]; lines != nil {
-			listing += fmt.Sprintf("Left %s %s: %s.\n", x.Name, report.Clip(lineList(lines), r.Bytes/8), reason)
-		}
+	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
+		lines := report.Lines(byReason[reason], len(byReason[reason]))
+		listing += fmt.Sprintf("Left %s %s: %s.\n", t.Name, report.Clip(lines, r.Bytes/8), reason)
+		r.needsTyping = r.needsTyping || reason == damage.Lost || reason == damage.Ambiguous
 	}
 	r.leftLines += len(x.Left)
-	r.list(x.Name, listing)
+	r.list(t.Name, listing)
 }
 
 func (r *Report) addRefused(err error) {
@@ -90,29 +96,12 @@ func (r *Report) addRefused(err error) {
 }
 
 func (r *Report) list(name, listing string) {
-	if r.incomplete = r.incomplete || listing != ""; r.left.Len()+len(listing) <= r.Bytes/4 {
+	r.incomplete = r.incomplete || listing != ""
+	if r.left.Len()+len(listing) <= r.Bytes/4 {
 		r.left.WriteString(listing)
 	} else {
 		r.unlisted = append(r.unlisted, name)
 	}
-}
-
-// lineList gives "line 3" or "lines 3, 5-9".
-func lineList(lines []int) string {
-	var ranges []string
-	for i := 0; i < len(lines); i++ {
-		first := lines[i]
-		for i+1 < len(lines) && lines[i+1] == lines[i]+1 {
-			i++
-		}
-		if ranges = append(ranges, strconv.Itoa(first)); lines[i] > first {
-			ranges[len(ranges)-1] += "-" + strconv.Itoa(lines[i])
-		}
-	}
-	if len(lines) == 1 {
-		return "line " + ranges[0]
-	}
-	return "lines " + strings.Join(ranges, ", ")
 }
 
 // Result gives the diffs, what was left, and a summary.
@@ -137,16 +126,21 @@ func (r *Report) Result(dryRun bool, more []string) report.Result {
 	}
 	if r.leftLines > 0 {
 		summary += "; left " + report.Counted(r.leftLines, "damaged line")
+	}
+	if r.needsTyping {
 		notes = append(notes, "What was left has to be typed again, unless from (--from) can name a revision that has it.")
 	}
 	note(r.undiffed, "No room for the diffs of: %s.")
 	note(r.unlisted, "No room to list what was left in: %s. Repair fewer paths to see it.")
-	note(r.converted, "Restored in the rule's encoding, which is not the one that git had: %s. If the rule is wrong, `codepage-bridge convert --to ENCODING FILE` changes both file and rule.")
-	note(r.unruled, "Not damage: git has only had these files in another encoding than their rule's. Add to "+rules.FileName+" (SetRule does that): %s.")
-	note(r.untracked, "Wholly in another encoding, with no history to tell whether the file or its rule is wrong: %s. Name such a file to have it re-encoded, or give it a rule.")
-	note(r.takenAsMeant, "Lines that look damaged were taken as meant, because of an exact rule, in: %s. Name such a file to have them repaired.")
-	note(r.skipped, "Passed over: %s.")
+	note(r.converted, "Restored in the rule's encoding, which is not the one that it had: %s. "+
+		"If the rule is wrong, `codepage-bridge convert --to ENCODING FILE` changes both file and rule.")
+	note(r.unruled, "Not damage: these files have only ever been in another encoding than their rule's. "+
+		"Add to "+rules.FileName+" (SetRule does that): %s.")
+	note(r.untracked, "Wholly in another encoding, with no history to tell whether the file or its rule is wrong: %s. "+
+		"Name such a file to have it re-encoded, or give it a rule.")
+	note(r.takenAsMeant, "Lines that look damaged were taken as meant, because of an exact rule, in: %s. "+
+		"Name such a file to have them repaired.")
 	body := r.diffs.String() + r.left.String() + summary + "."
-	notes = append(append(notes, report.LeftOut(r.binary, r.ignored)...), more...)
+	notes = slices.Concat(notes, r.leftOut.Notes(), more)
 	return report.Text(body, report.FitNotes(notes, max(r.Bytes-len(body), report.ClosingNoteBytes))...)
 }

@@ -5,45 +5,38 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/past"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 )
 
 // A Run repairs the files at and below some paths.
 type Run struct {
-	Store *project.Store
-	From  string // the revision to take text from, or "" to look for it
-	// Stage takes each file that changes, with its new bytes, or refuses it.
-	Stage func(file *project.File, data []byte) error
+	Store  *project.Store
+	Change *project.Change
+	From   string // the revision to take text from, or "" to look for it
 	Report
-
-	past  *past.Past
-	named map[string]bool
 }
 
-// An examined file is what a worker made of one entry of the walk.
+// An examined file is what a worker made of it.
 type examined struct {
-	project.Target
 	Result
 	before []byte
 	isText bool
-	entry  walk.Entry
-	err    error
+	err    error // of its history
 }
 
-// Each works out every repair and stages it. It writes nothing.
+// Each works out every repair, and adds it to the change.
 func (r *Run) Each(ctx context.Context, paths []access.Path) error {
-	r.past = past.New(ctx, r.Store, r.From)
-	defer r.past.Close()
-	r.named = map[string]bool{}
+	earlier := past.New(ctx, r.Store, r.From)
+	defer earlier.Close()
 	for _, p := range paths {
-		r.named[p.Real] = !p.IsDir
-		err := r.past.Require(p.Dir())
+		err := earlier.Require(p.Dir())
 		if _, unavailable := errors.AsType[*past.UnavailableError](err); unavailable {
 			return fmt.Errorf("from %w. Leave it out.", err)
 		}
@@ -51,92 +44,75 @@ func (r *Run) Each(ctx context.Context, paths []access.Path) error {
 			return err
 		}
 	}
-	newWorker := func(context.Context) func(walk.Entry) examined {
-		loader := r.Store.NewLoader()
-		return func(e walk.Entry) examined { return r.examine(loader, e) }
-	}
-	for file := range walk.Each(ctx, walk.Tracked(ctx, r.Store.Policy, walk.Options{NoWorktrees: true}, paths...), newWorker) {
-		if err := r.collect(file); err != nil {
+	scan := r.Store.NewScan(project.ScanOptions{Options: walk.Options{NoWorktrees: true}}, paths...)
+	r.leftOut = &scan.LeftOut
+	for f, x := range project.Examine(ctx, scan, func(f project.Listed, file *project.File) examined { return examine(earlier, f, file) }) {
+		if err := r.collect(f, x); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
 }
 
-func (r *Run) examine(loader *project.Loader, e walk.Entry) (x examined) {
-	x.entry = e
-	if x.Target, x.err = r.Store.TargetOf(e); x.err != nil || e.Ignored {
+func examine(earlier *past.Past, listed project.Listed, file *project.File) (x examined) {
+	x.isText = file.Kind == project.Text || file.Kind == project.Binary && damage.HasUTF16Tail(file.Data)
+	if !x.isText || file.IsRulesFile() {
 		return x
 	}
-	file, err := loader.Load(x.Target, e)
-	if x.err = err; err != nil {
-		return x
+	f := &File{Data: file.Data, Rule: file.Rule, Named: listed.Named}
+	if rules := listed.Entry.Scope.Rules; rules != nil {
+		f.Encodings = rules.Codecs()
 	}
-	if x.isText = file.Kind == project.Text; !x.isText && r.named[e.Real] {
-		x.err = fmt.Errorf("%s is not a text file, so Repair cannot help. Restore it from version control.", x.Name)
+	f.Ruled = func(v vcs.Version) bool { return earlier.Ruled(file, v) }
+	f.Versions = func(deep bool) iter.Seq[vcs.Version] {
+		return func(yield func(vcs.Version) bool) {
+			for v, err := range earlier.Versions(file, deep) {
+				x.err = err
+				if err != nil || !yield(v) {
+					return
+				}
+			}
+		}
 	}
-	if !x.isText || x.IsRulesFile() {
-		return x
-	}
-	f := &File{Data: file.Data, Rule: x.Rule, Named: r.named[e.Real]}
-	f.History = func(deep bool) iter.Seq[Version] { return r.versions(file, deep, &x.err) }
-	if e.Scope.Rules != nil {
-		f.Encodings = e.Scope.Rules.Codecs()
-	}
-	if x.Result = f.Repair(); x.Data != nil {
+	x.Result = f.Repair()
+	if x.Data != nil {
 		x.before = bytes.Clone(file.Data)
 	}
 	return x
 }
 
-// versions yields a file's past, and sets failure if that cannot be read.
-func (r *Run) versions(file *project.File, deep bool, failure *error) iter.Seq[Version] {
-	return func(yield func(Version) bool) {
-		for v, err := range r.past.Versions(file, deep) {
-			if err != nil {
-				*failure = err
-				return
-			}
-			if !yield(Version{v, func() bool { return r.past.Ruled(file, v) }}) {
-				return
-			}
-		}
-	}
-}
-
-func (r *Run) collect(x examined) error {
-	_, passedOver := errors.AsType[*project.PassedOverError](x.err)
+func (r *Run) collect(f project.Listed, x examined) error {
+	_, passedOver := errors.AsType[*project.PassedOverError](f.Err)
 	switch {
-	case x.entry.Ignored:
-		r.ignored++
+	case passedOver && !f.Named:
+		r.leftOut.Skip(f.Err)
+		r.incomplete = true
 		return nil
-	case passedOver && !r.named[x.Real]:
-		r.skipped = append(r.skipped, fmt.Sprintf("%s (%v)", x.Name, errors.Unwrap(x.err)))
-		r.incomplete = r.incomplete || x.entry.Err == nil || errors.Is(x.err, fs.ErrPermission)
-		return nil
-	case x.err != nil:
-		return x.err
+	case f.Err != nil || x.err != nil:
+		return errors.Join(f.Err, x.err)
+	case !x.isText && f.Named:
+		return fmt.Errorf("%s is not a text file, so Repair cannot help. Restore it from version control.", f.Name)
 	case !x.isText:
-		r.binary++
+		r.leftOut.Binary++
 		return nil
 	case x.Data == nil:
-		r.addUnchanged(x)
+		r.addUnchanged(f.Target, x.Result)
 		return nil
 	}
-	file, err := r.Store.LoadExisting(x.Target)
+	file, err := r.Store.LoadExisting(f.Target)
 	if err == nil && !bytes.Equal(file.Data, x.before) {
-		return fmt.Errorf("%s changed while it was being repaired. Nothing was written; try again.", x.Name)
+		return fmt.Errorf("%s changed while it was being repaired. Nothing was written; try again.", f.Name)
 	}
 	if err == nil {
-		err = r.Stage(file, x.Data)
+		err = r.Change.AddBytes(file, x.Data)
 	}
 	switch {
-	case err != nil && r.named[x.Real]:
+	case err == nil:
+		r.addRepaired(file, x.Result)
+	case f.Named:
 		return err
-	case err != nil:
+	default:
 		r.addRefused(err)
-		return nil
 	}
-	r.addRepaired(x, file)
 	return nil
 }

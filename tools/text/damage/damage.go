@@ -26,6 +26,10 @@ type Kind string
 const (
 	Mixed   Kind = "mixed"   // UTF-8 in a legacy file, or legacy text in a UTF-8 one
 	Garbled Kind = "garbled" // destroyed, or encoded twice
+
+	// Only a comparison shows these.
+	Replaced Kind = "replacement-characters" // its text has become U+FFFD or ?
+	Dropped  Kind = "text-lost"              // its text is gone without a mark
 )
 
 // A Line is one damaged line.
@@ -49,6 +53,17 @@ type Report struct {
 // Examine finds the damage in a text file. data includes any BOM. malformed says whether it
 // has bytes that do not decode, which every caller knows already.
 func Examine(data []byte, format codec.Format, malformed bool) Report {
+	r := examineAll(data, format, malformed)
+	if r.Lines == nil && !r.AllUTF8 {
+		return r
+	}
+	if rest := withoutLabels(data); len(rest) < len(data) {
+		return examineAll(rest, format, format.Codec.FirstInvalid(rest) >= 0)
+	}
+	return r
+}
+
+func examineAll(data []byte, format codec.Format, malformed bool) Report {
 	c := format.Codec
 	if format.BOM {
 		data = bytes.TrimPrefix(data, c.BOM())

@@ -69,6 +69,14 @@ func TestExamine(t *testing.T) {
 		{"utf-8", strings.Repeat("��\n", 7), "garbled lines 1, 2, 3, 4, 5 and 2 more"},
 		{"utf-16le", "\xff\xfea\x00\n\x00\xfd\xff\xfd\xff", "garbled line 2"},
 
+		{"utf-8", "// 鐢ㄦ埛鐧诲綍鎴愬姛\n", "garbled line 1"},
+		{"utf-8", "鐢ㄦ埛\n// 鍏抽棴鏁版嵁搴撹繛鎺?int b;\n", "garbled lines 1, 2"},
+		{"utf-8", "// 縺薙ｓ縺ｫ縺｡縺ｯ\n", "garbled line 1"},
+
+		{"cp1252", "caf\xe9\n// \xe9\x85\xbb\n", ""},
+		{"gbk", "<<<<<<< HEAD\n" + gbkLine + "=======\n>>>>>>> 1a2b3c4 (修改类注释)\n", ""},
+		{"utf-8", "// 鐢 is rare, and 鎴 too\n// 錯誤訊息\n", ""},
+
 		// Sound text, and text that only talks about damage.
 		{"utf-8", "const bad = '�'\nwant := \"a�b\"\n�\n", ""},
 		{"utf-8", "“IRMÃ” « café\u00a0» „groß“ informações ÀÁÂÃÄÅ\n", ""},

@@ -12,7 +12,7 @@ import (
 
 // garbledIn examines UTF-8 text. ruled is the legacy encoding that it should be in, or nil.
 func garbledIn(text []byte, ruled *codec.Codec) Report {
-	if ruled == nil && !mayBeGarbled(text) {
+	if ruled == nil && !mayBeGarbled(text) && !mayHoldDoubleByteMojibake(text) {
 		return Report{}
 	}
 	var lines []string
@@ -27,7 +27,7 @@ func garbledLines(lines []string, ruled *codec.Codec) (r Report) {
 	for i, line := range lines {
 		switch {
 		case codec.IsASCII(line) || !utf8.ValidString(line):
-		case hasLostText(line, ruled != nil) || isEncodedTwice(line):
+		case hasLostText(line, ruled != nil) || isEncodedTwice(line) || hasDoubleByteMojibake(line):
 			garbled = append(garbled, i)
 		case hasLostLetter(line):
 			lostLetters = append(lostLetters, i)
@@ -159,8 +159,8 @@ func hasWord(line, word string) bool {
 	return len(line) < longestCompared && slices.Contains(strings.FieldsFunc(line, func(r rune) bool { return r < utf8.RuneSelf && !codec.IsLetter(byte(r)) }), word)
 }
 
-// DecodeTwice takes back the reading of UTF-8 as Latin-1, however often it was done, and leaves other text alone.
-func DecodeTwice(line string) string {
+// decodeTwice takes back the reading of UTF-8 as Latin-1, however often it was done, and leaves other text alone.
+func decodeTwice(line string) string {
 	var out strings.Builder
 	done := 0
 	for start, end := range runs(line) {
@@ -172,7 +172,7 @@ func DecodeTwice(line string) string {
 	if done == 0 {
 		return line
 	}
-	return DecodeTwice(out.String() + line[done:])
+	return decodeTwice(out.String() + line[done:])
 }
 
 func decodeRunTwice(line string, start, end int) (text string, ok bool) {
@@ -195,5 +195,8 @@ func decodeRunTwice(line string, start, end int) (text string, ok bool) {
 		return text, len(wordAround(line, start, end)) == end-start && last != '\u00a0'
 	}
 	afterCapital := endsWord && unicode.IsUpper(rune(line[start-1]))
-	return text, size > 2 || !afterCapital || !strings.ContainsRune("”“’‘»«›…–—™®\u00a0", last)
+	return text, size > 2 || !afterCapital || !strings.ContainsRune(closingMarks, last)
 }
+
+// closingMarks may follow a word, and are continuation bytes of UTF-8 in Windows-1252.
+const closingMarks = "”“’‘»«›…–—™®\u00a0"

@@ -2,6 +2,7 @@ package damage
 
 import (
 	"bytes"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -78,6 +79,9 @@ func resemblesText(data []byte, start, end int, c *codec.Codec) bool {
 	characters := utf8.RuneCount(run)
 	if len(run) == 3 && end < len(data) && data[end] >= '@' && codec.IsMultibyte(c) {
 		return false // with the byte after it, it may be two characters of c
+	}
+	if len(run) == 3 && readsAsLatin1(c) && strings.Trim(decode(string(run[1:]), c), closingMarks) == "" {
+		return false // a word's last letter, then punctuation: é…»
 	}
 	if len(run) > 2*characters || characters >= 4 {
 		return true

@@ -1,0 +1,181 @@
+package damage
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+)
+
+// An accident is all that a program can do to text: it reads the bytes in one encoding, saves what it got in
+// another, and puts a mark, or nothing, for each character that it could not read or save.
+type accident struct {
+	reading
+	savedAs *codec.Codec
+	mark    string
+	// spared, if set, has the only characters that came through. The text has passed through a page that is not known.
+	spared map[rune]bool
+	// coarse is set if one mark stands for a whole row of characters.
+	coarse bool
+}
+
+// A reading is how a program decodes.
+type reading struct {
+	readAs *codec.Codec
+	skip   skip
+	// narrow is set if its table lacks the control and private codes that Windows has.
+	narrow bool
+	// again, if set, is the page in which the result was misread once more.
+	again *codec.Codec
+	// jis is set if its table follows the JIS standards, as iconv's and Java's do, and not Windows.
+	jis map[rune]rune
+}
+
+// A skip says how much a program passes over at a byte that it cannot read.
+type skip int
+
+const (
+	skipByte     skip = iota
+	skipSequence      // as much of a character as there is
+	skipPair          // a lead byte and whatever follows, as Windows does: a quote, a space or a line break too
+)
+
+const unreadable = codec.Invalid
+
+var (
+	ascii, latin1, windows1252 = mustLookUp("ascii"), mustLookUp("iso-8859-1"), mustLookUp("windows-1252")
+	shiftJIS, eucJP, utf16le   = mustLookUp("shift_jis"), mustLookUp("euc-jp"), mustLookUp("utf-16le")
+)
+
+func mustLookUp(label string) *codec.Codec {
+	c, err := codec.Lookup(label)
+	if err != nil {
+		panic(err)
+	}
+	return c
+}
+
+// next reads one character.
+func (r reading) next(data []byte) (char rune, size int) {
+	char, size = r.readAs.DecodeRune(data)
+	lacking := r.narrow && (unicode.IsControl(char) && char >= utf8.RuneSelf || unicode.Is(unicode.Co, char) ||
+		data[0] == 0x80 && codec.IsMultibyte(r.readAs))
+	if char >= 0 && !lacking {
+		if spelt, ok := r.jis[char]; ok {
+			return spelt, size
+		}
+		return char, size
+	}
+	switch {
+	case r.skip == skipSequence && r.readAs == codec.UTF8():
+		for size = 1; size < len(data) && !utf8.FullRune(data[:size+1]); {
+			size++
+		}
+		return unreadable, size
+	case r.skip == skipByte || len(data) == 1 || data[0] == 0x80 || data[0] == 0xFF:
+	case r.skip == skipPair || data[1] >= utf8.RuneSelf:
+		return unreadable, 2
+	}
+	return unreadable, 1
+}
+
+// A spoilt text is what an accident makes of some bytes.
+type spoilt struct {
+	text   string
+	pieces []piece
+	// Of the characters that were lost: all, and those that are neither blank nor a kind of question mark.
+	lost, telling int
+}
+
+// A piece is a stretch of non-ASCII text, with any ASCII that the accident took along.
+type piece struct {
+	old, now codec.Span
+	swallows bool // it ends in a lead byte that took the next byte, if its line had one
+}
+
+// spoil lets the accident befall a line in the encoding own.
+func (a accident) spoil(body string, own *codec.Codec) (s spoilt) {
+	data, out := []byte(body), make([]byte, 0, len(body))
+	for at := 0; at < len(data); {
+		if data[at] < utf8.RuneSelf && a.jis[rune(data[at])] == 0 {
+			out, at = append(out, data[at]), at+1
+			continue
+		}
+		p := piece{old: codec.Span{Start: at}, now: codec.Span{Start: len(out)}}
+		// A piece ends before ASCII, where both the writer and the reader are between characters.
+		var read []rune
+		for written := at; at == p.old.Start || at < len(data) && (at != written || data[at] >= utf8.RuneSelf); {
+			char, size := a.next(data[at:])
+			p.swallows = char == unreadable && a.skip == skipPair && data[at] > 0x80 && (size == 1 || data[at+1] < utf8.RuneSelf)
+			read, at = append(read, char), at+size
+			for written < at {
+				_, size := own.DecodeRune(data[written:])
+				written += size
+			}
+		}
+		out = a.save(out, read, &s)
+		p.old.End, p.now.End = at, len(out)
+		s.pieces = append(s.pieces, p)
+	}
+	s.text = string(out)
+	return s
+}
+
+// save appends the characters that were read, and counts those that are lost.
+func (a accident) save(out []byte, read []rune, s *spoilt) []byte {
+	if a.again != nil {
+		s.lost, s.telling = s.lost+1, s.telling+1
+		read = reading{readAs: a.again}.all([]byte(string(read))) // in which an unreadable character is U+FFFD
+	}
+	for _, char := range read {
+		if code := a.code(char); code != "" {
+			out = append(out, code...)
+			continue
+		}
+		s.lost++
+		if !unicode.In(char, unicode.Z, unicode.Cf) && !strings.ContainsRune("？¿؟❓❔⁇", char) {
+			s.telling++
+		}
+		if !a.coarse || !strings.HasSuffix(string(out[max(len(out)-len(a.mark), 0):]), a.mark) {
+			out = append(out, a.mark...)
+		}
+	}
+	return out
+}
+
+func (r reading) all(data []byte) (read []rune) {
+	for len(data) > 0 {
+		char, size := r.next(data)
+		read, data = append(read, char), data[size:]
+	}
+	return read
+}
+
+// code returns the bytes that a character is saved as, or "" if it is lost.
+func (a accident) code(char rune) string {
+	switch {
+	case char == unreadable, char >= utf8.RuneSelf && (a.savedAs == ascii || a.spared != nil && !a.spared[char]):
+		return ""
+	case char < utf8.RuneSelf || a.savedAs == codec.UTF8():
+		return string(char)
+	}
+	if forms := a.savedAs.Forms(char); forms != nil {
+		return string(forms[0])
+	}
+	return ""
+}
+
+// misreads reports whether the accident makes other text of a file in own, rather than only lose some or re-encode it.
+func (a accident) misreads(own *codec.Codec) bool {
+	return a.readAs != own && a.readAs.Legacy() && a.savedAs != ascii
+}
+
+// swallowsBreak reports whether the accident joins a line to the next.
+func (a accident) swallowsBreak(l line, own *codec.Codec) bool {
+	if a.skip != skipPair || l.ending != "\n" || l.body == "" || l.body[len(l.body)-1] < utf8.RuneSelf {
+		return false
+	}
+	pieces := a.spoil(l.body, own).pieces
+	return pieces[len(pieces)-1].swallows
+}

@@ -1,0 +1,367 @@
+package damage
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
+)
+
+// A trial takes one accident for the cause of a difference, and restores what that explains.
+type trial struct {
+	difference
+	accident
+	faults map[int]fault // by the index of a line now
+	// widespread is set if the accident befell most of what it could, and so tells how new lines were written too.
+	widespread bool
+
+	foreign func() *codec.Codec // that lines which do not decode are in, if that is certain
+	garbled func() bool         // whether any line looks garbled
+
+	untouched int // lines that the accident would have changed, and that are still there
+	evidence
+}
+
+// evidence is what the lines that an accident explains have in common.
+type evidence struct {
+	lines, firm   int    // firm lines were not edited where their text was
+	lost, telling int    // as in spoilt
+	edited        int    // bytes that the accident does not account for
+	letters       int    // that became marks
+	text          []byte // that the lines had
+}
+
+func (d difference) newTrial(a accident) *trial {
+	t := &trial{difference: d, accident: a, faults: map[int]fault{}}
+	t.foreign = sync.OnceValue(func() *codec.Codec {
+		sure, _ := d.now.guess(d.undecodable())
+		return sure
+	})
+	t.garbled = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(d.now.lines, func(l line) bool { return l.looks == Garbled })
+	})
+	return t
+}
+
+func (d difference) try(a accident) *trial {
+	t := d.newTrial(a)
+	old := t.joinedLines()
+	has, keys, origins := d.now.counts(), make([]string, len(old)), make([]string, len(old))
+	had, results := d.then.counts(), map[string]string{}
+	for i, l := range old {
+		keys[i], origins[i] = l.text(), l.text()
+		if l.looks != "" || codec.IsASCII(l.body) {
+			continue
+		}
+		result := trimBlanks(a.spoil(l.body, d.old).text)
+		if has[l.text()] < max(had[l.text()], 1) {
+			keys[i], results[l.text()] = result, result
+		} else if result != keys[i] {
+			t.untouched++
+		}
+	}
+	now := make([]string, len(d.now.lines))
+	for j, l := range d.now.lines {
+		now[j] = l.text()
+		if result, ok := results[l.text()]; ok { // a twin of a line that has vanished
+			now[j] = result
+		}
+	}
+	pairs, copies := align(keys, now, origins), distinctive(keys, origins, a.mark)
+	t.widespread = len(results) > t.untouched
+	for _, j := range d.changed {
+		p := pairs[j]
+		if i, ok := copies[now[j]]; ok && (p.old < 0 || keys[p.old] != now[j] || p.unsure) {
+			p = pair{old: i}
+		}
+		if p.old >= 0 && keys[p.old] != origins[p.old] {
+			t.restore(j, old[p.old], p.unsure)
+		}
+	}
+	return t
+}
+
+// joinedLines returns the old lines, with those as one whose line break the accident swallows.
+func (t *trial) joinedLines() (joined []line) {
+	lines := t.then.lines
+	for i := 0; i < len(lines); i++ {
+		l, bodies := lines[i], []string{lines[i].body}
+		for i < len(lines) && t.swallowsBreak(lines[i], t.old) {
+			next := line{}
+			if i++; i < len(lines) {
+				next = lines[i]
+			}
+			bodies = append(bodies, next.body)
+		}
+		l.body = strings.Join(bodies, "\n")
+		joined = append(joined, l)
+	}
+	return joined
+}
+
+// distinctive finds the keys in which so much has survived that they stand for one old text, wherever they are.
+func distinctive(keys, origins []string, mark string) map[string]int {
+	const leastSurvivors = 4
+	lines, shared := map[string]int{}, map[string]bool{}
+	for i, key := range keys {
+		if other, seen := lines[key]; seen && origins[other] != origins[i] {
+			shared[key] = true
+		}
+		lines[key] = i
+	}
+	for key := range lines {
+		if shared[key] || countHigh(strings.ReplaceAll(key, mark, "")) < leastSurvivors {
+			delete(lines, key)
+		}
+	}
+	return lines
+}
+
+func countHigh(text string) (count int) {
+	for i := range len(text) {
+		count += int(text[i] >> 7)
+	}
+	return count
+}
+
+// restore gives a changed line the text that it has lost, and keeps whatever else is different.
+func (t *trial) restore(j int, old line, unsure bool) {
+	now, s := t.now.lines[j].body, t.spoil(old.body, t.old)
+	f, firm := fault{kind: t.kindOf(s), restored: true}, true
+	if trimBlanks(now) == trimBlanks(s.text) {
+		f.body, f.left = t.reindent(old, s.text, now)
+	} else {
+		var places []placed
+		places, firm = t.place(s, now)
+		if !slices.ContainsFunc(places, func(p placed) bool { return old.body[p.old.Start:p.old.End] != now[p.now.Start:p.now.End] }) {
+			t.restoreCodes(j, old, s)
+			return
+		}
+		f.body, f.left = t.splice(old.body, now, places, len(s.pieces) > len(places))
+		unsure = unsure || hasRival(old.body, s, places)
+	}
+	if f.left == "" && f.body == t.now.lines[j].body {
+		return // it was converted, as its rule asks
+	}
+	if unsure {
+		f.left = Ambiguous
+	}
+	t.faults[j] = f
+	t.lines, t.lost, t.telling = t.lines+1, t.lost+s.lost, t.telling+s.telling
+	t.text = append(append(t.text, old.body...), '\n')
+	if firm {
+		t.firm++
+		t.letters += lostLetters(decode(old.body, t.old), now)
+	}
+}
+
+// hasRival reports whether a piece that was not found on an edited line looks the same as one that was, and had other text.
+func hasRival(old string, s spoilt, places []placed) bool {
+	found := map[codec.Span]bool{}
+	for _, p := range places {
+		found[p.old] = true
+	}
+	textOf := map[string]string{}
+	for _, p := range s.pieces {
+		if found[p.old] {
+			textOf[s.text[p.now.Start:p.now.End]] = old[p.old.Start:p.old.End]
+		}
+	}
+	return slices.ContainsFunc(s.pieces, func(p piece) bool {
+		other, ok := textOf[s.text[p.now.Start:p.now.End]]
+		return !found[p.old] && ok && other != old[p.old.Start:p.old.End]
+	})
+}
+
+// restoreCodes handles a line whose text was changed, and then only re-encoded. What is unchanged keeps its duplicate codes.
+func (t *trial) restoreCodes(j int, old line, s spoilt) {
+	now := t.now.lines[j].body
+	if t.kindOf(s) != Mixed || t.old != t.now.own() || t.savedAs == t.old || codec.IsASCII(now) || !isValid(now, t.savedAs) {
+		return
+	}
+	if text, err := codec.Open([]byte(old.body), codec.Format{Codec: t.old}); err == nil {
+		if edited, err := text.Rewrite(decode(now, t.savedAs), codec.Style{}); err == nil {
+			t.faults[j] = fault{kind: Mixed, body: string(edited.Bytes()), restored: true}
+		}
+	}
+}
+
+func (t *trial) kindOf(s spoilt) Kind {
+	switch {
+	case t.misreads(t.old):
+		return Garbled
+	case s.lost == 0:
+		return Mixed
+	case t.mark == "":
+		return Dropped
+	}
+	return Replaced
+}
+
+// lostLetters counts the letters that a line has fewer of. One that is missing from a Latin word counts twice.
+func lostLetters(old, now string) (count int) {
+	for _, char := range old {
+		if char >= utf8.RuneSelf && unicode.IsLetter(char) && !strings.ContainsRune(now, char) {
+			count++
+		}
+	}
+	if count > 0 && markInWord.MatchString(now) {
+		count++
+	}
+	return count
+}
+
+// reindent returns an old line with the white space that is around it now.
+func (t *trial) reindent(old line, spoilt, now string) (string, Reason) {
+	body := old.body
+	if text := trimBlanks(now); now != spoilt && text != "" {
+		// Blanks between dropped words may have come to the edge of the line.
+		oldIndent, _, _ := strings.Cut(old.body, old.text())
+		spoiltIndent, spoiltTrail, _ := strings.Cut(spoilt, text)
+		indent, trail, _ := strings.Cut(now, text)
+		oldTrail := old.body[len(oldIndent)+len(old.text()):]
+		indent = strings.TrimSuffix(indent, strings.TrimPrefix(spoiltIndent, oldIndent))
+		body = indent + old.text() + strings.TrimPrefix(trail, strings.TrimSuffix(spoiltTrail, oldTrail))
+	}
+	return t.converted(body)
+}
+
+// converted returns old bytes as they must be written now.
+func (t *trial) converted(old string) (string, Reason) {
+	if body, ok := transcode(old, t.old, t.now.own()); ok {
+		return body, ""
+	}
+	return "", Unmappable
+}
+
+// A placed piece has its span on the line as it is now.
+type placed struct {
+	piece
+	doubtful bool // what it swallowed is not known
+}
+
+// place finds the pieces on a line that may have been edited. It is firm if the line is unchanged around one of them.
+func (t *trial) place(s spoilt, now string) (places []placed, firm bool) {
+	blocks, done := sharedBlocks("\n"+s.text+"\n", "\n"+now+"\n"), 0
+	t.edited += len(s.text) + len(now) + 4
+	for _, b := range blocks {
+		t.edited -= 2 * b.size
+	}
+	for _, p := range s.pieces {
+		// The line breaks that were added above shift every offset by one.
+		start, end := p.now.Start+1, p.now.End+1
+		var b block
+		for _, candidate := range blocks {
+			if candidate.old <= start && end <= candidate.old+candidate.size && candidate.size > b.size {
+				b = candidate
+			}
+		}
+		shift := b.now - b.old
+		p.now = codec.Span{Start: p.now.Start + shift, End: p.now.End + shift}
+		if b.size == 0 || p.now.Start < done || p.now.End > len(now) {
+			continue
+		}
+		before, after := now[:p.now.Start], now[p.now.End:]
+		keptBefore, keptAfter := b.old < start, end < b.old+b.size
+		if !keptBefore && t.continues(lastRune(before), p) || !keptAfter && t.continues(firstRune(after), p) {
+			continue
+		}
+		atEnd := end == len(s.text)+1
+		places = append(places, placed{p, p.swallows && !keptAfter && (!atEnd || !strings.HasPrefix(after, " "))})
+		done = p.now.End
+		firm = firm || keptBefore && keptAfter || (keptBefore || keptAfter) && p.now.End-p.now.Start > 1 ||
+			strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ")
+	}
+	return places, firm
+}
+
+// continues reports whether a new character beside a piece makes it part of other text: a longer row of marks, or a translation.
+func (t *trial) continues(neighbour rune, p piece) bool {
+	isEmpty := p.now.Start == p.now.End
+	return neighbour >= utf8.RuneSelf || string(neighbour) == t.mark || isEmpty && (unicode.IsLetter(neighbour) || unicode.IsDigit(neighbour))
+}
+
+func firstRune(text string) rune {
+	r, _ := utf8.DecodeRuneInString(text + " ")
+	return r
+}
+
+func lastRune(text string) rune {
+	r, _ := utf8.DecodeLastRuneInString(" " + text)
+	return r
+}
+
+// splice puts the old pieces into a line. It fails if any of the rest is damaged too, and so never mends half a line.
+func (t *trial) splice(old, now string, places []placed, someMissing bool) (string, Reason) {
+	var out strings.Builder
+	done, marks := 0, 0
+	for _, p := range append(places, placed{piece: piece{now: codec.Span{Start: len(now), End: len(now)}}}) {
+		between := now[done:p.now.Start]
+		rest, reason := t.reencode(between)
+		text, unmappable := t.converted(old[p.old.Start:p.old.End])
+		marks += strings.Count(between, "?")
+		switch {
+		case p.doubtful:
+			return "", Ambiguous
+		case reason != "" || unmappable != "":
+			return "", max(reason, unmappable)
+		case t.mark == "?" && marks > strings.Count(old, "?") && (someMissing || looksLost(between)):
+			return "", Lost
+		}
+		out.WriteString(rest + text)
+		done = p.now.End
+	}
+	return out.String(), ""
+}
+
+// beats reports whether the trial explains more lines than another, or as many with smaller edits.
+func (t *trial) beats(other *trial) bool {
+	return t.firm > other.firm || t.firm == other.firm && t.edited < other.edited
+}
+
+// isConvincing tells damage from what someone may have typed. A program spares no line, and a person seldom types junk.
+func (t *trial) isConvincing() bool {
+	const leastJunkBytes, leastSymbolLines = 4, 3
+	switch {
+	case t.lines == 0:
+		return false
+	case t.misreads(t.old) || t.lost == 0:
+		unlikeAnEdit := t.savedAs != t.now.own() || t.old == codec.UTF8() || t.widespread && countHigh(string(t.text)) >= leastJunkBytes
+		return t.firm > 0 && unlikeAnEdit && !t.isCorrection()
+	case t.mark == replacement || t.again != nil:
+		return true
+	case t.firm == 0 || t.telling == 0:
+		return false
+	case t.mark == "":
+		// Comments are translated and deleted too, but hardly all of them to nothing.
+		return 4*t.untouched <= t.lines && 2*t.lines > min(len(t.vanished), len(t.changed)) && 3*t.firm >= t.lines
+	case t.coarse:
+		return t.widespread && t.letters > 1
+	}
+	return t.letters > 1 || t.now.ASCII || t.untouched == 0 && t.lines >= leastSymbolLines
+}
+
+// isCorrection reports whether the old lines were in the wrong encoding, and the supposed misreading has put that right.
+func (t *trial) isCorrection() bool {
+	if t.readAs == t.old || t.lost > 0 || t.savedAs != t.now.own() {
+		return false
+	}
+	costs := sniff.Costs(t.text, []*codec.Codec{t.readAs, t.old})
+	return t.readAs == codec.UTF8() || t.old.FirstInvalid(t.text) >= 0 || t.old.Legacy() && costs[0] < costs[1]
+}
+
+var (
+	markInWord = regexp.MustCompile(`[A-Za-z]\?[A-Za-z]`)
+	operators  = regexp.MustCompile(`[\w)\]] \?\?=? \S|\w\?\w+:|\?\w+=`) // a ?? b, a?b:c and page?id=1
+)
+
+// looksLost reports whether a line has question marks where neither prose nor code has them.
+func looksLost(text string) bool {
+	hasMarks := func(text string) bool { return strings.Contains(text, "??") || markInWord.MatchString(text) }
+	return strings.Contains(text, "?") && hasMarks(text) && hasMarks(operators.ReplaceAllString(text, " "))
+}
