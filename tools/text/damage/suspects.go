@@ -45,7 +45,7 @@ func differenceOf(then, now *Version) difference {
 
 // suspects returns the accidents that may have made the changed lines out of the vanished ones, likeliest first.
 func (d difference) suspects() []suspect {
-	const sampleLines, shortlist = 40, 12
+	const sampleLines, shortlist = 16, 12
 	if len(d.vanished) == 0 || len(d.changed) == 0 {
 		return nil
 	}
