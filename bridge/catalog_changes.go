@@ -33,7 +33,8 @@ func patchTool() Tool {
 		Name: "Patch", Writes: true, usesRoots: true,
 		parse: parses((*tools.Workspace).Patch, func(a tools.PatchArgs) Request {
 			named, _ := patch.Paths(a.Patch) // the tool refuses a patch that does not parse
-			return Request{Named: append(given(a.FilePath), named...), DryRun: a.DryRun}
+			// Only a preview finds the files of a patch that lies in a file, and a refusal may quote them.
+			return Request{Named: append(given(a.FilePath), named...), DryRun: a.DryRun && a.FilePath == ""}
 		}),
 		input: object(&a, fields{
 			&a.Patch:         about("A unified diff, or *** Begin Patch format"),

@@ -1,14 +1,17 @@
 package tools
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"math"
+	"slices"
+	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/grep"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/replace"
@@ -30,109 +33,118 @@ type ReplaceArgs struct {
 	Offset        int     `json:"offset"`
 	Plan          string  `json:"plan"`
 	AcceptHazards bool    `json:"accept_hazards"`
+
+	Command *ReplaceCommand `json:"-"` // nil for the tool
 }
 
-// Replace shows the lines that a search and replace would change. Given the plan
-// that came with them, it makes that change in every file or in none.
+// A ReplaceCommand is what the command line adds: a path, a glob and a type can each be given many times, and no plan is needed.
+type ReplaceCommand struct {
+	Paths, Globs, Types []string
+	DryRun              bool
+	// OutputMode is as in Grep. Without it, a dry run lists the lines and a real one nothing.
+	OutputMode string
+	Out        io.Writer // takes that list
+}
+
+// Replace shows the lines that a search and replace would change. Given the plan that came with them, or as a
+// command, it makes that change in every file or in none. A command that finds nothing has a failed result.
 func (w *Workspace) Replace(ctx context.Context, args ReplaceArgs) (Result, error) {
 	if args.Offset < 0 {
 		return Result{}, errors.New("offset cannot be negative. It is the number of changed lines to skip.")
 	}
-	args.Path, args.Glob = walk.Rebase(w.files.Policy.Start(), args.Path, args.Glob)
-	r, err := w.newReplacement(ctx, "Replace", ReplaceCommand{ReplaceArgs: args, DryRun: args.Plan == ""}, w.resultBytes)
-	if err != nil {
-		return Result{}, err
+	if args.Replacement == nil {
+		return Result{}, errors.New(`replacement is missing. Give the new text, or "" to delete.`)
 	}
-	defer r.Change.Close()
-	preview := &replace.Preview{Offset: args.Offset, ResultBytes: w.resultBytes}
-	if err := r.Each(ctx, r.files, preview.Add); err != nil {
+	if args.Command != nil {
+		return w.replaceAtOnce(ctx, args, *args.Command)
+	}
+	args.Path, args.Glob = walk.Rebase(w.files.Policy.Start(), args.Path, args.Glob)
+	if page, ok := w.previews.Page(w.files, args.identity(), args.Offset); ok {
+		return page, nil
+	}
+	change := w.files.Begin("Replace", args.Plan == "")
+	defer change.Close()
+	where := ReplaceCommand{Paths: []string{args.Path}, Globs: listIfSet(args.Glob), Types: listIfSet(args.Type)}
+	preview := replace.NewPreview(args.identity(), args.Offset, w.resultBytes)
+	run, err := w.stageReplacement(ctx, args, where, change, preview.Add)
+	if err != nil {
 		return Result{}, err
 	}
 	if args.Plan == "" || w.files.Preview != nil {
-		return r.Show(preview, r.nothingFound(), r.notes()), nil
+		return w.previews.Show(run, preview), nil
 	}
-	if err := r.CheckPlan(args.Plan); err != nil {
+	if err := run.CheckPlan(args.Plan); err != nil {
 		return Result{}, err
 	}
-	if err := r.Change.Commit(ctx); err != nil {
+	if err := change.Commit(ctx); err != nil {
 		return Result{}, err
 	}
-	return report.Text(r.summary("Changed"), report.FitNotes(append(r.Hazards, r.Change.Notes()...), w.resultBytes/2)...), nil
+	return report.Text(run.Summary("Changed"), report.FitNotes(append(run.Hazards, change.Notes()...), w.resultBytes/2)...), nil
 }
 
-// ReplaceCommand is a replacement from the command line, where a path, a glob
-// and a type can each be given many times, and no plan is needed.
-type ReplaceCommand struct {
-	ReplaceArgs
-	Paths, Globs, Types []string
-	DryRun              bool
-	// OutputMode is as in Grep. Without it, a dry run prints the lines and a real one only its summary.
-	OutputMode string
+// identity is the same for all pages of one preview.
+func (a ReplaceArgs) identity() string {
+	replacement := *a.Replacement
+	a.Replacement, a.Offset = nil, 0
+	return fmt.Sprintf("%#v %q", a, replacement)
 }
 
-// ReplaceTo makes the change, unless it is a dry run, and lists it to out. It returns a summary with notes.
-func (w *Workspace) ReplaceTo(ctx context.Context, out io.Writer, command ReplaceCommand) (found bool, summary Result, err error) {
-	r, err := w.newReplacement(ctx, "replace", command, math.MaxInt)
-	if err != nil {
-		return false, Result{}, err
-	}
-	defer r.Change.Close()
-	verb := "Changed"
-	if command.DryRun {
-		verb, command.OutputMode = "Dry run, nothing written. Would change", cmp.Or(command.OutputMode, "content")
-	}
-	err = r.Each(ctx, r.files, func(c *replace.FileChange) error { return c.Print(out, command.OutputMode) })
-	if err == nil {
-		err = r.Change.Commit(ctx)
-	}
-	return r.Files > 0, report.Text(r.summary(verb), append(r.notes(), r.Change.Notes()...)...), err
-}
-
-// A replacement is a run, and the search that finds its files.
-type replacement struct {
-	*replace.Run
-	search *grep.Search
-	files  iter.Seq[project.Target]
-}
-
-func (w *Workspace) newReplacement(ctx context.Context, label string, c ReplaceCommand, noteBytes int) (r replacement, err error) {
-	if c.Replacement == nil {
-		return r, errors.New(`replacement is missing. Give the new text, or "" to delete.`)
-	}
-	r.Run = &replace.Run{Store: w.files, Revision: project.Revision{AcceptHazards: c.AcceptHazards}, ResultBytes: w.resultBytes}
-	if r.Substitution, err = replace.New(c.Pattern, *c.Replacement, replace.Options{Regex: c.Regex, IgnoreCase: c.IgnoreCase, Multiline: c.Multiline}); err != nil {
-		return r, err
-	}
-	query := grep.Query{
-		Globs: append(listIfSet(c.Glob), c.Globs...), Types: append(listIfSet(c.Type), c.Types...),
-		NoIgnore: c.NoIgnore, NoWorktrees: true, NoteBytes: noteBytes,
-	}
-	query.Pattern, query.Options = r.Substitution.Expression()
-	if r.search, err = grep.New(w.files, query); err != nil {
-		return r, err
+func (w *Workspace) replaceAtOnce(ctx context.Context, args ReplaceArgs, c ReplaceCommand) (Result, error) {
+	change := w.files.Begin("replace", c.DryRun)
+	defer change.Close()
+	// A real change is listed once it is made, since a reader that stops early ends this process.
+	var held bytes.Buffer
+	verb, list := "Changed", io.Writer(&held)
+	if c.DryRun {
+		verb, list, c.OutputMode = "Dry run, nothing written. Would change", c.Out, cmp.Or(c.OutputMode, "content")
 	}
 	if len(c.Paths) == 0 {
-		c.Paths = []string{c.Path}
+		c.Paths = []string{"."}
 	}
-	tops := make([]project.Target, len(c.Paths))
-	for i, given := range c.Paths {
-		if tops[i], err = w.files.ResolveExisting(ctx, given, "path is one file or directory, without wildcards; patterns go in glob."); err != nil {
-			return r, err
+	run, err := w.stageReplacement(ctx, args, c, change, func(file *replace.FileChange) error { return file.Print(list, c.OutputMode) })
+	if err == nil {
+		err = change.Commit(ctx)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	result := report.Text(run.Summary(verb), append(run.Notes(), change.Notes()...)...)
+	result.Failed = run.Files == 0
+	_, err = held.WriteTo(c.Out)
+	return result, err
+}
+
+// stageReplacement finds the files with Grep's search, and adds each to the change.
+func (w *Workspace) stageReplacement(
+	ctx context.Context, args ReplaceArgs, where ReplaceCommand, change *project.Change, visit func(*replace.FileChange) error,
+) (*replace.Run, error) {
+	options := replace.Options{Regex: args.Regex, IgnoreCase: args.IgnoreCase, Multiline: args.Multiline}
+	substitution, err := replace.New(args.Pattern, *args.Replacement, options)
+	if err != nil {
+		return nil, err
+	}
+	query := grep.Query{Globs: where.Globs, Types: where.Types, NoIgnore: args.NoIgnore, NoWorktrees: true, NoteBytes: w.resultBytes}
+	if args.Command != nil {
+		query.NoteBytes = math.MaxInt
+	}
+	query.Pattern, query.Options = substitution.Expression()
+	search, err := grep.New(w.files, query)
+	if err != nil {
+		return nil, err
+	}
+	tops := make([]project.Target, len(where.Paths))
+	for i, given := range where.Paths {
+		tops[i], err = w.files.ResolveExisting(ctx, given, "path is one file or directory, without wildcards; patterns go in glob.")
+		if err != nil {
+			return nil, err
 		}
 	}
-	r.files, r.Change = r.search.Files(ctx, tops), w.files.Begin(label, c.DryRun)
-	return r, nil
-}
-
-func (r replacement) notes() []string { return append(r.Notes(), r.search.Warnings()...) }
-
-func (r replacement) nothingFound() string {
-	return r.search.NothingFound("matches that the replacement would change")
-}
-
-func (r replacement) summary(verb string) string {
-	if r.Files == 0 {
-		return r.nothingFound()
+	run := &replace.Run{
+		Store: w.files, Change: change, Substitution: substitution, Search: search,
+		Revision: project.Revision{AcceptHazards: args.AcceptHazards}, ResultBytes: w.resultBytes,
+		GlobNamesRules: slices.ContainsFunc(where.Globs, func(glob string) bool {
+			return strings.HasSuffix(glob, rules.FileName) && !strings.HasPrefix(glob, "!")
+		}),
 	}
-	return fmt.Sprintf("%s %s (%s).", verb, r.Total(), report.Counted(r.Replacements, "replacement"))
+	return run, run.Each(ctx, tops, visit)
 }

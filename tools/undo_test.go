@@ -158,7 +158,7 @@ func TestUndoCountsAsReadOnlyWhatItShows(t *testing.T) {
 	long := strings.Repeat("x", 600)
 	w, _ := newHistoryProject(t, map[string]string{".encoding-rules": "* gbk\n", "a.c": "top\r\n" + long + " old\r\nend\r\nunread\r\n"})
 	ctx := t.Context()
-	_, _, err := w.ReplaceTo(ctx, io.Discard, ReplaceCommand{ReplaceArgs: ReplaceArgs{Pattern: long + " old", Replacement: new("new\nnew")}})
+	_, err := w.Replace(ctx, ReplaceArgs{Pattern: long + " old", Replacement: new("new\nnew"), Command: &ReplaceCommand{Out: io.Discard}})
 	if err == nil {
 		_, err = w.Read(ctx, ReadArgs{FilePath: "a.c", Limit: 4})
 	}

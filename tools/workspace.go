@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/replace"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
@@ -58,6 +59,7 @@ type Options struct {
 type Workspace struct {
 	files        *project.Store
 	ledgers      *sync.Map // a caller's ID → its *ledger.Ledger
+	previews     *replace.Previews
 	pdfs         *media.Renderer
 	resultBytes  int
 	clientTokens int
@@ -84,6 +86,7 @@ func New(options Options) (*Workspace, error) {
 	return &Workspace{
 		files:        files,
 		ledgers:      &sync.Map{},
+		previews:     &replace.Previews{},
 		pdfs:         media.NewRenderer(),
 		resultBytes:  resultBytes,
 		clientTokens: options.ClientTokens,

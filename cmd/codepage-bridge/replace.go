@@ -18,11 +18,12 @@ func replaceCommand() *cobra.Command {
 			"Put -- before a PATTERN or REPLACEMENT that starts with a dash. `codepage-bridge undo` takes the change back.",
 		Args: cobra.MinimumNArgs(2),
 	}
-	var request tools.ReplaceCommand
+	var command tools.ReplaceCommand
+	request := tools.ReplaceArgs{Command: &command}
 	options, flags := accessFlags(cmd), cmd.Flags()
-	selectionFlags(cmd, &request.IgnoreCase, &request.Multiline, &request.NoIgnore, &request.Globs, &request.Types)
+	selectionFlags(cmd, &request.IgnoreCase, &request.Multiline, &request.NoIgnore, &command.Globs, &command.Types)
 	flags.BoolVar(&request.Regex, "regex", false, "PATTERN has RE2 syntax, and REPLACEMENT may have $1 or ${name}")
-	flags.BoolVar(&request.DryRun, "dry-run", false, "print each line that would change; write nothing")
+	flags.BoolVar(&command.DryRun, "dry-run", false, "print each line that would change; write nothing")
 	flags.BoolVar(&request.AcceptHazards, "accept-hazards", false, "save text that another program may misread")
 	lines := flags.BoolP("line-number", "n", false, "print each changed line, with its number")
 	files := flags.BoolP("files-with-matches", "l", false, "print the paths of the changed files")
@@ -32,17 +33,18 @@ func replaceCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		request.Pattern, request.Replacement, request.Paths = args[0], &args[1], args[2:]
+		request.Pattern, request.Replacement, command.Paths = args[0], &args[1], args[2:]
 		switch {
 		case *files:
-			request.OutputMode = "files_with_matches"
+			command.OutputMode = "files_with_matches"
 		case *count:
-			request.OutputMode = "count"
+			command.OutputMode = "count"
 		case *lines:
-			request.OutputMode = "content"
+			command.OutputMode = "content"
 		}
 		out := bufio.NewWriter(cmd.OutOrStdout())
-		found, summary, err := workspace.ReplaceTo(cmd.Context(), out, request)
+		command.Out = out
+		summary, err := workspace.Replace(cmd.Context(), request)
 		if err = errors.Join(err, out.Flush()); err != nil {
 			return err
 		}
@@ -51,7 +53,7 @@ func replaceCommand() *cobra.Command {
 		} else if _, err = fmt.Fprintln(cmd.OutOrStdout(), summary.Text()); err != nil {
 			return err
 		}
-		if !found {
+		if summary.Failed {
 			return exitFindings
 		}
 		return nil

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -159,20 +160,38 @@ func Key(real string) string {
 }
 
 // Names knows the real paths that it has been given. The zero value is ready.
-type Names struct{ byKey map[string][]string }
+type Names struct {
+	byKey   map[string]string
+	clashes []string // other files with the key of one of those
+}
+
+func (n *Names) find(real string) (first string, found bool) {
+	first, found = n.byKey[Key(real)]
+	if !found || first == real || !areDistinct(first, real) {
+		return first, found
+	}
+	return real, slices.Contains(n.clashes, real)
+}
+
+// Has reports whether it was given any spelling of this path.
+func (n *Names) Has(real string) bool {
+	_, found := n.find(real)
+	return found
+}
 
 // Add returns the first spelling that it was given of this path, and whether the path is new.
 func (n *Names) Add(real string) (first string, isNew bool) {
-	if n.byKey == nil {
-		n.byKey = map[string][]string{}
+	first, found := n.find(real)
+	switch {
+	case found:
+		return first, false
+	case first != "":
+		n.clashes = append(n.clashes, real)
+	case n.byKey == nil:
+		n.byKey = map[string]string{Key(real): real}
+	default:
+		n.byKey[Key(real)] = real
 	}
-	key := Key(real)
-	for _, known := range n.byKey[key] {
-		if known == real || !areDistinct(known, real) {
-			return known, false
-		}
-	}
-	n.byKey[key] = append(n.byKey[key], real)
 	return real, true
 }
 

@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -109,6 +110,26 @@ func TestWithin(t *testing.T) {
 	} {
 		if got := Within(filepath.FromSlash(c.dir), filepath.FromSlash(c.path)); got != c.want {
 			t.Errorf("Within(%s, %s) = %v", c.dir, c.path, got)
+		}
+	}
+}
+
+// Whether these are two files depends on the directory, whatever the system.
+func TestNamesAskTheFileSystem(t *testing.T) {
+	for _, pair := range [][2]string{{"xt_MARK.h", "xt_mark.h"}, {"sinir", "sınır"}} {
+		dir := t.TempDir()
+		var names Names
+		files := 0
+		for _, name := range []string{pair[0], pair[1], pair[1]} {
+			if err := os.WriteFile(filepath.Join(dir, name), nil, 0o666); err != nil {
+				t.Fatal(err)
+			}
+			if _, isNew := names.Add(filepath.Join(dir, name)); isNew {
+				files++
+			}
+		}
+		if entries, _ := os.ReadDir(dir); files != len(entries) {
+			t.Errorf("%q are %d files, not %d", pair, len(entries), files)
 		}
 	}
 }

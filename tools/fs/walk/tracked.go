@@ -18,14 +18,15 @@ import (
 // pattern applies to a tracked file. Unlike [Tree], it may run git.
 func Tracked(ctx context.Context, policy *access.Policy, options Options, tops ...access.Path) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
-		seen := map[string]bool{}
+		var seen disk.Names
 		for _, t := range tops {
 			for e := range treeWithTracked(ctx, policy, t, options) {
-				key := disk.Key(e.Real)
-				if seen[key] {
+				if seen.Has(e.Real) {
 					continue
 				}
-				seen[key] = !e.Ignored && e.Err == nil
+				if !e.Ignored && e.Err == nil {
+					seen.Add(e.Real)
+				}
 				if !yield(e) {
 					return
 				}

@@ -13,20 +13,19 @@ import (
 
 // isText reports whether all hunks are UTF-8. If not, the patch has the bytes of a tree.
 func (p *Patch) isText() bool {
-	for _, s := range p.sections {
-		for _, h := range s.hunks {
-			if slices.ContainsFunc(h.lines, func(l line) bool { return !utf8.ValidString(l.text) }) {
-				return false
-			}
-		}
-	}
-	return true
+	return !p.hasLine(func(l line) bool { return !utf8.ValidString(l.text) })
+}
+
+func (p *Patch) hasLine(test func(line) bool) bool {
+	return slices.ContainsFunc(p.sections, func(s *section) bool { return hasLine(s.hunks, test) })
+}
+
+func hasLine(hunks []*hunk, test func(line) bool) bool {
+	return slices.ContainsFunc(hunks, func(h *hunk) bool { return slices.ContainsFunc(h.lines, test) })
 }
 
 func isASCII(hunks []*hunk) bool {
-	return !slices.ContainsFunc(hunks, func(h *hunk) bool {
-		return slices.ContainsFunc(h.lines, func(l line) bool { return !codec.IsASCII(l.text) })
-	})
+	return !hasLine(hunks, func(l line) bool { return !codec.IsASCII(l.text) })
 }
 
 // readings returns the encodings in which a patch may spell a file's lines, the likeliest first.

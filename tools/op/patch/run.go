@@ -10,7 +10,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 
+	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
@@ -23,15 +25,16 @@ type Run struct {
 	AcceptHazards bool
 	Shown         bool // the caller has seen the patch's lines
 
-	patch   *Patch
-	isText  bool
-	base    string   // where the patch's names start
-	bounds  []string // the directories that it may change
-	names   disk.Names
-	byKey   map[string]*entry
-	entries []*entry
-	rules   map[string]*rules.File // by root, where the run has changed them
-	notes   []string
+	patch        *Patch
+	isText       bool
+	showsEndings func() bool
+	base         string   // where the patch's names start
+	bounds       []string // the directories that it may change
+	names        disk.Names
+	byKey        map[string]*entry
+	entries      []*entry
+	rules        map[string]*rules.File // by root, where the run has changed them
+	notes        []string
 }
 
 // An entry is one path, as it is on disk and as the sections so far have left it.
@@ -46,6 +49,7 @@ func (r *Run) Stage(ctx context.Context, p *Patch) error {
 	r.patch, r.isText, r.notes = p, p.isText(), p.notes
 	r.byKey, r.rules = map[string]*entry{}, map[string]*rules.File{}
 	r.findBase(ctx)
+	r.showsEndings = sync.OnceValue(func() bool { return r.hasRealEndings(ctx) })
 	// The rules go first, since they decide the other files.
 	sections := slices.Clone(p.sections)
 	rank := func(s *section) int {
@@ -57,7 +61,7 @@ func (r *Run) Stage(ctx context.Context, p *Patch) error {
 	slices.SortStableFunc(sections, func(a, b *section) int { return rank(a) - rank(b) })
 	for _, s := range sections {
 		if err := cmp.Or(ctx.Err(), r.apply(ctx, s)); err != nil {
-			r.previewOpened()
+			r.previewRead(r.entries...)
 			return atLine(s.number, err)
 		}
 	}
@@ -76,9 +80,9 @@ func atLine(number int, err error) error {
 	return &Error{number, err}
 }
 
-// previewOpened tells whoever approves the call of the files whose lines a refusal may quote.
-func (r *Run) previewOpened() {
-	for _, e := range r.entries {
+// previewRead tells whoever approves the call of files whose lines it may quote or copy.
+func (r *Run) previewRead(entries ...*entry) {
+	for _, e := range entries {
 		if r.Store.Preview != nil {
 			r.Store.Preview.AddPath(e.original.Path)
 		}
@@ -132,6 +136,11 @@ func (r *Run) revise(ctx context.Context, s *section, file *project.File) (*proj
 	if err := file.CheckText(); err != nil {
 		return nil, err
 	}
+	if !file.Exists && s.fromGit && file.Rule.EOL != "" && r.showsEndings() {
+		t := file.Target
+		t.Rule.EOL = ""
+		file = file.At(t)
+	}
 	text, err := patched(ctx, s, file, r.isText)
 	if err != nil {
 		return nil, err
@@ -142,6 +151,25 @@ func (r *Run) revise(ctx context.Context, s *section, file *project.File) (*proj
 	}
 	r.notes = append(r.notes, after.HazardNotes()...)
 	return after, nil
+}
+
+// hasRealEndings reports whether an LF in the patch is known to be an LF in the tree that it was made in: it has CRs
+// elsewhere, or changes only files with LF. Under core.autocrlf it is not, and a new file's rule knows better.
+func (r *Run) hasRealEndings(ctx context.Context) bool {
+	if r.patch.hasLine(func(l line) bool { return l.crlf }) {
+		return true
+	}
+	var total codec.Endings
+	for _, s := range r.patch.sections {
+		if s.action != modify {
+			continue
+		}
+		if e, err := r.open(ctx, s, s.oldName); err == nil && e.original.Kind == project.Text {
+			endings := e.original.Text().Endings()
+			total.LF, total.CRLF = total.LF+endings.LF, total.CRLF+endings.CRLF
+		}
+	}
+	return total.LF > 0 && total.CRLF == 0
 }
 
 // setMode gives a new file its mode. One that exists keeps its own, as through every other write.
@@ -224,6 +252,8 @@ func sameFile(name, other string) error {
 
 func (r *Run) stage(e *entry) error {
 	switch {
+	case !e.changed():
+		r.previewRead(e)
 	case e.now.Exists:
 		return r.Change.Add(e.original, e.now, r.Shown && e.renamedFrom == nil)
 	case e.original.Exists:

@@ -117,36 +117,50 @@ func (c *FileChange) ShownWhole(resultBytes int) bool {
 	return true
 }
 
-// A Preview keeps the changed lines from an offset on, as far as one result can hold them.
+// keptBytes of changed lines are held for later pages, so that paging does not search the tree each time.
+const keptBytes = 16 << 20
+
+// A Preview keeps the changed lines from an offset on, as far as it has room.
 type Preview struct {
-	Offset, ResultBytes int
+	call               string // its arguments, but for the offset
+	first, resultBytes int
+	run                *Run // once that is finished
 
 	rows         []row
 	passed, size int
 }
 
+// NewPreview prepares the preview of a call.
+func NewPreview(call string, offset, resultBytes int) *Preview {
+	return &Preview{call: call, first: offset, resultBytes: resultBytes}
+}
+
+func (p *Preview) isFull() bool { return p.size > max(keptBytes, p.resultBytes) }
+
 // Add takes the next file.
 func (p *Preview) Add(c *FileChange) error {
-	if lines := c.Lines(); p.passed+lines <= p.Offset || p.size > p.ResultBytes {
+	if lines := c.Lines(); p.passed+lines <= p.first || p.isFull() {
 		p.passed += lines
 		return nil
 	}
-	for r := range c.rows(lineBytes(p.ResultBytes)) {
-		if p.passed++; p.passed > p.Offset && p.size <= p.ResultBytes {
-			p.rows, p.size = append(p.rows, r), p.size+len(r.removed)+len(r.added)
+	for r := range c.rows(lineBytes(p.resultBytes)) {
+		p.passed++
+		if p.passed > p.first && !p.isFull() {
+			const rowBytes = 64
+			p.rows, p.size = append(p.rows, r), p.size+rowBytes+len(r.removed)+len(r.added)
 		}
 	}
 	return nil
 }
 
-// Page returns the lines that fit beside the notes, which of the changed lines they are, and the notes.
-func (p *Preview) Page(notes []string) (body string, shown codec.Span, _ []string) {
+// page returns the lines from an offset on that fit beside the notes, which of the changed lines they are, and the notes.
+func (p *Preview) page(offset int, notes []string) (body string, shown codec.Span, _ []string) {
 	const cutNote = "Long lines are cut at …, and every match in them is replaced all the same."
-	notes = report.FitNotes(notes, p.ResultBytes/3)
-	room := p.ResultBytes - report.NotesSize(append(notes, cutNote)) - report.ClosingNoteBytes*2/3
+	notes = report.FitNotes(notes, p.resultBytes/3)
+	room := p.resultBytes - report.NotesSize(append(notes, cutNote)) - report.ClosingNoteBytes*2/3
 	var lines printer
 	count, cut := 0, false
-	for _, r := range p.rows {
+	for _, r := range p.rows[min(offset-p.first, len(p.rows)):] {
 		if room -= len(r.removed) + len(r.added); r.name != lines.name {
 			room -= len(r.name) + 1
 		}
@@ -159,5 +173,5 @@ func (p *Preview) Page(notes []string) (body string, shown codec.Span, _ []strin
 	if cut {
 		notes = append(notes, cutNote)
 	}
-	return lines.String(), codec.Span{Start: p.Offset, End: p.Offset + count}, notes
+	return lines.String(), codec.Span{Start: offset, End: offset + count}, notes
 }

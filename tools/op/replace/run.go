@@ -6,11 +6,12 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"hash"
-	"iter"
 	"os"
+	"slices"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/grep"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
@@ -20,12 +21,16 @@ import (
 type Run struct {
 	Store        *project.Store
 	Substitution *Substitution
+	Search       *grep.Search
 	Revision     project.Revision
 	Change       *project.Change // takes each file
 	ResultBytes  int             // of a page of the preview
+	// GlobNamesRules lets the run change the rules files that the search finds. Otherwise a path must name one.
+	GlobNamesRules bool
 
 	Files, Lines, Replacements int      // that would change
 	Hazards                    []string // a note on each of the first that the change would add
+	rulesLeft                  []string
 	digest                     hash.Hash
 }
 
@@ -42,15 +47,20 @@ const smallFileBytes = 64 << 10
 
 // Each calls visit for every one of the files that would change, in order. If some cannot take
 // the change, it goes on to find them all, and returns an error that names them.
-func (r *Run) Each(ctx context.Context, files iter.Seq[project.Target], visit func(*FileChange) error) error {
+func (r *Run) Each(ctx context.Context, tops []project.Target, visit func(*FileChange) error) error {
 	r.digest = sha256.New()
 	var refused refusals
-	finder, seen := r.Substitution.NewFinder(ctx), map[string]bool{} // a link or a second path can lead to a file again
-	for o := range walk.Each(ctx, files, r.newWorker) {
-		if seen[disk.Key(o.Real)] {
+	var seen disk.Names // a link or a second path can lead to a file again
+	finder := r.Substitution.NewFinder(ctx)
+	for o := range walk.Each(ctx, r.Search.Files(ctx, tops), r.newWorker) {
+		if _, isNew := seen.Add(o.Real); !isNew {
 			continue
 		}
-		if seen[disk.Key(o.Real)] = true; o.postponed {
+		if o.IsRulesFile() && !r.GlobNamesRules && !slices.ContainsFunc(tops, func(top project.Target) bool { return top.Real == o.Real }) {
+			r.rulesLeft = append(r.rulesLeft, o.Name)
+			continue
+		}
+		if o.postponed {
 			o.change, o.refusal = finder.ChangeFile(r.Store, o.Target, r.Revision)
 		}
 		if c := o.change; c != nil {
@@ -103,12 +113,23 @@ func (r *Run) Total() string {
 
 // Notes says what may be wrong with the substitution, and what other programs may misread afterwards.
 func (r *Run) Notes() []string {
-	notes := r.Hazards
+	notes := slices.Clone(r.Hazards)
 	if escape := r.Substitution.escape; escape != "" && r.Files > 0 {
 		notes = append(notes, fmt.Sprintf("%s in the replacement is a backslash and a letter. For a line break or a tab, give the character itself.", escape))
 	}
 	if pitfall := r.Substitution.Pitfall(); pitfall != "" && r.Files == 0 {
 		notes = append(notes, pitfall)
 	}
-	return notes
+	if r.rulesLeft != nil {
+		notes = append(notes, fmt.Sprintf("Left alone, though it has a match: %s. Rules change only if path names their file.", report.FirstFew(r.rulesLeft)))
+	}
+	return append(notes, r.Search.Warnings()...)
+}
+
+// Summary says how much changes, after a verb, or that nothing does.
+func (r *Run) Summary(verb string) string {
+	if r.Files == 0 {
+		return r.Search.NothingFound("matches that the replacement would change")
+	}
+	return fmt.Sprintf("%s %s (%s).", verb, r.Total(), report.Counted(r.Replacements, "replacement"))
 }
