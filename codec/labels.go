@@ -56,6 +56,9 @@ func Lookup(label string) (*Codec, error) {
 	return nil, fmt.Errorf("unknown encoding %q; valid names include %s", label, commonLabels)
 }
 
+// HasLabel reports whether [Lookup] gives c for a label.
+func (c *Codec) HasLabel(label string) bool { return codecsByLabel()[foldLabel(label)] == c }
+
 const commonLabels = "utf-8, gbk, big5, shift_jis, euc-jp, euc-kr, windows-1251, windows-1252 and cp437"
 
 // ImpliesBOM reports whether a label means UTF-8 with a byte order mark.

@@ -45,7 +45,9 @@ func (f *File) AddOption(option string, files, among []string, kindOnly bool) (_
 		at += len(g.lines) - len(f.lines)
 		rule := Rule{"*", words[0], append(slices.Clone(words[1:]), option)}
 		if i >= 0 && len(mine) == len(decidedBy[i]) && (!kindOnly || f.lines[i].rule.isOnlyFor(mine)) {
-			g, err = g.SetEncoding(Decision{Line: at}, rule.Encoding, rule.Options)
+			var update Update
+			update, err = g.SetEncoding(Decision{Line: at}, rule.Encoding, rule.Options)
+			g = update.File
 		} else {
 			err = g.insertEach(at, rule, f.narrowPatterns(i, mine, wanted, decidedBy, first))
 		}

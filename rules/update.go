@@ -119,12 +119,30 @@ func (f *File) Remove(source string) (Update, error) {
 
 // SetEncoding returns the rules with another encoding and other options on
 // the line that made d. The pattern, padding and comment stay.
-func (f *File) SetEncoding(d Decision, encoding string, options []string) (*File, error) {
+func (f *File) SetEncoding(d Decision, encoding string, options []string) (Update, error) {
 	parsed, err := Rule{"*", encoding, options}.parse()
 	if err != nil {
-		return nil, err
+		return Update{}, err
 	}
-	return f.rewrite(d.Line-1, parsed, false)
+	g, err := f.rewrite(d.Line-1, parsed, false)
+	if err != nil {
+		return Update{}, err
+	}
+	return Update{File: g, Line: d.Line, Text: g.lines[d.Line-1].rule.display, Old: d.Rule}, nil
+}
+
+// AddAfter returns the rules with r right after the line that made d, so that later lines keep their say.
+func (f *File) AddAfter(d Decision, r Rule) (Update, error) {
+	if d.Line == 0 {
+		return f.Set(r, []string{d.Path})
+	}
+	parsed, err := r.parse()
+	if err != nil {
+		return Update{}, err
+	}
+	g := f.clone()
+	g.insert(d.Line, line{raw: f.encode(parsed.text), rule: parsed})
+	return Update{File: g, Line: d.Line + 1, Text: parsed.display}, nil
 }
 
 func (f *File) clone() *File {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -10,11 +11,21 @@ import (
 )
 
 func convertCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "convert --to ENCODING PATH...",
+		Short: "Re-encode files with their declarations, build settings and rules, all or nothing",
+		Long: "Re-encode files with their declarations, build settings and rules, all or nothing.\n" +
+			"The report ends with what needs a person. `codepage-bridge undo` takes the conversion back.",
+	}
 	var args tools.ConvertArgs
-	cmd := &cobra.Command{Use: "convert --to ENCODING PATH...", Short: "Re-encode files and update their rules, all or nothing"}
-	options := accessFlags(cmd)
-	cmd.Flags().StringVar(&args.To, "to", "", "the new `ENCODING`; utf-8-sig is UTF-8 with a BOM")
-	cmd.Flags().BoolVar(&args.DryRun, "dry-run", false, "check everything and report; write nothing")
+	options, flags := accessFlags(cmd), cmd.Flags()
+	flags.StringVar(&args.To, "to", "", "the new `ENCODING`; utf-8-sig is utf-8 with --bom yes")
+	flags.StringVar(&args.BOM, "bom", "auto", "`WHEN` UTF-8 gets a BOM: auto (where the file's reader needs one), yes (where it does no harm) or no")
+	flags.StringArrayVarP(&args.Globs, "glob", "g", nil, "convert only the files that match `GLOB`; a leading ! excludes (repeats)")
+	flags.StringArrayVarP(&args.Types, "type", "t", nil, "convert only files of `TYPE`, such as cpp or pascal (repeats)")
+	flags.BoolVar(&args.DryRun, "dry-run", false, "check everything and report; write nothing")
+	flags.BoolVar(&args.AcceptHazards, "accept-hazards", false, "convert files although another program will then misread them")
+	flags.BoolVar(&args.Complete, "json", false, "print the whole report as JSON")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if args.To == "" {
 			return errors.New("--to is missing. Give the new encoding, as in: codepage-bridge convert --to utf-8 src")
@@ -28,11 +39,17 @@ func convertCommand() *cobra.Command {
 			meter.verb = verb
 			meter.show(files)
 		}
-		result, err := workspace.Convert(cmd.Context(), args)
-		if meter.clear(); err != nil {
+		done, err := workspace.Convert(cmd.Context(), args)
+		meter.clear()
+		if err != nil {
 			return err
 		}
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), result.Text())
+		if args.Complete {
+			encoder := json.NewEncoder(cmd.OutOrStdout())
+			encoder.SetEscapeHTML(false)
+			return encoder.Encode(done)
+		}
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), done.Summary())
 		return err
 	}
 	return cmd

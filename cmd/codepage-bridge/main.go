@@ -78,6 +78,7 @@ func rootCommand() *cobra.Command {
 		checkCommand(),
 		repairCommand(),
 		convertCommand(),
+		mergeCommand(),
 		replaceCommand(),
 		applyCommand(),
 		undoCommand(),

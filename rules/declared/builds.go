@@ -138,7 +138,7 @@ func mavenSetting(option *element) Setting {
 	if plugin := option.within("plugin"); plugin != nil {
 		switch name := plugin.childValue("artifactId"); name {
 		case "maven-compiler-plugin":
-		case "maven-javadoc-plugin":
+		case "maven-javadoc-plugin", "maven-eclipse-plugin", "maven-checkstyle-plugin":
 			s.Partial, s.reader = true, name
 		case "maven-resources-plugin":
 			s.Partial, s.reader, s.Pattern = true, name, "**/resources/"

@@ -113,6 +113,10 @@ func parseGitAttributes(f *settingsFile) error {
 	return nil
 }
 
+func (f *settingsFile) parseJSON() (hujson.Value, error) {
+	return hujson.Parse(append(f.text, '\n')) // which ends a comment on the last line
+}
+
 // members yields those of a JSON object, and nothing for any other value.
 func members(v *hujson.Value) iter.Seq2[string, *hujson.Value] {
 	return func(yield func(string, *hujson.Value) bool) {
@@ -134,7 +138,7 @@ func (f *settingsFile) addJSON(s Setting, d dialect, label *hujson.Value) {
 }
 
 func parseVSCode(f *settingsFile) error {
-	settings, err := hujson.Parse(f.text)
+	settings, err := f.parseJSON()
 	if err == nil {
 		f.addVSCode(&settings)
 	}
@@ -142,7 +146,7 @@ func parseVSCode(f *settingsFile) error {
 }
 
 func parseVSCodeWorkspace(f *settingsFile) error {
-	workspace, err := hujson.Parse(f.text)
+	workspace, err := f.parseJSON()
 	if err == nil {
 		f.addVSCode(workspace.Find("/settings"))
 	}
@@ -174,7 +178,7 @@ var vsCodeExtensions = map[string]string{
 
 // parseWindsurf takes EncodingMCP's overrides and manual entries. Its other entries are only guesses.
 func parseWindsurf(f *settingsFile) error {
-	config, err := hujson.Parse(f.text)
+	config, err := f.parseJSON()
 	if err != nil {
 		return err
 	}

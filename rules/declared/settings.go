@@ -152,7 +152,7 @@ func ReadSettings(paths []string, read func(rel string) ([]byte, error)) *Settin
 		for _, file := range format.among(paths) {
 			file.variables = variables
 			if err := file.load(read, format.parse); err != nil {
-				s.Notes = append(s.Notes, fmt.Sprintf("%s gave no hints: %v", file.path, err))
+				s.Notes = append(s.Notes, fmt.Sprintf("%s gave no hints: %v.", file.path, err))
 			}
 			s.addTools(file.dir, file.tools)
 			for _, setting := range file.found {

@@ -147,6 +147,19 @@ func (c *Change) AddBytes(f *File, data []byte) error {
 	return c.add(f, journal.Change{After: disk.Snapshot{Exists: true, Bytes: data, Hash: sha256.Sum256(data)}})
 }
 
+// AddSetting is AddBytes for a settings file in which only the names of encodings change. That cannot
+// make it run code, so it may be a protected one, such as .vscode/settings.json.
+func (c *Change) AddSetting(f *File, data []byte) error {
+	err := c.AddBytes(f, data)
+	if refused, ok := errors.AsType[*access.RefusedError](err); !ok || refused.Cause != access.Protected {
+		return err
+	}
+	if err := f.Writable(); err != nil {
+		return err
+	}
+	return c.stage(f, journal.Change{After: disk.Snapshot{Exists: true, Bytes: data, Hash: sha256.Sum256(data)}})
+}
+
 // Remove stages the deletion of a file, and of that many of its parents as far as they are then empty.
 func (c *Change) Remove(f *File, parents int) error {
 	err := c.add(f, journal.Change{Directories: parents})

@@ -1,20 +1,26 @@
-// Package convert works out how to re-encode files and their rules together. It writes nothing.
+// Package convert re-encodes files together with all that speaks of their encoding.
 //
-//   - A [Plan] hands on each file's new bytes as it goes, and keeps only its name and rule. Or it refuses the whole.
+//   - [Run] takes each file through its reader's needs (readers.go) and its new bytes (recode.go), and stages them.
+//   - A tree (tree.go) then brings the settings of builds and editors in line (settings.go).
 //   - A rulesPlan (rules.go) changes one project's rules to match.
+//   - The [Report] has what changed, what was left, and what needs a person (review.go).
+//
+// Of each file it keeps the name and a few bytes, so memory hardly grows with the tree.
 package convert
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
+	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/rules/suggest"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
@@ -22,136 +28,125 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
-// A Plan is everything that a conversion will do, worked out before it does any of it.
-type Plan struct {
-	store        *project.Store
-	stage        func(*project.File, []byte) error
-	to           codec.Format
-	dirs         []string // the directories asked for, as real paths
-	files        []*recoding
-	rules        []*rulesPlan
-	faults       []error
-	links        hardLinks
-	skipped      []string
-	declarations []string // the notes on files that name their old encoding
-	hazards      []string
-
-	already, binary, ignored int
+// A Request is what to convert, and to what.
+type Request struct {
+	Paths         []access.Path
+	Filter        walk.Filter
+	Filtered      bool
+	To            *codec.Codec
+	BOM           rules.BOMOption // for UTF-8; unset gives one where the file's reader needs it
+	AcceptHazards bool
+	Complete      bool // the report is to hold every file and place
+	Progress      func(files int)
 }
 
-// A recoding is one file's part in a conversion.
-type recoding struct {
-	project.Target
-	from       codec.Format
-	sameBytes  bool // so only its rule changes
-	needsExact bool // only an exact rule would let the result be edited
+// A conversion is a request under way.
+type conversion struct {
+	Request
+	store    *project.Store
+	change   *project.Change
+	scan     *project.Scan
+	report   *Report
+	trees    map[string]*tree // by each rules root in them
+	ordered  []*tree
+	meanings map[rules.Decision]*rules.Decision // so that files share them
+	links    hardLinks
+	faults   report.List
 }
 
-// NewPlan converts the files at and below paths, and gives stage each of them and then the rules.
-// progress hears how many have been looked at.
-func NewPlan(ctx context.Context, store *project.Store, paths []access.Path, to codec.Format, stage func(*project.File, []byte) error, progress func(files int)) (*Plan, error) {
-	c := &Plan{store: store, to: to, stage: stage}
-	if err := c.planFiles(ctx, paths, progress); err != nil {
+// Run stages the whole conversion in change, or refuses it.
+func Run(ctx context.Context, store *project.Store, change *project.Change, request Request) (*Report, error) {
+	const faultBytes = 2500
+	c := &conversion{
+		Request: request, store: store, change: change, report: newReport(request), faults: report.List{Room: faultBytes},
+		trees: map[string]*tree{}, meanings: map[rules.Decision]*rules.Decision{},
+	}
+	options := project.ScanOptions{Options: walk.Options{Filter: request.Filter}, Progress: request.Progress}
+	c.scan = store.NewScan(options, request.Paths...)
+	if err := c.convertFiles(ctx); err != nil {
 		return nil, err
 	}
-	if err := c.planRules(ctx); err != nil {
-		return nil, fmt.Errorf("%w\nNothing was converted.", err)
-	}
-	for _, plan := range c.rules {
-		if err := stage(plan.File, plan.next.Bytes()); err != nil {
-			return nil, err
+	for _, t := range c.ordered {
+		if err := errors.Join(c.followSettings(ctx, t), c.followRules(ctx, t)); err != nil {
+			return nil, fmt.Errorf("%w\nNothing was converted.", err)
 		}
 	}
-	return c, nil
+	c.report.Notes = c.scan.Notes()
+	return c.report, ctx.Err()
 }
 
-func (c *Plan) planFiles(ctx context.Context, paths []access.Path, progress func(int)) error {
-	named := map[string]bool{}
-	for _, t := range paths {
-		if named[t.Real] = !t.IsDir; t.IsDir {
-			c.dirs = append(c.dirs, t.Real)
+func (c *conversion) convertFiles(ctx context.Context) error {
+	loader := c.store.NewLoader()
+	for f := range c.scan.Files(ctx) {
+		if f.Err != nil {
+			return fmt.Errorf("%w\nNothing was converted.", f.Err)
+		}
+		if err := c.consider(ctx, loader, f); err != nil {
+			c.faults.Add(err.Error())
 		}
 	}
-	loader, done := c.store.NewLoader(), 0
-	for e := range walk.Tracked(ctx, c.store.Policy, walk.Options{}, paths...) {
-		t, err := c.store.TargetOf(e)
-		switch {
-		case e.Ignored:
-			c.ignored++
-		case e.Err != nil && !errors.Is(e.Err, fs.ErrPermission):
-			c.skipped = append(c.skipped, err.Error())
-		case err != nil:
-			return fmt.Errorf("%w\nNothing was converted.", err)
-		default:
-			if err := c.planFile(loader, t, e, named[e.Real]); err != nil {
-				c.faults = append(c.faults, err)
-			}
-		}
-		done++
-		progress(done)
+	for _, err := range c.links.faults() {
+		c.faults.Add(err.Error())
 	}
-	if c.faults = append(c.faults, c.links.faults()...); len(c.faults) > 0 && ctx.Err() == nil {
-		return fmt.Errorf("%w\nNothing was converted, because of %s. Fix what is named above, or leave such files out.", errors.Join(c.faults...), report.Counted(len(c.faults), "file"))
+	if c.faults.Count == 0 || ctx.Err() != nil {
+		return ctx.Err()
 	}
-	return ctx.Err()
+	shown := c.faults.Items()
+	if more := c.faults.Count - len(shown); more > 0 {
+		shown = append(shown, fmt.Sprintf("There are %d more.", more))
+	}
+	return fmt.Errorf("%s\nNothing was converted, because of %s. Fix what is named above, or leave such files out with -g '!NAME'.",
+		strings.Join(shown, "\n"), report.Counted(c.faults.Count, "file"))
 }
 
-// planFile adds a file to the conversion. One that cannot be converted at all
-// is passed over in a directory, and refused if it was named.
-func (c *Plan) planFile(loader *project.Loader, t project.Target, e walk.Entry, named bool) error {
-	file, err := loader.Load(t, e)
+// consider passes over what is no text in a directory, and refuses it if it was named.
+func (c *conversion) consider(ctx context.Context, loader *project.Loader, f project.Listed) error {
+	file, err := loader.Load(f.Target, f.Entry)
 	switch {
 	case err != nil:
 		return err
-	case t.IsRulesFile() && named:
-		return fmt.Errorf("%s is a rules file, which stays UTF-8 or what its BOM says.", t.Name)
-	case t.IsRulesFile():
+	case f.IsRulesFile() && f.Named:
+		return fmt.Errorf("%s is a rules file, which stays UTF-8 or what its BOM says.", f.Name)
+	case f.IsRulesFile():
 		return nil
-	case named && (file.Kind != project.Text || looksLikeData(file)):
-		return fmt.Errorf("%s is a binary file, picture, PDF or notebook. If it is text after all, %s.", t.Name, project.AddRuleAdvice(t.Rule, t.Rule.Codec))
+	case f.Named && (file.Kind != project.Text || looksLikeData(file)):
+		return fmt.Errorf("%s is a binary file, picture, PDF or notebook. If it is text after all, %s.",
+			f.Name, project.AddRuleAdvice(f.Rule, f.Rule.Codec))
 	case file.Kind != project.Text:
-		c.binary++
+		c.scan.Binary++
 		return nil
 	case looksLikeData(file):
-		c.skipped = append(c.skipped, t.Name+" was passed over: it is full of control characters, like a binary file. If it is text, give it an exact rule without invalid=keep.")
-		return nil
-	case !named && c.to.Codec != codec.UTF8() && slices.Contains([]string{".gitignore", ".gitattributes", ".gitmodules"}, filepath.Base(t.Real)):
-		c.skipped = append(c.skipped, t.Name+" was passed over: git reads it as UTF-8.")
+		c.report.leave("they are full of control characters, like binary files; an exact rule without invalid=keep makes one text", f.Name)
 		return nil
 	}
-	// A file that is in the encoding already keeps its BOM, or its lack of one.
-	if file.Format.Codec == c.to.Codec && (file.Format.BOM || !c.to.BOM || c.to.Codec.UnitSize() > 1) && file.Misfit() == nil {
-		c.already++
-		return nil
+	already := c.isAlready(file)
+	if already {
+		c.report.Already++
+		if f.Rule.Codec == c.To || f.Named {
+			return nil
+		}
 	}
-	if file, err = c.store.LoadExisting(t); err != nil {
+	t, err := c.treeOf(ctx, f.Rule.Root)
+	if err != nil {
 		return err
 	}
-	return c.addFile(file)
+	if already { // by its BOM, and its rule may as well follow
+		t.add(f.Target, fileRecord{fate: follows, want: c.meaningFor(f.Rule, t.readerOf(file).format(file, c.Request))})
+		return nil
+	}
+	if file, err = c.store.LoadExisting(f.Target); err != nil {
+		return err
+	}
+	if file.Kind != project.Text {
+		return fmt.Errorf("%s changed while it was being checked. Run the command again.", file.Name)
+	}
+	return c.convert(t, file, f.Named)
 }
 
-func (c *Plan) addFile(file *project.File) error {
-	data, err := recode(file, c.to)
-	if err != nil {
-		return err
-	}
-	if int64(len(data)) > c.store.MaxTextBytes {
-		return &project.GrowthError{Name: file.Name, Limit: c.store.MaxTextBytes}
-	}
-	r := &recoding{Target: file.Target, from: file.Format, sameBytes: bytes.Equal(file.Data, data)}
-	r.needsExact = c.to.Codec.IsBinary(data) || sniff.ReadsBetterAsUTF8(data, c.to.Codec)
-	c.files, c.declarations = append(c.files, r), append(c.declarations, staleDeclaration(file, c.to.Codec)...)
-	if r.sameBytes {
-		return nil
-	}
-	c.hazards = append(c.hazards, newHazards(file, data, c.to)...)
-	if file.HardLinks() > 1 {
-		err = c.links.add(file.Name, file.Real, file.Version().Hash, file.HardLinks())
-	}
-	if err != nil {
-		return err
-	}
-	return c.stage(file, data)
+// isAlready reports a file that is in the encoding. It keeps its BOM, or its lack of one, unless one is asked for.
+func (c *conversion) isAlready(file *project.File) bool {
+	lacksBOM := c.To == codec.UTF8() && c.BOM == rules.BOMYes && !file.Format.BOM && !harmedByBOM(file)
+	return file.Format.Codec == c.To && !lacksBOM && file.Misfit() == nil
 }
 
 // looksLikeData reports a file that is binary but for the lack of a NUL, and
@@ -165,34 +160,119 @@ func looksLikeData(file *project.File) bool {
 	return !declaredText && !sniff.Foreign(file.Data) && suggest.LooksLikeData(file.Data)
 }
 
-// recode converts a file's bytes, if it is beyond doubt what they say.
-func recode(file *project.File, to codec.Format) ([]byte, error) {
-	if err := file.Misfit(); err != nil {
-		return nil, err
+// convert stages one text file, or leaves it under its rule.
+func (c *conversion) convert(t *tree, stored *project.File, named bool) error {
+	file, misfit := asWritten(stored)
+	reader := t.readerOf(file)
+	leave := func(reason string, kinds []string) error {
+		if named {
+			return fmt.Errorf("%s would be misread in %s: %s. --accept-hazards converts it all the same.", file.Name, c.To.Name(), reason)
+		}
+		t.add(file.Target, fileRecord{fate: left, want: c.share(file.Rule), needsExact: file.Rule.Exact, kinds: kinds})
+		c.report.leave(reason, file.Name)
+		return nil
 	}
-	if file.Kind != project.Text {
-		return nil, fmt.Errorf("%s changed while it was being checked. Run the command again.", file.Name)
+	switch {
+	case reader.cannotTake(file, c.To, named) && (!named || !c.AcceptHazards):
+		return leave(reader.limit, reader.extensions)
+	case misfit != nil:
+		return misfit
+	case file.Malformed() != nil && named:
+		return fmt.Errorf("%s has bytes that stand for no character and so cannot be converted: %w. Replace their markers with Edit first.",
+			file.Name, file.Malformed())
+	case file.Malformed() != nil:
+		return leave("they have bytes that stand for no character; replace their markers with Edit, and convert again", nil)
 	}
-	if bad := file.Malformed(); bad != nil {
-		return nil, fmt.Errorf("%s has bytes that stand for no character and so cannot be converted: %w. Replace their markers with Edit first.", file.Name, bad)
-	}
-	text := file.Format.Codec.AppendDecoded(nil, file.Data[file.Text().Whole().Start:])
-	data, err := to.Codec.Encode(string(text))
+	to := reader.format(file, c.Request)
+	next, err := recode(file, to, nil, c.BOM == rules.BOMYes)
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot be converted: %w. Replace those characters, or choose another encoding.", file.Name, err)
+		return err
 	}
-	if !bytes.Equal(to.Codec.AppendDecoded(nil, data), text) || !to.BOM && codec.DetectBOM(data) != nil {
-		return nil, fmt.Errorf("%s would not read back the same as %s. Choose another encoding.", file.Name, project.FormatName(to))
+	hazards := c.addedHazards(file, next)
+	for _, h := range hazards {
+		if h.Tolerable || c.AcceptHazards {
+			continue
+		}
+		if named {
+			return fmt.Errorf("%s --accept-hazards converts it all the same.", h.Message(file.Name))
+		}
+		return leave(fmt.Sprintf("they would get a hazard of the kind %s; name one to see it, or pass --accept-hazards", h.Kind), nil)
 	}
-	if to.Codec.EBCDIC() && file.Format.Codec.EBCDIC() {
-		for i := range data {
-			if r, _ := to.Codec.DecodeRune(data[i:]); r == '\n' {
-				data[i] = file.Data[i] // NL and LF both decode to that, and each stays what it was
-			}
+	record := fileRecord{fate: converted, want: c.meaningFor(file.Rule, to), needsExact: next.needsExact()}
+	if to.BOM && c.BOM == rules.BOMUnset {
+		record.kinds = reader.extensions
+	}
+	t.add(file.Target, record)
+	t.countUse(file, next)
+	c.review(t, file, next, hazards)
+	if t.holdBack(stored, to) {
+		return nil
+	}
+	return c.stage(stored, file, next, c.change.AddBytes)
+}
+
+// asWritten returns a text file, and how it does not fit its rule. One that a branch from before a conversion
+// has brought in is read in the encoding that the rule remembers.
+func asWritten(file *project.File) (*project.File, error) {
+	misfit := file.Misfit()
+	if misfit == nil || file.Rule.Was == nil {
+		return file, misfit
+	}
+	earlier := file.Target
+	earlier.Rule.Codec, earlier.Rule.Exact = file.Rule.Was, false
+	old := earlier.Classify(file.Data)
+	if old.Kind != project.Text || old.Malformed() != nil || old.Misfit() != nil {
+		return file, misfit
+	}
+	old.Rule = file.Rule
+	return old, nil
+}
+
+// stage hands on a file's new bytes. stored is the file from the store, and file how it was read.
+func (c *conversion) stage(stored, file *project.File, next *recoded, add func(*project.File, []byte) error) error {
+	c.report.addFile(file, next)
+	if bytes.Equal(stored.Data, next.data) {
+		return nil
+	}
+	if int64(len(next.data)) > c.store.MaxTextBytes {
+		return &project.GrowthError{Name: file.Name, Limit: c.store.MaxTextBytes}
+	}
+	if stored.HardLinks() > 1 {
+		if err := c.links.add(stored.Name, stored.Real, stored.Version().Hash, stored.HardLinks()); err != nil {
+			return err
 		}
 	}
-	if to.BOM {
-		data = slices.Concat(to.Codec.BOM(), data)
-	}
-	return data, nil
+	return add(stored, next.data)
 }
+
+// meaningFor is the rule that takes over from d for a file in another format.
+func (c *conversion) meaningFor(d rules.Decision, to codec.Format) *rules.Decision {
+	next := d
+	next.Codec, next.EOL, next.KeepInvalid, next.BOM = to.Codec, project.EndingUnder(d, to.Codec), false, rules.BOMUnset
+	if to.BOM {
+		next.BOM = rules.BOMYes
+	}
+	if d.Codec != to.Codec {
+		next.Was = d.Codec
+	}
+	return c.share(next)
+}
+
+func (c *conversion) share(d rules.Decision) *rules.Decision {
+	m := meaning(d)
+	c.meanings[m] = cmp.Or(c.meanings[m], &m)
+	return c.meanings[m]
+}
+
+// askedDir returns a directory that was asked for and holds the path, or "".
+func (c *conversion) askedDir(real string) string {
+	holds := func(top access.Path) bool {
+		return top.IsDir && (real == top.Real || strings.HasPrefix(real, strings.TrimSuffix(top.Real, separator)+separator))
+	}
+	if i := slices.IndexFunc(c.Paths, holds); i >= 0 {
+		return c.Paths[i].Real
+	}
+	return ""
+}
+
+const separator = string(filepath.Separator)

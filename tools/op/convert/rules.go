@@ -3,20 +3,18 @@ package convert
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
-	"sync"
 
-	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
-	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // A rulesPlan changes one project's rules so that they give the converted files
@@ -24,7 +22,7 @@ import (
 // with the fewest lines first:
 //
 //  1. update the line that decides the file;
-//  2. add a rule for its extension in a directory that was asked for;
+//  2. add a rule after it for the file's kind or extension, in a directory that was asked for;
 //  3. add an exact rule.
 //
 // The first two are kept only if they change how no other file is read. Neither is tried on
@@ -32,203 +30,247 @@ import (
 // files that do not exist yet.
 type rulesPlan struct {
 	*project.Project
-	to      codec.Format
-	dirs    []string
-	files   []*recoding
-	others  []*otherFile
-	next    *rules.File
-	changes []string
+	*conversion
+	files     []ruledFile // by key
+	next      *rules.File
+	dependent func(*fileRecord) bool
 }
 
-// An otherFile is a file of the project that is not being converted.
-type otherFile struct {
-	project.Target
-	dependsOnRule func() bool // opens the file, so it is asked last
+// A ruledFile is a file of the project.
+type ruledFile struct {
+	*fileRecord
+	key string // its path below the root in lower case, as rules ignore case
 }
 
-func (c *Plan) planRules(ctx context.Context) error {
-	byRoot := map[string]*rulesPlan{}
-	for _, file := range c.files {
-		plan := byRoot[file.Rule.Root]
-		if plan == nil {
-			p, err := c.openProject(ctx, file.Rule.Root)
-			if err != nil {
-				return err
-			}
-			plan = &rulesPlan{Project: p, to: c.to, dirs: c.dirs, next: p.Rules}
-			byRoot[p.Root], c.rules = plan, append(c.rules, plan)
+func (c *conversion) followRules(ctx context.Context, t *tree) error {
+	known := map[*fileRecord]bool{}
+	dependent := func(f *fileRecord) bool {
+		if _, asked := known[f]; !asked {
+			known[f] = c.dependsOnRule(ctx, f)
 		}
-		if d := plan.Rules.Decide(file.Real); d.Line != file.Rule.Line || d.Rule != file.Rule.Rule {
-			return fmt.Errorf("%s changed while the files were being checked. Run the command again.", plan.File.Name)
-		}
-		plan.files = append(plan.files, file)
+		return known[f]
 	}
-	for _, plan := range c.rules {
-		plan.listOtherFiles(ctx, c.store.Policy, c.store.NewLoader())
-		plan.updateLines()
-		plan.addExtensionRules()
-		if err := cmp.Or(ctx.Err(), plan.addExactRules(), plan.CheckRules(plan.next)); err != nil {
+	for _, root := range slices.Sorted(maps.Keys(t.projects)) {
+		p := &rulesPlan{Project: t.projects[root], conversion: c, next: t.projects[root].Rules, dependent: dependent}
+		for i := range t.files {
+			if f := &t.files[i]; f.root == root {
+				p.files = append(p.files, ruledFile{f, strings.ToLower(relative(root, f.real))})
+			}
+		}
+		slices.SortStableFunc(p.files, func(a, b ruledFile) int { return strings.Compare(a.key, b.key) })
+		p.updateLines()
+		p.addKindRules(ctx)
+		if err := cmp.Or(ctx.Err(), p.addExactRules()); err != nil {
+			return err
+		}
+		if p.next == p.Rules {
+			continue
+		}
+		if err := p.CheckRules(p.next); err != nil {
+			return err
+		}
+		if err := c.change.AddBytes(p.File, p.next.Bytes()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *Plan) openProject(ctx context.Context, root string) (*project.Project, error) {
-	t, err := c.store.RulesFile(ctx, root)
-	if err != nil {
-		return nil, err
+// dependsOnRule reports whether a file that is not being converted needs the rule that it has.
+func (c *conversion) dependsOnRule(ctx context.Context, f *fileRecord) bool {
+	file, err := open(ctx, c.store, f.real)
+	if err != nil || file.Format.BOM {
+		return err != nil && !errors.Is(err, errNotText)
 	}
-	file, err := c.store.Load(t)
-	if err != nil {
-		return nil, err
-	}
-	return c.store.OpenProject(root, file)
+	// An ignored ASCII file may as well follow the directory that it is in.
+	mayFollow := c.askedDir(f.real) != "" && (f.fate == ignored || !c.Filtered)
+	return !mayFollow || !file.IsASCII() || c.To.UnitSize() > 1 || c.To.EBCDIC()
 }
 
-func (p *rulesPlan) listOtherFiles(ctx context.Context, policy *access.Policy, loader *project.Loader) {
-	converted := map[string]bool{}
-	for _, file := range p.files {
-		converted[disk.Key(file.Real)] = true
+// meaning is what a rule says, whatever the file and the line.
+func meaning(d rules.Decision) rules.Decision {
+	m := rules.Decision{Codec: d.Codec, EOL: d.EOL, KeepInvalid: d.KeepInvalid, Escapes: d.Escapes, Accept: d.Accept, Was: d.Was}
+	if usual := m.NewFormat().BOM; d.NewFormat().BOM != usual {
+		m.BOM = d.BOM
 	}
-	// Denied files have rules too, so this walk hides none. It follows no link, as a rule goes by the real path.
-	everything := walk.Walker{NoIgnore: true, Hides: func(string, bool) bool { return false }, Follow: func(string) (string, access.Scope, error) { return "", access.Scope{}, nil }}
-	for e := range everything.Walk(ctx, p.Root, p.Root, policy.Scope(p.Root)) {
-		t, err := p.TargetWith(p.Rules, e)
-		if err != nil || converted[disk.Key(e.Real)] || e.Scope.Root != p.Root && disk.Within(p.Root, e.Scope.Root) || t.IsRulesFile() {
-			continue
-		}
-		if policy.CheckDenies(t.Path) != nil {
-			t.Name = "A denied file"
-			p.others = append(p.others, &otherFile{t, func() bool { return true }})
-			continue
-		}
-		p.others = append(p.others, &otherFile{t, sync.OnceValue(func() bool {
-			file, err := loader.Load(t, e)
-			if err != nil || file.Kind != project.Text || file.Format.BOM {
-				return err != nil
-			}
-			// An ignored ASCII file may as well follow the directory that it is in.
-			return p.askedDir(t.Real) == "" || !file.IsASCII() || p.to.Codec.UnitSize() > 1 || p.to.Codec.EBCDIC()
-		})})
-	}
+	return m
 }
 
-// askedDir returns a directory that was asked for and holds the path, or "".
-func (p *rulesPlan) askedDir(real string) string {
-	if i := slices.IndexFunc(p.dirs, func(dir string) bool { return disk.Within(dir, real) }); i >= 0 {
-		return p.dirs[i]
+// ruleFor spells a meaning.
+func ruleFor(source string, m *rules.Decision) rules.Rule {
+	options := project.CarriedOptions(*m, m.Codec)
+	if m.BOM != rules.BOMUnset {
+		options = append(options, map[rules.BOMOption]string{rules.BOMYes: "bom=yes", rules.BOMNo: "bom=no"}[m.BOM])
 	}
-	return ""
-}
-
-// options are those that a file's new rule has. It keeps its line ending.
-func (p *rulesPlan) options(file *recoding) []string {
-	options := project.CarriedOptions(file.Rule, p.to.Codec)
-	if p.to.BOM && p.to.Codec.UnitSize() == 1 {
-		options = append(options, "bom=yes")
+	if m.KeepInvalid {
+		options = append(options, "invalid=keep")
 	}
-	return options
-}
-
-func (p *rulesPlan) hasNewRule(file *recoding) bool {
-	d := p.next.Decide(file.Real)
-	return d.Codec == p.to.Codec && d.NewFormat().BOM == p.to.BOM && d.EOL == project.EndingUnder(file.Rule, d.Codec) && (d.Exact || !file.needsExact)
-}
-
-// firstMisread returns another file that next would have read differently, or nil.
-func (p *rulesPlan) firstMisread(next *rules.File) *otherFile {
-	for _, other := range p.others {
-		d := next.Decide(other.Real)
-		if (d.Codec != other.Rule.Codec || d.KeepInvalid != other.Rule.KeepInvalid || d.Exact != other.Rule.Exact) && other.dependsOnRule() {
-			return other
-		}
+	if m.Was != nil && !slices.Contains(options, "was="+m.Was.Name()) {
+		options = append(options, "was="+m.Was.Name())
 	}
-	return nil
+	return rules.Rule{Pattern: source, Encoding: m.Codec.Name(), Options: options}
 }
 
+// isRight reports whether some rules give a file what it needs.
+func (p *rulesPlan) isRight(f ruledFile, under *rules.File) bool {
+	d := under.Decide(f.real)
+	if f.want != nil {
+		return f.fate == follows || meaning(d) == *f.want && (d.Exact || !f.needsExact)
+	}
+	old := p.Rules.Decide(f.real)
+	return d.Codec == old.Codec && d.KeepInvalid == old.KeepInvalid && d.Exact == old.Exact || !p.dependent(f.fileRecord)
+}
+
+// updateLines changes each line to what its files want. If only some of them want a BOM, those get rules of their own.
 func (p *rulesPlan) updateLines() {
-	tried := map[int]bool{0: true}
-	for _, file := range p.files {
-		d := file.Rule
-		if tried[d.Line] || strings.HasPrefix(d.Rule, "!") || !d.Exact && p.askedDir(file.Real) == "" || p.hasNewRule(file) {
+	type line struct {
+		rules.Decision
+		want    *rules.Decision
+		blocked bool
+	}
+	lines := map[int]*line{}
+	for _, f := range p.files {
+		if f.fate != converted && f.fate != follows {
 			continue
 		}
-		tried[d.Line] = true
-		next, err := p.next.SetEncoding(d, p.to.Codec.Name(), p.options(file))
-		if err == nil && p.firstMisread(next) == nil {
-			p.adopt(rules.Update{File: next, Old: d.Rule, Text: next.Decide(file.Real).Rule})
+		d := p.Rules.Decide(f.real)
+		if d.Line == 0 || strings.HasPrefix(d.Rule, "!") || !d.Exact && p.askedDir(f.real) == "" {
+			continue
+		}
+		if l := lines[d.Line]; l == nil || l.want.BOM == rules.BOMYes {
+			lines[d.Line] = &line{Decision: d, want: f.want}
+		}
+	}
+	for _, f := range p.files {
+		if l := lines[p.Rules.Decide(f.real).Line]; l != nil && f.want == nil && !l.blocked {
+			l.blocked = p.dependent(f.fileRecord)
+		}
+	}
+	for _, number := range slices.Sorted(maps.Keys(lines)) {
+		l := lines[number]
+		if l.blocked || meaning(l.Decision) == *l.want {
+			continue
+		}
+		rule := ruleFor("", l.want)
+		if update, err := p.next.SetEncoding(l.Decision, rule.Encoding, rule.Options); err == nil {
+			p.adopt(update)
 		}
 	}
 }
 
-func (p *rulesPlan) addExtensionRules() {
-	var paths []string
-	wanted := map[string]int{}
-	for _, file := range p.files {
-		if paths = append(paths, file.Rule.Path); !p.hasNewRule(file) {
-			for _, source := range p.extensionPatterns(file) {
-				wanted[source]++
-			}
-		}
+// A candidate is a pattern for the files of some kinds in a directory and below it.
+type candidate struct{ dir, source string }
+
+func (p *rulesPlan) addKindRules(ctx context.Context) {
+	type attempt struct {
+		candidate
+		want *rules.Decision
+		line string
 	}
-	for _, file := range p.files {
-		for _, source := range p.extensionPatterns(file) {
-			if wanted[source] < 2 || p.hasNewRule(file) {
+	tried := map[attempt]bool{}
+	for _, f := range p.files {
+		if f.want == nil || f.needsExact || ctx.Err() != nil || p.isRight(f, p.next) {
+			continue
+		}
+		d := p.next.Decide(f.real)
+		for _, c := range p.candidates(f) {
+			if tried[attempt{c, f.want, d.Rule}] {
 				continue
 			}
-			delete(wanted, source)
-			update, err := p.next.Set(rules.Rule{Pattern: source, Encoding: p.to.Codec.Name(), Options: p.options(file)}, paths)
-			if err == nil && update.File.Decide(file.Real).Line == update.Line && p.firstMisread(update.File) == nil {
+			tried[attempt{c, f.want, d.Rule}] = true
+			update, err := p.next.AddAfter(d, ruleFor(c.source, f.want))
+			// A reader's needs hold for the next file of its kind too, so one file is enough for its rule.
+			if err == nil && p.isRight(f, update.File) && p.isWorthALine(c, update.File, f.kinds != nil) {
 				p.adopt(update)
+				break
 			}
 		}
 	}
 }
 
-// extensionPatterns returns a pattern for the file's extension in each
-// directory from the one that was asked for down to its own.
-func (p *rulesPlan) extensionPatterns(file *recoding) (sources []string) {
-	asked, extension := p.askedDir(file.Real), strings.ToLower(path.Ext(file.Rule.Path))
+// isWorthALine reports whether next saves exact rules, and harms no file that was not asked for.
+func (p *rulesPlan) isWorthALine(c candidate, next *rules.File, oneWillDo bool) bool {
+	matcher, _ := pattern.Compile(c.source) // next has it
+	mended, broken := 0, 0
+	for _, f := range p.below(c.dir) {
+		if !matcher.Match(f.key, false) {
+			continue
+		}
+		switch before, after := p.isRight(f, p.next), p.isRight(f, next); {
+		case !after && f.want == nil:
+			return false
+		case !after && before:
+			broken++
+		case after && !before:
+			mended++
+		}
+	}
+	return mended > 1 && mended > 4*broken || oneWillDo && broken == 0
+}
+
+// below returns the files in a directory, which is "" or ends in a slash, and in those below it.
+func (p *rulesPlan) below(dir string) []ruledFile {
+	dir = strings.ToLower(dir)
+	rest := p.files[sort.Search(len(p.files), func(i int) bool { return p.files[i].key >= dir }):]
+	return rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i].key, dir) })]
+}
+
+// candidates returns the patterns for a file in each directory from the one that was asked for down to its own.
+func (p *rulesPlan) candidates(f ruledFile) (found []candidate) {
+	asked, extension := p.askedDir(f.real), path.Ext(f.key)
 	if asked == "" || extension == "" || pattern.Literal(extension) != "/"+extension {
 		return nil
 	}
-	for dir := path.Dir(file.Rule.Path); disk.Within(asked, filepath.Join(p.Root, dir)); dir = path.Dir(dir) {
-		if dir == "." {
-			sources = append(sources, "*"+extension)
+	names := []string{"*" + extension}
+	if len(f.kinds) > 1 && !p.Filtered {
+		names = append(names, "*.{"+strings.ReplaceAll(strings.Join(f.kinds, ","), ".", "")+"}")
+	}
+	for dir := filepath.Dir(f.real); len(dir) >= max(len(asked), len(p.Root)); dir = filepath.Dir(dir) {
+		rel := relative(p.Root, dir)
+		for _, name := range names {
+			if rel == "" {
+				found = append(found, candidate{"", name})
+			} else {
+				found = append(found, candidate{rel + "/", pattern.Literal(rel) + "/**/" + name})
+			}
+		}
+		if rel == "" {
 			break
 		}
-		sources = append(sources, pattern.Literal(dir)+"/**/*"+extension)
 	}
-	slices.Reverse(sources)
-	return sources
+	slices.Reverse(found)
+	return found
 }
 
 func (p *rulesPlan) addExactRules() error {
-	for _, file := range p.files {
-		if p.hasNewRule(file) {
+	for _, f := range p.files {
+		if f.want == nil || p.isRight(f, p.next) {
 			continue
 		}
-		source, err := project.ExactPattern(file.Name, file.Rule.Path)
+		rel := relative(p.Root, f.real)
+		source, err := project.ExactPattern(p.store.Policy.Display(f.real), rel)
 		if err != nil {
 			return err
 		}
-		update, err := p.next.Set(rules.Rule{Pattern: source, Encoding: p.to.Codec.Name(), Options: p.options(file)}, []string{file.Rule.Path})
+		update, err := p.next.Set(ruleFor(source, f.want), []string{rel})
 		if err != nil {
 			return err
 		}
 		p.adopt(update)
 	}
-	if other := p.firstMisread(p.next); other != nil {
-		return fmt.Errorf("%s would get the new encoding too, since rules ignore letter case. Convert it as well, or rename it.", other.Name)
+	for _, f := range p.files {
+		if !p.isRight(f, p.next) {
+			name := p.store.Policy.Display(f.real)
+			if f.fate == denied {
+				name = "A denied file"
+			}
+			return fmt.Errorf("%s would get another file's new rule, since rules ignore letter case. Convert it as well, or rename it.", name)
+		}
 	}
 	return nil
 }
 
 func (p *rulesPlan) adopt(update rules.Update) {
-	change := fmt.Sprintf("add `%s`", update.Text)
-	if update.Old != "" {
-		change = fmt.Sprintf("change `%s` to `%s`", update.Old, update.Text)
-	}
-	p.next, p.changes = update.File, append(p.changes, change)
+	p.next = update.File
+	p.report.Rules = append(p.report.Rules, RuleChange{p.File.Name, update.Old, update.Text})
 }

@@ -71,6 +71,8 @@ func (c *chooser) wholeCodec(text []byte, from *origin, sound bool) *codec.Codec
 	switch {
 	case codec.IsASCII(text):
 		return cmp.Or(c.shiftedCodec(text, from), codec.UTF8())
+	case rule == codec.UTF8() && c.predatesConversion(text, from, sound):
+		return from.file.was
 	case rule != nil && isCodepage(rule) && fits(rule, text):
 		if !sound && (from.tie == inHunk || !hasUTF8Word(text)) {
 			return rule
@@ -90,6 +92,26 @@ func (c *chooser) wholeCodec(text []byte, from *origin, sound bool) *codec.Codec
 		return codec.UTF8()
 	}
 	return nil
+}
+
+// predatesConversion reports whether a line of a file that is UTF-8 today is in the codepage that its rule remembers.
+func (c *chooser) predatesConversion(text []byte, from *origin, sound bool) bool {
+	was := from.file.was
+	switch {
+	case was == nil || !isCodepage(was) || !fits(was, text):
+		return false
+	case !sound:
+		return from.tie == inHunk || !hasUTF8Word(text)
+	case isSurelyUTF8(text):
+		return false
+	}
+	// It is valid either way, as GBK 目录 is. The file may still have the line.
+	c.owner.load(from.file)
+	line := bytes.TrimSpace(withoutColours(text))
+	if bytes.Contains(c.owner.data, line) {
+		return false
+	}
+	return bytes.Contains(c.owner.data, was.AppendDecoded(nil, line)) || !sniff.ReadsBetterAsUTF8(line, was)
 }
 
 func (c *chooser) isOnlyCodepage(page *codec.Codec) bool {

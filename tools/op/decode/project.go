@@ -47,6 +47,7 @@ type file struct {
 	real   string
 	exists bool
 	codec  *codec.Codec
+	was    *codec.Codec // before it was converted, or nil
 }
 
 func (p *project) open() {
@@ -158,7 +159,8 @@ func (p *project) decide(real string, exists bool) *file {
 	if ruled == nil {
 		return nil
 	}
-	return &file{real, exists, ruled.Decide(real).Codec}
+	rule := ruled.Decide(real)
+	return &file{real, exists, rule.Codec, rule.Was}
 }
 
 // rulesAt returns the rules that hold in dir, or nil. Their encodings join those that output may be in.

@@ -1,0 +1,179 @@
+package convert
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/hazard"
+)
+
+// A reader is a program that does not take every encoding for its kind of file.
+type reader struct {
+	extensions []string
+	applies    func(*tree, *project.File) bool // if set, which files with those extensions it reads
+
+	needsBOM bool   // it takes UTF-8 without one for the system's codepage
+	limit    string // if set, why its files cannot be converted
+	onlyUTF8 bool   // that limit is UTF-8, and not a codepage
+}
+
+var (
+	cExtensions      = strings.Fields(".c .h .cpp .hpp .cc .cxx .hh .hxx .inl")
+	pascalExtensions = strings.Fields(".pas .dpr .dpk .inc .dfm")
+)
+
+// readers has first those that win.
+var readers = []reader{
+	{extensions: strings.Fields(".gitignore .gitattributes .gitmodules"), limit: "git reads its own files as UTF-8", onlyUTF8: true},
+	{extensions: strings.Fields(".bat .cmd"), limit: "cmd.exe reads batch files in the console's codepage"},
+	{extensions: strings.Fields(".vbs .reg"), limit: "Windows Script Host and Regedit do not read UTF-8"},
+	{extensions: strings.Fields(".hhc .hhk .hhp"), limit: "the HTML Help compiler reads only the project's codepage"},
+	{extensions: strings.Fields(".prw .prx .tlpp"), limit: "the AdvPL compiler reads only its codepage"},
+	{extensions: strings.Fields(".bas .cls .frm .ctl .dsr .pag .dob .vbp .vbg"), applies: isVisualBasic6, limit: "VB6 and VBA read only the system's codepage"},
+	{extensions: strings.Fields(".dsp .dsw"), limit: visualC6Limit},
+	{extensions: cExtensions, applies: builtByVisualC6, limit: visualC6Limit},
+	{extensions: cExtensions, applies: builtByMSVCWithoutOption, needsBOM: true},
+	{extensions: append(pascalExtensions, ".dof", ".cfg"), applies: builtByOldDelphi, limit: "Delphi before 2009 keeps its text in the system's codepage"},
+	{extensions: pascalExtensions, applies: builtByDelphi, needsBOM: true},
+	{extensions: strings.Fields(".rc .rc2 .rci .dlg"), applies: isScriptWithoutItsPage, limit: resourceLimit},
+	{extensions: strings.Fields(".ini .inf"), applies: inWindowsProgram, limit: "Windows' own functions do not read .ini files as UTF-8"},
+	{extensions: strings.Fields(".properties"), applies: needsItsProperties, limit: "Java's Properties.load does not read UTF-8"},
+	{extensions: strings.Fields(".ps1 .psm1 .psd1"), needsBOM: true},
+	{extensions: strings.Fields(".iss .isl .nsi .nsh"), needsBOM: true},
+	{extensions: strings.Fields(".aspx .ascx .master .cshtml .vbhtml"), needsBOM: true},
+}
+
+const (
+	visualC6Limit = "Visual C++ 6 reads only the system's codepage"
+	resourceLimit = "a resource script needs one `#pragma code_page`, for the encoding that it has, before it can be converted"
+)
+
+func extensionOf(rel string) string { return strings.ToLower(path.Ext(rel)) }
+
+// readerOf returns the zero reader for a file that any encoding suits.
+func (t *tree) readerOf(file *project.File) *reader {
+	extension := extensionOf(file.Rule.Path)
+	for i := range readers {
+		if r := &readers[i]; slices.Contains(r.extensions, extension) && (r.applies == nil || r.applies(t, file)) {
+			return r
+		}
+	}
+	return &reader{}
+}
+
+// cannotTake lets the user name a file to give it another codepage, as only they know the reader's.
+func (r *reader) cannotTake(file *project.File, to *codec.Codec, named bool) bool {
+	switch {
+	case r.limit == "" || r.onlyUTF8 && to == codec.UTF8():
+		return false
+	case r.onlyUTF8 || !to.Legacy():
+		return true
+	}
+	return !named && file.Format.Codec.Legacy()
+}
+
+// format is what the file's rule is to give it.
+func (r *reader) format(file *project.File, request Request) codec.Format {
+	if request.To != codec.UTF8() {
+		return codec.Format{Codec: request.To, BOM: request.To.UnitSize() > 1}
+	}
+	wanted := request.BOM == rules.BOMYes || request.BOM == rules.BOMUnset && (r.needsBOM || file.Rule.BOM == rules.BOMYes && file.Rule.Was != nil)
+	return codec.Format{Codec: request.To, BOM: wanted && !harmedByBOM(file)}
+}
+
+// notForBOM are files that old or simple readers take byte by byte.
+var notForBOM = strings.Fields("makefile gnumakefile dockerfile .mk .mak .am .ac .gitmodules .editorconfig .mf .rc .asm .s .po .pot .gradle")
+
+func harmedByBOM(file *project.File) bool {
+	name := strings.ToLower(path.Base(file.Rule.Path))
+	text := file.Text()
+	head := text.Decode(text.Clip(text.Whole(), 64))
+	return hazard.HarmedByBOM(name, []byte(head)) || slices.Contains(notForBOM, cmp.Or(path.Ext(name), name))
+}
+
+func isVisualBasic6(_ *tree, file *project.File) bool {
+	return strings.HasPrefix(extensionOf(file.Rule.Path), ".vb") || bytes.Contains(file.Data, []byte("Attribute VB_Name")) ||
+		bytes.HasPrefix(file.Data, []byte("VERSION "))
+}
+
+func builtByVisualC6(t *tree, _ *project.File) bool {
+	return t.settings.Uses(declared.VisualC6) && !t.settings.Uses(declared.MSVC|declared.GCC)
+}
+
+func builtByMSVCWithoutOption(t *tree, file *project.File) bool {
+	return t.settings.Uses(declared.MSVC) && !t.hasOption(file, declared.MSVC)
+}
+
+// hasOption reports whether a compiler is told the file's encoding.
+func (t *tree) hasOption(file *project.File, compiler declared.Tools) bool {
+	return slices.ContainsFunc(t.settings.Covering(t.rel(file.Real)), func(s *declared.Setting) bool { return s.Tool == compiler && !s.Partial })
+}
+
+// pascalCompiler returns 0 for an .inc file of another language.
+func (t *tree) pascalCompiler(file *project.File) declared.Tools {
+	found := t.settings.Nearest(t.rel(file.Real), declared.Delphi|declared.OldDelphi|declared.FreePascal)
+	switch extension := extensionOf(file.Rule.Path); {
+	case extension == ".inc" && (found == 0 || bytes.Contains(file.Data, []byte("<?")) || bytes.Contains(file.Data, []byte("<%"))):
+		return 0
+	case found&declared.Delphi != 0:
+		return declared.Delphi
+	case found&declared.FreePascal != 0:
+		return declared.FreePascal
+	case found != 0:
+		return found
+	case extension == ".pp" || extension == ".lpr":
+		return declared.FreePascal
+	}
+	if lower := bytes.ToLower(file.Data); bytes.Contains(lower, []byte("{$mode ")) || bytes.Contains(lower, []byte("{$codepage ")) {
+		return declared.FreePascal
+	}
+	return declared.Delphi
+}
+
+func builtByOldDelphi(t *tree, file *project.File) bool {
+	return t.pascalCompiler(file) == declared.OldDelphi
+}
+
+func builtByDelphi(t *tree, file *project.File) bool {
+	return t.pascalCompiler(file) == declared.Delphi
+}
+
+// isScriptWithoutItsPage reports a resource script that declares no codepage, or has text in several.
+func isScriptWithoutItsPage(_ *tree, file *project.File) bool {
+	if declared.Find(file.Rule.Path, writtenText(file)) == nil {
+		return true
+	}
+	return slices.ContainsFunc(hazard.In(hazard.File{Path: file.Rule.Path}, file.Text()), func(h hazard.Hazard) bool {
+		return h.Kind == hazard.Declaration && !h.Tolerable
+	})
+}
+
+func inWindowsProgram(t *tree, _ *project.File) bool {
+	return t.settings.Uses(declared.MSVC | declared.VisualC6 | declared.Delphi | declared.OldDelphi)
+}
+
+// needsItsProperties reports a file with raw text in its values, or with the rule that makes such text right.
+func needsItsProperties(_ *tree, file *project.File) bool {
+	if name := file.Format.Codec.Name(); file.Rule.Escapes == "" && (name == "iso-8859-1" || name == "windows-1252") {
+		return true
+	}
+	return file.Format.Codec.Legacy() && hasTextOutsideComments(file.Data, "#!")
+}
+
+// hasTextOutsideComments is for formats in which a comment is a line that starts with one of some marks.
+func hasTextOutsideComments(data []byte, marks string) bool {
+	for line := range bytes.Lines(data) {
+		line = bytes.TrimLeft(line, " \t")
+		if !codec.IsASCII(line) && strings.IndexByte(marks, line[0]) < 0 {
+			return true
+		}
+	}
+	return false
+}

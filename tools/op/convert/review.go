@@ -1,0 +1,149 @@
+package convert
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/hazard"
+)
+
+// The kinds of thing that need a person, in the order of the report.
+const (
+	settingKind   = "setting"
+	hazardKind    = "hazard"
+	dataKind      = "data"
+	mentionKind   = "mention"
+	backslashKind = "backslash"
+	characterKind = "character"
+	stringKind    = "string"
+)
+
+var reviewOrder = []string{settingKind, hazardKind, dataKind, mentionKind, backslashKind, characterKind, stringKind}
+
+// dataExtensions are those of files that a program reads as it runs, by rules of its own.
+var dataExtensions = strings.Fields(".ini .cfg .conf .csv .tsv .dat .sql .lng .lang .properties .json")
+
+// review finds what a converted file's bytes mean beyond its text.
+func (c *conversion) review(t *tree, file *project.File, next *recoded, hazards []hazard.Hazard) {
+	for _, h := range hazards {
+		advice := fmt.Sprintf("Hazards of the kind %s, which `codepage-bridge check --hazards` explains", h.Kind)
+		c.report.ask(hazardKind, advice, places(file.Name, h.Lines)...)
+	}
+	from, extension := file.Format.Codec, extensionOf(file.Rule.Path)
+	if from == c.To {
+		return
+	}
+	if t.sources[file.Real] == nil && extension != ".txt" && extension != ".md" {
+		advice := "Code that names the old encoding. Change it where it means a converted file or the program's own text, " +
+			"and keep it for a database or a peer"
+		c.report.ask(mentionKind, advice, places(file.Name, mentions(next.text, from))...)
+	}
+	if file.Format.BOM || bytes.Equal(file.Data, next.data) || codec.IsASCII(next.text) {
+		return
+	}
+	switch {
+	case slices.Contains(dataExtensions, extension) && hasTextOutsideComments(next.text, "#;"):
+		c.report.ask(dataKind, "Data files. Whatever reads them has to read "+c.To.Name(), Place{Path: file.Name})
+	case extension == ".java" && !t.hasOption(file, declared.Javac):
+		advice := fmt.Sprintf("No build file tells javac the encoding of these. Pass it `-encoding %s`", declared.JavaLabel(c.To))
+		c.report.ask(settingKind, advice, Place{Path: file.Name})
+	}
+	if advice := c.literalAdvice(t, file, next); advice != "" {
+		c.reviewLiterals(file, advice)
+	}
+}
+
+// literalAdvice says how to keep the bytes that a program sees in a file's literals. It is "" if they stay as they are.
+func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) string {
+	const noFlag = "No flag keeps them: check where they are printed, counted, cut or compared"
+	old, now := declared.IconvLabel(file.Format.Codec), declared.IconvLabel(c.To)
+	switch extension := extensionOf(file.Rule.Path); {
+	case builtByMSVCWithoutOption(t, file) && declared.IsC(extension) && !next.format.BOM:
+		return "MSVC keeps them with `/source-charset:" + c.To.Name() + "`"
+	case slices.Contains(strings.Fields(".m .mm .cu .ino"), extension) || declared.IsC(extension):
+		if t.hasOption(file, declared.GCC) || t.settings.Uses(declared.MSVC) && !t.settings.Uses(declared.GCC) {
+			return ""
+		}
+		flags := "-fexec-charset=" + old
+		if c.To != codec.UTF8() {
+			flags = "-finput-charset=" + now + " " + flags
+		}
+		if t.settings.Uses(declared.MSVC) {
+			return "MSVC keeps them by itself, and gcc with `" + flags + "`"
+		}
+		return "gcc keeps them with `" + flags + "`"
+	case extension == ".php" || extension == ".phtml":
+		return fmt.Sprintf("PHP keeps them with mbstring and `zend.multibyte=1 zend.script_encoding=%s internal_encoding=%s`", now, old)
+	case slices.Contains(strings.Fields(".pas .pp .lpr .dpr .inc"), extension):
+		if t.pascalCompiler(file) == declared.Delphi && next.format.BOM {
+			return ""
+		}
+		return noFlag
+	case slices.Contains(strings.Fields(".pl .pm .lua .rb .asm .s"), extension):
+		return noFlag
+	}
+	return ""
+}
+
+func (c *conversion) reviewLiterals(file *project.File, advice string) {
+	var strs, characters, cured []int
+	for _, literal := range hazard.Literals(file.Rule.Path, file.Text()) {
+		if literal.Character {
+			characters = append(characters, literal.Line)
+		} else {
+			strs = append(strs, literal.Line)
+		}
+		if literal.Cured {
+			cured = append(cured, literal.Line)
+		}
+	}
+	c.report.ask(backslashKind, "Strings with an extra backslash after a character that ended in the byte 0x5C. Remove it", places(file.Name, cured)...)
+	c.report.ask(characterKind, "Character constants that have other bytes now. "+advice, places(file.Name, characters)...)
+	c.report.ask(stringKind, "Strings that have other bytes now. "+advice, places(file.Name, strs)...)
+}
+
+func places(name string, lines []int) (all []Place) {
+	for _, line := range slices.Compact(lines) {
+		all = append(all, Place{name, line})
+	}
+	return all
+}
+
+// mentions returns the lines on which a value names an encoding, as in getBytes("GBK"), charset=gbk or SET NAMES gbk.
+func mentions(text []byte, of *codec.Codec) (lines []int) {
+	line := 1
+	for i, b := range text {
+		if b == '\n' {
+			line++
+		}
+		if b != '"' && b != '\'' && b != '=' && (b != ' ' || i < 5 || !bytes.EqualFold(text[i-5:i], []byte("names"))) {
+			continue
+		}
+		word := text[i+1 : min(len(text), i+24)]
+		if end := bytes.IndexFunc(word, isNotInLabel); end >= 0 {
+			word = word[:end]
+		}
+		if looksLikeLabel(word) && of.HasLabel(string(word)) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+func isNotInLabel(r rune) bool {
+	return r >= 0x80 || !codec.IsLetter(byte(r)) && (r < '0' || r > '9') && r != '-' && r != '_'
+}
+
+// looksLikeLabel leaves out the labels that are also numbers or ordinary words, such as 936 and korean.
+func looksLikeLabel(word []byte) bool {
+	if len(word) < 3 || !codec.IsLetter(word[0]) {
+		return false
+	}
+	return len(word) <= len("euckr") && !bytes.EqualFold(word, []byte("greek")) && !bytes.EqualFold(word, []byte("mac")) ||
+		bytes.ContainsAny(word, "0123456789-_")
+}

@@ -1,0 +1,196 @@
+package convert
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
+)
+
+// A tree is a project with those nested in it, since one build file may speak for them all.
+type tree struct {
+	root     string
+	files    []fileRecord // every file, in the order of their paths
+	projects map[string]*project.Project
+	settings *declared.Settings
+	sources  map[string]*settingsFile // by real path
+	uses     map[*declared.Setting]*use
+}
+
+// A fate is what a conversion does with a file.
+type fate uint8
+
+const (
+	untouched fate = iota
+	ignored        // by version control
+	denied
+	converted
+	left    // under its rule, though it was asked for
+	follows // it needs no other rule, but is a reason to change one
+)
+
+// A fileRecord is all that a conversion keeps of a file.
+type fileRecord struct {
+	real       string
+	root       string          // of its rules
+	want       *rules.Decision // the meaning of its next rule; nil for a file that was not asked for
+	kinds      []string        // the extensions of its reader, if that is the reason for want
+	fate       fate
+	needsExact bool
+}
+
+// treeOf returns the tree that a rules root is in.
+func (c *conversion) treeOf(ctx context.Context, root string) (*tree, error) {
+	if t := c.trees[root]; t != nil {
+		return t, nil
+	}
+	p, err := c.openProject(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	top := c.outermostRoot(ctx, root)
+	i := slices.IndexFunc(c.ordered, func(t *tree) bool { return t.root == top })
+	if i < 0 {
+		i, c.ordered = len(c.ordered), append(c.ordered, c.newTree(ctx, top))
+	}
+	t := c.ordered[i]
+	c.trees[root], t.projects[root] = t, p
+	return t, nil
+}
+
+func (c *conversion) openProject(ctx context.Context, root string) (*project.Project, error) {
+	t, err := c.store.RulesFile(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	file, err := c.store.Load(t)
+	if err != nil {
+		return nil, err
+	}
+	return c.store.OpenProject(root, file)
+}
+
+// outermostRoot stays within one checkout, and within what is served.
+func (c *conversion) outermostRoot(ctx context.Context, root string) string {
+	within, _ := checkout.Find(root)
+	for dir := root; dir != filepath.Dir(dir) && dir != within.Top; {
+		dir = filepath.Dir(dir)
+		if scope := c.store.Policy.Scope(dir); scope.Root == dir && scope.Rules != nil && !access.IsHomeOrFilesystemRoot(dir) {
+			if _, err := c.store.Policy.Locate(ctx, dir, access.Reading); err == nil {
+				root = dir
+			}
+		}
+	}
+	return root
+}
+
+func (c *conversion) newTree(ctx context.Context, root string) *tree {
+	t := &tree{root: root, projects: map[string]*project.Project{}, sources: map[string]*settingsFile{}, uses: map[*declared.Setting]*use{}}
+	// Denied files have rules too, so this walk hides none. It follows no link, as a rule goes by the real path.
+	everything := walk.Walker{
+		NoIgnore: true,
+		Hides:    func(string, bool) bool { return false },
+		Follow:   func(string) (string, access.Scope, error) { return "", access.Scope{}, nil },
+	}
+	for e := range everything.Walk(ctx, root, root, c.store.Policy.Scope(root)) {
+		if e.Err != nil || filepath.Base(e.Real) == rules.FileName {
+			continue
+		}
+		record := fileRecord{real: e.Real, root: e.Scope.Root, fate: ignored}
+		if c.store.Policy.CheckDenies(access.Path{Path: disk.Path{Absolute: e.Real, Real: e.Real}}) != nil {
+			record.fate = denied
+		}
+		t.files = append(t.files, record)
+	}
+	slices.SortFunc(t.files, func(a, b fileRecord) int { return strings.Compare(a.real, b.real) })
+	top := access.Path{Path: disk.Path{Absolute: root, Real: root}, IsDir: true}
+	for f := range c.store.NewScan(project.ScanOptions{Options: walk.Options{NoWorktrees: true}}, top).Files(ctx) {
+		if i, found := t.find(f.Real); found {
+			t.files[i].fate = untouched
+		}
+	}
+	t.readSettings(ctx, c.store)
+	return t
+}
+
+func (t *tree) find(real string) (int, bool) {
+	return slices.BinarySearchFunc(t.files, real, func(f fileRecord, real string) int { return strings.Compare(f.real, real) })
+}
+
+func (t *tree) add(target project.Target, record fileRecord) {
+	i, found := t.find(target.Real)
+	if !found { // it is new, or in a folder that no walk enters
+		t.files = slices.Insert(t.files, i, fileRecord{real: target.Real})
+	}
+	record.real, record.root = t.files[i].real, target.Rule.Root
+	t.files[i] = record
+}
+
+// rel returns a path below the tree's root as settings spell it.
+func (t *tree) rel(real string) string { return relative(t.root, real) }
+
+func relative(root, real string) string {
+	return filepath.ToSlash(strings.TrimPrefix(real[len(root):], separator))
+}
+
+// editorFolders hold settings that count although version control ignores them.
+var editorFolders = []string{".settings", ".idea", ".vscode"}
+
+func (t *tree) readSettings(ctx context.Context, store *project.Store) {
+	var paths []string
+	for _, f := range t.files {
+		if f.fate == untouched || f.fate == ignored && slices.Contains(editorFolders, filepath.Base(filepath.Dir(f.real))) {
+			paths = append(paths, t.rel(f.real))
+		}
+	}
+	loaded := map[string]*settingsFile{}
+	t.settings = declared.ReadSettings(paths, func(rel string) ([]byte, error) {
+		file, err := open(ctx, store, filepath.Join(t.root, rel))
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
+		loaded[rel] = &settingsFile{real: file.Real, hash: file.Version().Hash}
+		file, _ = asWritten(file) // its labels are ASCII, whatever else is amiss
+		return writtenText(file), nil
+	})
+	for _, s := range t.settings.All {
+		source := loaded[s.Source]
+		if t.sources[source.real] == nil {
+			t.sources[source.real] = source
+		}
+		t.uses[s] = &use{source: t.sources[source.real]}
+	}
+}
+
+// open loads a text file, whether or not it decodes.
+func open(ctx context.Context, store *project.Store, path string) (*project.File, error) {
+	t, err := store.ResolveFile(ctx, path, access.Reading)
+	if err != nil {
+		return nil, err
+	}
+	file, err := store.Load(t)
+	switch {
+	case err != nil:
+		return nil, err
+	case !file.Exists:
+		return nil, fs.ErrNotExist
+	case file.Kind != project.Text:
+		return nil, fmt.Errorf("%s is %w", file.Name, errNotText)
+	}
+	return file, nil
+}
+
+var errNotText = errors.New("not text")

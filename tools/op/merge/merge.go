@@ -1,0 +1,105 @@
+// Package merge merges three versions of a file that need not be in one encoding, for git.
+//
+// Each side is read (sides.go) and brought to the encoding of the file's rule, with its declarations as convert
+// would write them. Git then merges the lines, so the conflicts are those that the text has.
+package merge
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/hazard"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/git"
+)
+
+// A ConflictError says why the sides of a file cannot be merged at all.
+type ConflictError struct{ cause string }
+
+func (e *ConflictError) Error() string { return e.cause }
+
+// Merge returns the merged file. If it is not clean, it has git's conflict markers.
+func Merge(ctx context.Context, rule rules.Decision, base, ours, theirs []byte) (merged []byte, clean bool, err error) {
+	sides := []*side{{name: "the base", data: base}, {name: "our side", data: ours}, {name: "their side", data: theirs}}
+	if slices.ContainsFunc(sides, func(s *side) bool { return s.isBinary(rule) }) {
+		return nil, false, &ConflictError{"it is a binary file"}
+	}
+	if needsNoDecoding(rule, ours) {
+		return git.MergeLines(ctx, base, ours, theirs)
+	}
+	if err := decide(rule, sides); err != nil {
+		return nil, false, err
+	}
+	to := resultFormat(rule, sides[0], sides[1], sides[2])
+	// Git needs its lines and markers in ASCII. Where it can have them in the file's own bytes, those stay the same.
+	working := to.Codec
+	if !working.ASCIICompatible() {
+		working = codec.UTF8()
+	}
+	var lines [3][]byte
+	for i, s := range sides {
+		if lines[i], err = s.in(working, rule.Path, to); err != nil {
+			return nil, false, err
+		}
+	}
+	if merged, clean, err = git.MergeLines(ctx, lines[0], lines[1], lines[2]); err != nil {
+		return nil, false, err
+	}
+	if rule.BOM == rules.BOMYes && codec.IsASCII(ours) && !codec.IsASCII(merged) && !hazard.HarmedByBOM(rule.Path, merged) {
+		to.BOM = true
+	}
+	if working != to.Codec {
+		if merged, err = to.Codec.Encode(string(merged)); err != nil {
+			return nil, false, &ConflictError{err.Error()}
+		}
+	}
+	if to.BOM {
+		merged = slices.Concat(to.Codec.BOM(), merged)
+	}
+	return merged, clean, nil
+}
+
+// needsNoDecoding reports a file that was never converted and does not fit its rule. Git's own merge is all that it can have.
+func needsNoDecoding(rule rules.Decision, ours []byte) bool {
+	c := rule.Format(ours).Codec
+	return rule.Was == nil && c.ASCIICompatible() && c.FirstInvalid(ours) >= 0
+}
+
+// resultFormat is the rule's, or what our side's BOM says. A BOM is merged like a line.
+func resultFormat(rule rules.Decision, base, ours, theirs *side) codec.Format {
+	if base.format == ours.format && theirs.format.Codec == ours.format.Codec && ours.format.Codec == rule.Format(ours.data).Codec {
+		return theirs.format
+	}
+	if ours.format.BOM || ours.format.Codec == rule.Codec {
+		return ours.format
+	}
+	return rule.NewFormat()
+}
+
+// in returns a side's text, without a BOM, in the encoding that the lines are merged in.
+func (s *side) in(working *codec.Codec, name string, to codec.Format) ([]byte, error) {
+	body := s.body()
+	if s.format.Codec == to.Codec && working == to.Codec {
+		return body, nil
+	}
+	text := s.format.Codec.AppendDecoded(nil, body)
+	if s.format.Codec != to.Codec {
+		text = declared.Apply(text, declared.Relabel(name, text, s.format.Codec, to))
+	}
+	data, err := working.Encode(string(text))
+	if err != nil {
+		return nil, &ConflictError{fmt.Sprintf("in %s, %v", s.name, err)}
+	}
+	return data, nil
+}
+
+func (s *side) body() []byte {
+	if s.format.BOM {
+		return bytes.TrimPrefix(s.data, s.format.Codec.BOM())
+	}
+	return s.data
+}
