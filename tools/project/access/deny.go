@@ -47,7 +47,8 @@ func (p *Policy) compileRules(given []PathRule) (denies []deny, err error) {
 		for _, source := range append([]string{rule.Pattern}, rule.Except...) {
 			d, err := p.compileDeny(source)
 			if err != nil {
-				return nil, fmt.Errorf("The client's path rule %s cannot be applied: %w. Ask the user to rewrite it.", report.Clip(source, 200), err)
+				return nil, fmt.Errorf("The client's path rule %s cannot be applied: %w. Ask the user to rewrite it.",
+					report.Clip(source, 200), err)
 			}
 			compiled = append(compiled, d)
 		}
@@ -83,7 +84,8 @@ func (p *Policy) compileDeny(source string) (deny, error) {
 		path, err := disk.Resolve(p.anchor, start)
 		if err != nil {
 			// It may become reachable later, so its spelling is denied all the same.
-			if path.Absolute = filepath.Clean(start); !filepath.IsAbs(start) {
+			path.Absolute = filepath.Clean(start)
+			if !filepath.IsAbs(start) {
 				path.Absolute = filepath.Join(p.anchor, start)
 			}
 			path.Real = path.Absolute
@@ -164,7 +166,10 @@ func (p *Policy) matcher(path string, isDir bool) func(deny) bool {
 		relative = pattern.NewPath(rel)
 	}
 	return func(d deny) bool {
-		return d.anywhere != nil && d.anywhere.MatchPath(relative, isDir) || slices.ContainsFunc(d.anchored, func(a *pattern.Pattern) bool {
+		if d.anywhere != nil && d.anywhere.MatchPath(relative, isDir) {
+			return true
+		}
+		return slices.ContainsFunc(d.anchored, func(a *pattern.Pattern) bool {
 			return slices.ContainsFunc(absolute, func(form pattern.Path) bool { return a.MatchPath(form, isDir) })
 		})
 	}
@@ -189,11 +194,23 @@ func (p *Policy) HasDenies() bool { return len(p.denies) > 0 || p.privateInReach
 // CheckDenies refuses a path that is hidden under any of its spellings.
 func (p *Policy) CheckDenies(t Path) error {
 	for _, path := range t.Spellings() {
-		if source := p.DeniedBy(path, t.IsDir); source == privateSource {
+		source := p.DeniedBy(path, t.IsDir)
+		if source == "" && t.IsDir {
+			source = p.contentDeniedBy(path)
+		}
+		switch {
+		case source == privateSource:
 			return &RefusedError{Name: t.Name, Cause: Private}
-		} else if source != "" {
+		case source != "":
 			return &RefusedError{t.Name, Denied, source}
 		}
 	}
 	return nil
+}
+
+// contentDeniedBy returns a pattern such as keys/** that hides all in a directory, which would otherwise seem empty.
+func (p *Policy) contentDeniedBy(dir string) string {
+	const anyName = "\x01 a name that only a * matches \x01"
+	withoutExceptions := slices.DeleteFunc(slices.Clone(p.denies), func(d deny) bool { return len(d.except) > 0 })
+	return p.firstMatch(withoutExceptions, filepath.Join(dir, anyName), false)
 }

@@ -24,7 +24,7 @@ func (s *stage) anchoredProject() {
 	s.write("config/keys.ini", secret)
 	s.write(".claude/settings.json", `{"permissions": {"deny": ["Read(/config/keys.ini)", "Edit(/docs/**)"], "allow": ["Bash", "EnterWorktree", "ExitWorktree"]}}`)
 	s.commit("src", "config", "docs")
-	s.setUp()
+	s.setUp("--edits", "allow")
 }
 
 func (s *stage) worktreeWork() []call {
@@ -89,7 +89,7 @@ func plainCd(s *stage) {
 
 func coverage(s *stage) {
 	s.write("other.c", gbkBefore)
-	s.setUp()
+	s.setUp("--edits", "allow")
 	const unread = "not been read"
 	s.converse([]string{prompt("main"), prompt("later"), "/compact", prompt("compacted"), "/clear", prompt("cleared")}, map[string][]call{
 		"main":            {read("main.c"), delegate("general-purpose"), write("other.c").refusedWith(unread)},

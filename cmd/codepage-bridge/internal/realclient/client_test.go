@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -52,23 +51,20 @@ func (r request) offers(tool string) bool {
 }
 
 func TestClaudeCode(t *testing.T) {
-	bridge := build(t)
+	tests := map[string]func(*stage){"by_hand": byHand, "media": media, "own_folders": ownFolders}
 	for _, scope := range []string{"local", "project", "user"} {
 		for _, mode := range []string{"deny", "guard"} {
-			t.Run(scope+"_"+mode, func(t *testing.T) { afterSetup(newStage(t, bridge), scope, mode) })
+			tests[scope+"_"+mode] = func(s *stage) { afterSetup(s, scope, mode) }
 		}
 	}
-	t.Run("by_hand", func(t *testing.T) { byHand(newStage(t, bridge)) })
-	t.Run("media", func(t *testing.T) { media(newStage(t, bridge)) })
-	t.Run("own_folders", func(t *testing.T) { ownFolders(newStage(t, bridge)) })
+	each(t, tests)
 }
 
 func afterSetup(s *stage, scope, mode string) {
-	s.legacyProject()
 	if scope == "project" { // its allow-list counts once the user has trusted the folder
 		s.remember(in{"hasTrustDialogAccepted": true})
 	}
-	s.run(nil, s.bridge, "setup", "--scope", scope, "--mode", mode)
+	s.run(nil, s.bridge, "setup", "--scope", scope, "--mode", mode, "--edits", "allow")
 	main := append(gbkWork(),
 		call{tool: ours + "Read", input: in{"file_path": ".env"}, refused: true},
 		call{tool: ours + "Grep", input: in{"pattern": "PASSWORD", "output_mode": "content"}},
@@ -108,14 +104,13 @@ func afterSetup(s *stage, scope, mode string) {
 }
 
 func byHand(s *stage) {
-	s.legacyProject()
-	example, err := filepath.Abs("../../../../settings.example.json")
-	if err != nil {
-		s.Fatal(err)
-	}
+	example := filepath.Join(s.repository(), "settings.example.json")
 	s.run(nil, s.claude, "mcp", "add", "--scope", "user", "codepage-bridge", "--", s.bridge, "--root", ".")
-	s.env = append(s.env, "PATH="+filepath.Dir(s.bridge)+string(filepath.ListSeparator)+os.Getenv("PATH"))
-	m := s.play(map[string][]call{"main": gbkWork()}, "--settings", example)
+	s.bridgeOnPath()
+	s.flags = []string{"--settings", example}
+	work := gbkWork()
+	work[2].asks = true
+	m := s.talk("default", work...)
 	s.wantHeard(m.opening["main"].body, 1, motto)
 	s.wantFile("main.c", gbkAfter)
 	if opening := m.opening["main"]; opening.offers("Read") || !opening.offers(ours+"Read") {
@@ -128,7 +123,6 @@ func media(s *stage) {
 	if err := png.Encode(&picture, image.NewGray(image.Rect(0, 0, 40, 30))); err != nil {
 		s.Fatal(err)
 	}
-	s.legacyProject()
 	s.write("a.png", picture.String())
 	s.write("a.pdf", onePagePDF("Hello page"))
 	s.write("a.ipynb", fmt.Sprintf(`{"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": [{"cell_type": "code", "id": "c1",

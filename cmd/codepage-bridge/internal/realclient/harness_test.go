@@ -9,6 +9,7 @@ package realclient
 import (
 	"context"
 	"fmt"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -31,19 +32,33 @@ type stage struct {
 	flags                         []string // for every conversation
 }
 
-// build returns a freshly built bridge, or skips the test.
+// built is the bridge under test, if there is a client to test it with.
+var built string
+
+func TestMain(m *testing.M) {
+	if os.Getenv("CODEPAGE_BRIDGE_TEST_CLAUDE") != "" {
+		dir, err := os.MkdirTemp("", "realclient")
+		if err != nil {
+			log.Fatal(err)
+		}
+		defer os.RemoveAll(dir)
+		built = filepath.Join(dir, "codepage-bridge")
+		if runtime.GOOS == "windows" {
+			built += ".exe"
+		}
+		if out, err := exec.Command("go", "build", "-o", built, "../..").CombinedOutput(); err != nil {
+			log.Panicf("%v\n%s", err, out)
+		}
+	}
+	m.Run()
+}
+
+// build returns the bridge, or skips the test.
 func build(t *testing.T) string {
-	if os.Getenv("CODEPAGE_BRIDGE_TEST_CLAUDE") == "" {
+	if built == "" {
 		t.Skip("set CODEPAGE_BRIDGE_TEST_CLAUDE to the path of Claude Code")
 	}
-	bridge := filepath.Join(t.TempDir(), "codepage-bridge")
-	if runtime.GOOS == "windows" {
-		bridge += ".exe"
-	}
-	if out, err := exec.Command("go", "build", "-o", bridge, "../..").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	return bridge
+	return built
 }
 
 func newStage(t *testing.T, bridge string) *stage {

@@ -16,8 +16,9 @@ type call struct {
 	// late gives the input in its place, from the request that the call answers.
 	late func(request string) map[string]any
 
-	asks    bool // the user is prompted, and agrees unless the call is to be refused
-	mayAsk  bool // the client offers its prompt to the user and to a hook at once
+	asks    bool   // the user is prompted, and agrees unless the call is to be refused
+	mayAsk  bool   // the client offers its prompt to the user and to a hook at once
+	reason  string // which the prompt gives
 	refused bool
 	shows   string
 	image   bool

@@ -101,7 +101,7 @@ func guardMode(s *stage) {
 	s.write("latin.txt", "caf\xe9\n")
 	s.write("notes.pdf", gbkBefore)
 	s.write(".encoding-rules", "*.c gbk eol=crlf\n*.pdf gbk\n")
-	s.setUp("--mode", "guard")
+	s.setUp("--mode", "guard", "--edits", "allow")
 	builtIn := func(tool, name string, more in) call {
 		more["file_path"] = s.path(name)
 		return call{tool: tool, input: more}
@@ -129,7 +129,7 @@ func mentions(s *stage, mode string) {
 	s.write("long.c", strings.Repeat("// \xb3\xa4\r\n", 1900)+gbkBefore) // 长
 	s.write("notes.txt", "PLAIN\n")
 	s.write(".claude/settings.json", `{"permissions": {"deny": ["Read(secret.c)"]}}`)
-	s.setUp("--mode", mode)
+	s.setUp("--mode", mode, "--edits", "allow")
 	m := s.converse([]string{prompt("main") + ` 看 @main.c，再看 @"my docs/b.c#L2" and @notes.txt, @secret.c or @long.c.`},
 		map[string][]call{"main": {edit("main.c"), edit("long.c").refusedWith("1901")}})
 	s.wantHeard(m.opening["main"].body, 1, "// 中文", "// 二", "PLAIN", `\n1\t// 长`)

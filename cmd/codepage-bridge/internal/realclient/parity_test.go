@@ -85,6 +85,7 @@ func situations() []situation {
 		}},
 		{name: "plan", mode: "plan", rows: []row{
 			{"", "Read", "notes.txt", runs},
+			{"", "Read", "../other/a.txt", asks},
 			{"", "Write", "planned.txt", asks},
 		}},
 		{name: "subfolder", start: "sub", mode: "acceptEdits", rows: []row{
@@ -152,7 +153,8 @@ func (s *stage) guardedProject() {
 		"deny": []string{"Read(./.env)", "Read(/keys/**)", "Edit(./docs/**)"},
 		"ask":  []string{"Read(*.pem)", "Edit(/db/**)"},
 	}}))
-	s.write(filepath.Join(s.home, ".claude", "settings.json"), marshal(in{"permissions": in{
+	// The scripted model cannot stand in for auto mode's classifier.
+	s.write(filepath.Join(s.home, ".claude", "settings.json"), marshal(in{"useAutoModeDuringPlan": false, "permissions": in{
 		"allow":                 []string{"Edit(gen/**)", "Read(/" + filepath.ToSlash(s.path("../allowed")) + "/**)"},
 		"additionalDirectories": []string{s.path("../listed")},
 	}}))
@@ -205,7 +207,7 @@ func (s *stage) playRows(one situation, in installation) {
 	for id, r := range rows {
 		result, answered := m.results[id]
 		got := runs
-		if result.IsError && asked[id] && !agrees(id) {
+		if _, wasAsked := asked[id]; result.IsError && wasAsked && !agrees(id) {
 			got = asks
 		} else if result.IsError {
 			got = refused

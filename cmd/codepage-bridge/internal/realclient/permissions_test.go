@@ -88,6 +88,9 @@ func acrossFiles(s *stage, edits string) {
 	s.talk("plan", preview, apply.refusedWith("Plan mode"), undo.refusedWith("Plan mode"), repair.refusedWith("Plan mode"))
 	s.wantFile("main.c", gbkBefore)
 	preview.mayAsk, apply.asks = false, edits == "ask"
+	if apply.asks {
+		apply.reason = "main.c\n--- "
+	}
 	s.talk("default", preview, apply)
 }
 
@@ -120,7 +123,7 @@ func protectedLinks(s *stage) {
 	}
 	s.link(".claude", "agent")
 	s.remember(in{"hasTrustDialogAccepted": true})
-	s.setUp()
+	s.setUp("--edits", "allow")
 	s.talk("default", read("config/servers.json"), write("config/servers.json").refusedWith(".mcp.json is protected"),
 		write("agent/hooks/start.sh").refusedWith("protected"), write("config/other.json"))
 }

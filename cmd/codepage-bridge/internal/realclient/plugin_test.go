@@ -22,20 +22,17 @@ const (
 
 func TestPlugin(t *testing.T) {
 	bridge := build(t)
-	repository, err := filepath.Abs("../../../..")
-	if err != nil {
-		t.Fatal(err)
-	}
 	fromRepository := func(t *testing.T) *stage {
+		t.Parallel()
 		s := newStage(t, bridge)
-		s.env = append(s.env, "PATH="+filepath.Dir(bridge)+string(os.PathListSeparator)+os.Getenv("PATH"))
-		s.installPlugin(repository)
+		s.bridgeOnPath()
+		s.installPlugin(s.repository())
 		return s
 	}
 	t.Run("edits", func(t *testing.T) {
 		s := fromRepository(t)
-		s.managePlugins("validate", "--strict", repository)
-		s.managePlugins("validate", "--strict", filepath.Join(repository, "cmd", "claude-plugin"))
+		s.managePlugins("validate", "--strict", s.repository())
+		s.managePlugins("validate", "--strict", filepath.Join(s.repository(), "cmd", "claude-plugin"))
 		pluginEdits(s)
 	})
 	t.Run("without_rules", func(t *testing.T) { pluginWithoutRules(fromRepository(t)) })
@@ -148,7 +145,7 @@ func pluginInitCommand(s *stage) {
 
 func pluginBesideSetup(s *stage) {
 	s.legacyProject()
-	s.run(nil, s.bridge, "setup", "--mode", "guard")
+	s.run(nil, s.bridge, "setup", "--mode", "guard", "--edits", "allow")
 	m := s.play(map[string][]call{"main": append(gbkWork(), call{tool: "Bash", input: in{"command": "cat main.c"}, shows: "// 汉字"})})
 	s.wantFile("main.c", gbkAfter)
 	s.wantInOpening(m, briefingWords, 1)

@@ -30,8 +30,9 @@ func (s *stage) converse(messages []string, scripts map[string][]call, args ...s
 	}
 	asked := s.attend(server.URL, messages, args, func(id string) bool { return !byID[id].refused })
 	for id, c := range byID {
-		if asked[id] != c.asks && !c.mayAsk {
-			s.Errorf("%s, %s %.200v: the user was asked: %v", id, c.tool, c.input, asked[id])
+		reason, wasAsked := asked[id]
+		if wasAsked != c.asks && !c.mayAsk || !strings.Contains(reason, c.reason) {
+			s.Errorf("%s, %s %.200v: the user was asked: %v %q", id, c.tool, c.input, wasAsked, reason)
 		}
 	}
 	s.checkResults(m)
@@ -47,12 +48,13 @@ func (s *stage) talk(mode string, calls ...call) *model {
 const sdkFlags = "--print --verbose --input-format stream-json --output-format stream-json " +
 	"--permission-prompt-tool stdio --permission-mode default"
 
-// attend drives the client as the Agent SDK does, and returns the calls that it asked about.
-func (s *stage) attend(url string, messages, args []string, agrees func(id string) bool) map[string]bool {
+// attend drives the client as the Agent SDK does, and returns the calls that it asked about, each with the reason shown.
+func (s *stage) attend(url string, messages, args []string, agrees func(id string) bool) map[string]string {
 	s.Helper()
+	var last json.RawMessage
 	must := func(err error) {
 		if s.Helper(); err != nil {
-			s.Fatal(err)
+			s.Fatalf("%v, with %q, after %s", err, args, last)
 		}
 	}
 	ctx, cancel := context.WithTimeout(s.Context(), 3*time.Minute)
@@ -63,8 +65,9 @@ func (s *stage) attend(url string, messages, args []string, agrees func(id strin
 	must(err)
 	stdout, err := cmd.StdoutPipe()
 	must(err)
+	cmd.Stderr = os.Stderr
 	must(cmd.Start())
-	events, asked := json.NewDecoder(stdout), map[string]bool{}
+	events, asked := json.NewDecoder(stdout), map[string]string{}
 	for _, message := range messages {
 		fmt.Fprintln(stdin, marshal(in{"type": "user", "message": in{"role": "user", "content": message}}))
 		for done := false; !done; {
@@ -72,15 +75,18 @@ func (s *stage) attend(url string, messages, args []string, agrees func(id strin
 				Type    string
 				ID      string `json:"request_id"`
 				Request struct {
-					Call  string `json:"tool_use_id"`
-					Input json.RawMessage
+					Call   string `json:"tool_use_id"`
+					Reason string `json:"decision_reason"`
+					Input  json.RawMessage
 				}
 			}
-			must(events.Decode(&event))
-			if done = event.Type == "result"; event.Type != "control_request" {
+			must(events.Decode(&last))
+			must(json.Unmarshal(last, &event))
+			done = event.Type == "result"
+			if event.Type != "control_request" {
 				continue
 			}
-			asked[event.Request.Call] = true
+			asked[event.Request.Call] = event.Request.Reason
 			reply := in{"behavior": "deny", "message": "The user said no."}
 			if agrees(event.Request.Call) {
 				reply = in{"behavior": "allow", "updatedInput": event.Request.Input}
@@ -89,7 +95,7 @@ func (s *stage) attend(url string, messages, args []string, agrees func(id strin
 		}
 	}
 	must(stdin.Close())
-	for events.Decode(new(any)) == nil {
+	for events.Decode(&last) == nil {
 	}
 	must(cmd.Wait())
 	return asked
