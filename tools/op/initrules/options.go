@@ -75,8 +75,10 @@ func (s *Survey) eachText(ctx context.Context, proposed *rules.File, files []str
 	}
 }
 
-// escaped returns the files that should have escapes=: all of their kind, unless more have raw text than escapes.
+// escaped returns the files that should have escapes=: all of their kind, since its reader always takes
+// escapes, unless they are a few among more that have raw text.
 func (s *Survey) escaped(ctx context.Context, proposed *rules.File, e codec.Escapes, files []string) (escaped []string) {
+	const mostNamed = 5
 	raw := 0
 	s.eachText(ctx, proposed, files, func(rel string, text *codec.Text) {
 		if e.In(text.View()) {
@@ -85,7 +87,7 @@ func (s *Survey) escaped(ctx context.Context, proposed *rules.File, e codec.Esca
 			raw++
 		}
 	})
-	if len(escaped) > 0 && len(escaped) >= raw {
+	if len(escaped) > mostNamed || len(escaped) > 0 && len(escaped) >= raw {
 		return files
 	}
 	return escaped

@@ -194,6 +194,7 @@ func TestHarmlessTextIsNoHazard(t *testing.T) {
 		{"a.rc", "gbk", "#pragma code_page(1252)\n/* " + zhong + " */\n"},
 		{"a.c", "gbk", "/* -*- coding: utf-8 -*- */\nf(\"" + zhong + `");`},
 		{"a.bat", "gbk", "@echo off\nrem goto\n:: a\necho a\n"},
+		{"a.bat", "cp437", "echo \x82\n"},
 		{"a.bat", "utf-8", "rem 中\r\n:: 中\r\n"},
 		{"a.bat", "utf-8", "chcp.com 65001\r\necho 中\r\n"},
 		{"a.bat", "utf-8", "chcp>nul 65001\r\necho 中\r\n"},

@@ -46,7 +46,10 @@ func batchWithLF(s *source) []finding {
 	if jump := jumps().FindIndex(s.withoutComments()); jump != nil {
 		return []finding{{offset: jump[0], problem: "cmd.exe can miss labels" + wayOut}}
 	}
-	return atFirstNonASCII(s.bytes(), "cmd.exe can split commands after non-ASCII text"+wayOut)
+	if !codec.IsMultibyte(s.Codec) {
+		return nil
+	}
+	return atFirstNonASCII(s.bytes(), "cmd.exe can split commands after multi-byte text"+wayOut)
 }
 
 func batchInUTF8(s *source) []finding {
