@@ -35,7 +35,7 @@ var readers = []reader{
 	{extensions: strings.Fields(".bat .cmd"), limit: "cmd.exe reads batch files in the console's codepage"},
 	{extensions: strings.Fields(".vbs .reg"), limit: "Windows Script Host and Regedit do not read UTF-8"},
 	{extensions: strings.Fields(".hhc .hhk .hhp"), limit: "the HTML Help compiler reads only the project's codepage"},
-	{extensions: strings.Fields(".prw .prx .tlpp"), limit: "the AdvPL compiler reads only its codepage"},
+	{extensions: strings.Fields(".prw .prx .tlpp .ch"), limit: "the AdvPL compiler reads only its codepage"},
 	{extensions: strings.Fields(".bas .cls .frm .ctl .dsr .pag .dob .vbp .vbg"), applies: isVisualBasic6, limit: "VB6 and VBA read only the system's codepage"},
 	{extensions: strings.Fields(".dsp .dsw"), limit: visualC6Limit},
 	{extensions: cExtensions, applies: builtByVisualC6, limit: visualC6Limit},
@@ -44,6 +44,7 @@ var readers = []reader{
 	{extensions: pascalExtensions, applies: builtByDelphi, needsBOM: true},
 	{extensions: strings.Fields(".rc .rc2 .rci .dlg"), applies: isScriptWithoutItsPage, limit: resourceLimit},
 	{extensions: strings.Fields(".ini .inf"), applies: inWindowsProgram, limit: "Windows' own functions do not read .ini files as UTF-8"},
+	{extensions: strings.Fields(".asm .s .inc"), applies: assemblesText, limit: "an assembler would put other bytes, and more of them, in place of their strings"},
 	{extensions: strings.Fields(".properties"), applies: needsItsProperties, limit: "Java's Properties.load does not read UTF-8"},
 	{extensions: strings.Fields(".ps1 .psm1 .psd1"), needsBOM: true},
 	{extensions: strings.Fields(".iss .isl .nsi .nsh"), needsBOM: true},
@@ -116,11 +117,36 @@ func (t *tree) hasOption(file *project.File, compiler declared.Tools) bool {
 	return slices.ContainsFunc(t.settings.Covering(t.rel(file.Real)), func(s *declared.Setting) bool { return s.Tool == compiler && !s.Partial })
 }
 
+const pascalCompilers = declared.Delphi | declared.OldDelphi | declared.FreePascal
+
+// language is a file's extension, but for .inc, which many languages use.
+func (t *tree) language(file *project.File) string {
+	has := func(mark string) bool { return bytes.Contains(file.Data, []byte(mark)) }
+	switch extension := extensionOf(file.Rule.Path); {
+	case extension != ".inc":
+		return extension
+	case has("<?"):
+		return ".php"
+	case has("<%"):
+		return ".asp"
+	case has("\n;") || bytes.HasPrefix(file.Data, []byte(";")):
+		return ".asm"
+	case t.settings.Uses(pascalCompilers) || has("{$"):
+		return ".pas"
+	}
+	return ".inc"
+}
+
+func assemblesText(t *tree, file *project.File) bool {
+	language := t.language(file)
+	return (language == ".asm" || language == ".s") && hazard.Literals(language, file.Text()) != nil
+}
+
 // pascalCompiler returns 0 for an .inc file of another language.
 func (t *tree) pascalCompiler(file *project.File) declared.Tools {
-	found := t.settings.Nearest(t.rel(file.Real), declared.Delphi|declared.OldDelphi|declared.FreePascal)
+	found := t.settings.Nearest(t.rel(file.Real), pascalCompilers)
 	switch extension := extensionOf(file.Rule.Path); {
-	case extension == ".inc" && (found == 0 || bytes.Contains(file.Data, []byte("<?")) || bytes.Contains(file.Data, []byte("<%"))):
+	case extension == ".inc" && t.language(file) != ".pas":
 		return 0
 	case found&declared.Delphi != 0:
 		return declared.Delphi

@@ -54,7 +54,7 @@ func (c *conversion) review(t *tree, file *project.File, next *recoded, hazards 
 		c.report.ask(settingKind, advice, Place{Path: file.Name})
 	}
 	if advice := c.literalAdvice(t, file, next); advice != "" {
-		c.reviewLiterals(file, advice)
+		c.reviewLiterals(file, t.language(file), advice)
 	}
 }
 
@@ -62,7 +62,7 @@ func (c *conversion) review(t *tree, file *project.File, next *recoded, hazards 
 func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) string {
 	const noFlag = "No flag keeps them: check where they are printed, counted, cut or compared"
 	old, now := declared.IconvLabel(file.Format.Codec), declared.IconvLabel(c.To)
-	switch extension := extensionOf(file.Rule.Path); {
+	switch extension := t.language(file); {
 	case builtByMSVCWithoutOption(t, file) && declared.IsC(extension) && !next.format.BOM:
 		return "MSVC keeps them with `/source-charset:" + c.To.Name() + "`"
 	case slices.Contains(strings.Fields(".m .mm .cu .ino"), extension) || declared.IsC(extension):
@@ -79,7 +79,7 @@ func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) s
 		return "gcc keeps them with `" + flags + "`"
 	case extension == ".php" || extension == ".phtml":
 		return fmt.Sprintf("PHP keeps them with mbstring and `zend.multibyte=1 zend.script_encoding=%s internal_encoding=%s`", now, old)
-	case slices.Contains(strings.Fields(".pas .pp .lpr .dpr .inc"), extension):
+	case slices.Contains(strings.Fields(".pas .pp .lpr .dpr"), extension):
 		if t.pascalCompiler(file) == declared.Delphi && next.format.BOM {
 			return ""
 		}
@@ -90,9 +90,9 @@ func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) s
 	return ""
 }
 
-func (c *conversion) reviewLiterals(file *project.File, advice string) {
+func (c *conversion) reviewLiterals(file *project.File, language, advice string) {
 	var strs, characters, cured []int
-	for _, literal := range hazard.Literals(file.Rule.Path, file.Text()) {
+	for _, literal := range hazard.Literals(language, file.Text()) {
 		if literal.Character {
 			characters = append(characters, literal.Line)
 		} else {

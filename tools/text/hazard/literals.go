@@ -25,7 +25,7 @@ var unescapedStrings = form{starts: `"'`, role: quoted, length: func(text []byte
 
 // byteStringSyntaxes have no hazards of their own, but their strings are the source's bytes.
 var byteStringSyntaxes = []*syntax{
-	{extensions: ".pas .pp .lpr .dpr .inc", forms: []form{
+	{extensions: ".pas .pp .lpr .dpr", forms: []form{
 		slashComment, unescapedStrings,
 		{starts: "{", role: comment, length: between("{", "}")},
 		{starts: "(", role: comment, length: between("(*", "*)")},
@@ -33,9 +33,9 @@ var byteStringSyntaxes = []*syntax{
 	{extensions: ".asm .s", forms: []form{{starts: ";", role: lineComment, length: toEndOfLine(";")}, unescapedStrings}},
 }
 
-// Literals returns those of a source whose language we know.
-func Literals(path string, text *codec.Text) (found []Literal) {
-	s := newSource(File{Path: path}, text)
+// Literals returns those of a source in the language that has this extension, if we know it.
+func Literals(extension string, text *codec.Text) (found []Literal) {
+	s := newSource(File{Path: extension}, text)
 	y := s.syntax()
 	if i := slices.IndexFunc(byteStringSyntaxes, func(y *syntax) bool { return s.isOneOf(y.extensions) }); i >= 0 {
 		y = byteStringSyntaxes[i]
