@@ -59,6 +59,17 @@ func (f *File) Gone() []Place {
 	return slices.DeleteFunc(f.Places(), func(p Place) bool { return p.floats || exists(f.root, p.Path) })
 }
 
+// CanFollow reports whether the place of the deciding rule is gone, and may have been moved so that the path is now rel.
+func (d Decision) CanFollow(rel string) bool {
+	rule, _ := parseLine(d.Rule) // it has been parsed before
+	if d.Line == 0 || rule == nil {
+		return false
+	}
+	_, place, _ := cutPlace(rule.source)
+	below, isInPlace := strings.CutPrefix(d.Path, place)
+	return place != "" && isInPlace && strings.HasSuffix(rel, below) && !exists(d.Root, place)
+}
+
 func exists(dir, rel string) bool {
 	if _, err := os.Lstat(filepath.Join(dir, rel)); !errors.Is(err, fs.ErrNotExist) {
 		return true

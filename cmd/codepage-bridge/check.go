@@ -13,14 +13,14 @@ func checkCommand() *cobra.Command {
 	var args tools.CheckArgs
 	cmd := &cobra.Command{Use: "check [PATH...]", Short: "List the files that do not fit their rules; for CI and pre-commit"}
 	options := accessFlags(cmd)
-	cmd.Flags().StringVar(&args.Since, "since", "", "also list changes of encoding, BOM or line ending, and lost characters, since the git revision `REV`")
+	cmd.Flags().StringVar(&args.Since, "since", "", "also list changes of encoding, BOM or line ending, and lost characters, since `REV`, such as HEAD in git or BASE in Subversion")
 	cmd.Flags().BoolVar(&args.Hazards, "hazards", false, "also list text that compilers and other readers will misread")
 	cmd.Flags().BoolVar(&args.Staged, "staged", false, "check what git is about to commit, not the working files")
 	asJSON := cmd.Flags().Bool("json", false, "print the report as a JSON object")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		// An unset variable in a CI script must not switch the comparison off.
 		if cmd.Flags().Changed("since") && args.Since == "" {
-			return errors.New("--since is empty. Give a git revision, such as HEAD or origin/main.")
+			return errors.New("--since is empty. Give a revision, such as HEAD or origin/main in git, or BASE in Subversion.")
 		}
 		workspace, err := openWorkspace(*options)
 		if err != nil {

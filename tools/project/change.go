@@ -75,6 +75,7 @@ func (c *Change) Open(ctx context.Context, given string) (*File, *ledger.Entry, 
 	if err != nil {
 		return nil, nil, err
 	}
+	c.store.Ledger.Follow(c.opened, f.Version())
 	return f, c.opened, f.CheckEditable()
 }
 

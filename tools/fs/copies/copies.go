@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
@@ -16,6 +17,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
@@ -84,7 +86,7 @@ func (s Store) Get(path string, slot Slot) (*Copy, error) {
 		return nil, nil
 	}
 	stored, err := os.ReadFile(s.place(path, slot))
-	if err != nil && !s.Has(path, slot) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil
 	}
 	if err != nil {

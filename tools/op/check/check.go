@@ -41,6 +41,9 @@ func Run(ctx context.Context, store *project.Store, paths []access.Path, options
 	} else {
 		err = total.checkTree(ctx, scan, earlier, options)
 	}
+	if earlier != nil {
+		total.pastNotes = earlier.Notes()
+	}
 	total.Binary, total.Ignored, total.Skipped = scan.Binary, scan.Ignored, append([]string{}, scan.PassedOver.Items()...)
 	return total, cmp.Or(err, ctx.Err())
 }

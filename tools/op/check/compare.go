@@ -111,8 +111,12 @@ func (c comparison) staleRule() []Finding {
 		return nil
 	}
 	is.EOL = was.EOL
+	advice := project.AddRuleAdvice(is, was.Codec)
+	if was.CanFollow(is.Path) {
+		advice = "Repair (`codepage-bridge repair`) makes that rule follow"
+	}
 	message := fmt.Sprintf("%s was %s at %s, where it was %s (%s). It has been moved, and is read as %s now (%s). If it is still %[4]s, %[8]s.",
-		c.now.Name, was.Path, c.stored.Name, was.Codec.Name(), was, is.Codec.Name(), is, project.AddRuleAdvice(is, was.Codec))
+		c.now.Name, was.Path, c.stored.Name, was.Codec.Name(), was, is.Codec.Name(), is, advice)
 	return []Finding{{Path: c.now.Name, Kind: KindStaleRule, Suggested: was.Codec.Name(), Message: message}}
 }
 

@@ -18,8 +18,9 @@ type Report struct {
 	Ignored  int       `json:"ignored"` // paths that version control ignores
 	Skipped  []string  `json:"skipped"` // links and special files, each with the reason
 
-	leftOut *project.LeftOut
-	staged  bool
+	leftOut   *project.LeftOut
+	staged    bool
+	pastNotes []string
 }
 
 // The kinds of finding. Hazards have theirs in package hazard.
@@ -87,5 +88,5 @@ func (r Report) String() string {
 	if r.staged && len(r.Findings) > 0 {
 		advice = []string{"These are the files as they are staged. After you mend one, git add it again."}
 	}
-	return report.WithNotes(body.String(), slices.Concat(advice, r.leftOut.Notes()))
+	return report.WithNotes(body.String(), slices.Concat(advice, r.pastNotes, r.leftOut.Notes()))
 }

@@ -20,6 +20,7 @@ type Report struct {
 	incomplete, needsTyping          bool
 	diffs, left                      strings.Builder
 	leftOut                          *project.LeftOut
+	renamed, pastNotes               []string
 
 	undiffed, unlisted, unruled, untracked, takenAsMeant, converted []string
 }
@@ -111,6 +112,10 @@ func (r *Report) Result(dryRun bool, more []string) report.Result {
 		summary = fmt.Sprintf("Repaired %s in %s", report.Counted(r.lines, "line"), report.Counted(r.files, "file"))
 	}
 	switch {
+	case r.files == 0 && r.renamed != nil && dryRun:
+		summary = "Dry run, nothing written. Would rename " + report.Counted(len(r.renamed), "rule")
+	case r.files == 0 && r.renamed != nil:
+		summary = "Renamed " + report.Counted(len(r.renamed), "rule")
 	case r.files == 0 && r.incomplete:
 		summary = "Nothing could be repaired"
 	case r.files == 0:
@@ -140,7 +145,8 @@ func (r *Report) Result(dryRun bool, more []string) report.Result {
 		"Name such a file to have it re-encoded, or give it a rule.")
 	note(r.takenAsMeant, "Lines that look damaged were taken as meant, because of an exact rule, in: %s. "+
 		"Name such a file to have them repaired.")
-	body := r.diffs.String() + r.left.String() + summary + "."
-	notes = slices.Concat(notes, r.leftOut.Notes(), more)
+	renamed := report.AtMost(10, r.renamed, "%d more rules follow their files.")
+	body := r.diffs.String() + r.left.String() + strings.Join(append(renamed, summary+"."), "\n")
+	notes = slices.Concat(notes, r.pastNotes, r.leftOut.Notes(), more)
 	return report.Text(body, report.FitNotes(notes, max(r.Bytes-len(body), report.ClosingNoteBytes))...)
 }

@@ -8,6 +8,7 @@ import (
 	"iter"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/follow"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/past"
@@ -44,13 +45,19 @@ func (r *Run) Each(ctx context.Context, paths []access.Path) error {
 			return err
 		}
 	}
-	scan := r.Store.NewScan(project.ScanOptions{Options: walk.Options{NoWorktrees: true}}, paths...)
+	renames, err := follow.Stage(ctx, r.Store, r.Change, paths)
+	if err != nil {
+		return err
+	}
+	r.renamed = renames.Lines
+	scan := r.Store.NewScan(project.ScanOptions{Options: walk.Options{NoWorktrees: true}, Rules: renames.Rules}, paths...)
 	r.leftOut = &scan.LeftOut
 	for f, x := range project.Examine(ctx, scan, func(f project.Listed, file *project.File) examined { return examine(earlier, f, file) }) {
 		if err := r.collect(f, x); err != nil {
 			return err
 		}
 	}
+	r.pastNotes = earlier.Notes()
 	return ctx.Err()
 }
 

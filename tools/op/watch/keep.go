@@ -31,8 +31,14 @@ func (v *visit) keepCopies() (needed bool) {
 		return needed
 	}
 	var sound []copies.Copy
+	taken := map[copies.Slot]bool{}
 	for _, slot := range copies.Sound {
-		if c := v.copyIn(slot); c != nil && v.isWorseThan(c) {
+		c := v.copyIn(slot)
+		if c == nil {
+			continue
+		}
+		taken[slot] = true
+		if v.isWorseThan(c) {
 			sound = append(sound, *c)
 		}
 	}
@@ -48,10 +54,11 @@ func (v *visit) keepCopies() (needed bool) {
 		sound = slices.Delete(sound, 1, 1+excess)
 	}
 	for i, slot := range copies.Sound {
-		if i >= len(sound) {
-			v.copies.Drop(path, slot)
-		} else if v.cannotCopy(v.copies.Put(path, slot, sound[i])) {
+		if i < len(sound) && v.cannotCopy(v.copies.Put(path, slot, sound[i])) {
 			return needed
+		}
+		if i >= len(sound) && taken[slot] {
+			v.copies.Drop(path, slot)
 		}
 	}
 	if needed {

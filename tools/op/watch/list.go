@@ -76,7 +76,7 @@ func (w Watch) files(ctx context.Context, extra []string) iter.Seq[walk.Entry] {
 		yieldExtra := func(upTo func(rel string) bool) bool {
 			for ; len(extra) > 0 && upTo(extra[0]); extra = extra[1:] {
 				path, err := w.Store.Policy.Locate(ctx, w.path(extra[0]), access.Reading)
-				if err == nil && !path.IsDir && path.Real == w.path(extra[0]) && !yield(w.entry(extra[0])) {
+				if err == nil && !path.IsDir && path.Real == w.path(extra[0]) && !yield(w.entry(extra[0], walk.Entry{})) {
 					return false
 				}
 			}
@@ -97,9 +97,13 @@ func (w Watch) files(ctx context.Context, extra []string) iter.Seq[walk.Entry] {
 	}
 }
 
-func (w Watch) entry(rel string) walk.Entry {
-	path := w.path(rel)
-	return walk.Entry{Path: path, Real: path, Rel: rel, MaybeTorn: true, Scope: w.Store.Policy.Scope(filepath.Dir(path))}
+// entry is what a walk would give for a file. It takes the rules of a neighbour in the same folder.
+func (w Watch) entry(rel string, neighbour walk.Entry) walk.Entry {
+	path, scope := w.path(rel), neighbour.Scope
+	if filepath.Dir(path) != filepath.Dir(neighbour.Real) {
+		scope = w.Store.Policy.Scope(filepath.Dir(path))
+	}
+	return walk.Entry{Path: path, Real: path, Rel: rel, Scope: scope}
 }
 
 // trackedThoughIgnored lists the files that only git can name, so that a look need not run it.

@@ -11,7 +11,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
-// oneForEachFault is for findings that are known to be new. A file's own bytes and the comparison with git
+// oneForEachFault is for findings that are known to be new. A file's own bytes and the comparison with its past
 // often show the same fault; it keeps the finding that names the way back.
 func oneForEachFault(findings []check.Finding, file *project.File) (kept []check.Finding) {
 	has := func(kinds ...string) bool {

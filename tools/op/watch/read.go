@@ -108,9 +108,11 @@ func (r *reader) readAll(ctx context.Context, changes []change) []reading {
 	return slices.Collect(walk.Each(ctx, slices.Values(changes), func(context.Context) func(change) reading {
 		loader := r.Store.NewLoader()
 		var stamper walk.Stamper
+		var last walk.Entry
 		return func(c change) reading {
-			if c.before.has(unread) && r.quiet {
-				c.entry = r.entry(c.rel)
+			if r.quiet {
+				last = r.entry(c.rel, last)
+				c.entry = last
 				c.stamp, _ = stamper.Stamp(c.entry.Real)
 				if c.stamp.Sum() != c.before.identity { // the next look deals with it
 					return reading{record: c.before}

@@ -131,7 +131,8 @@ func (w Watch) catchUp(ctx, reading context.Context) (news News, err error) {
 			batch = w.unreadAfter(m, after)
 			return nil
 		})
-		if news.Behind = len(batch) > 0; !news.Behind || reading.Err() != nil {
+		news.Behind = len(batch) > 0
+		if !news.Behind || reading.Err() != nil {
 			break
 		}
 		after = batch[len(batch)-1].rel

@@ -57,7 +57,7 @@ func (l *Ledger) Hold(key string) *Entry {
 
 // Follow gives the held entry of an unread file what was read of the same bytes under a name that is gone: the file was moved.
 func (l *Ledger) Follow(e *Entry, v Version) {
-	if e.version != (Version{}) {
+	if e.version != (Version{}) || v.Hash == [32]byte{} {
 		return
 	}
 	for key, stored := range l.entries.Range {
@@ -65,7 +65,7 @@ func (l *Ledger) Follow(e *Entry, v Version) {
 		if !old.held.TryLock() { // it is e, or a file that is still in use
 			continue
 		}
-		if old.version.Hash == v.Hash && old.version != (Version{}) {
+		if old.version.Hash == v.Hash {
 			if _, err := os.Lstat(key.(string)); errors.Is(err, fs.ErrNotExist) {
 				e.version, e.coverage, e.damaged = old.version, old.coverage, old.damaged
 			}
