@@ -89,7 +89,7 @@ func DetectBOM(data []byte) *Codec {
 // DecodeRune returns the character that starts b, or [Invalid] or [Composite],
 // and its size in bytes. The size is 0 only if b is empty. In a stateful
 // encoding, b is read as the start of a text, and the size includes the escape
-// sequences before the character.
+// sequences before the character. A tone mark of Windows-1258 is a character by itself here.
 func (c *Codec) DecodeRune(b []byte) (r rune, size int) {
 	switch {
 	case len(b) == 0:

@@ -48,7 +48,7 @@ func TestLabels(t *testing.T) {
 func TestRefusedLabels(t *testing.T) {
 	for label, want := range map[string]string{
 		"iso-2022-jp-2": "stateful", "csISO2022KR": "stateful", "hz-gb-2312": "stateful",
-		"cp277": "EBCDIC", "ebcdic": "cp037, cp273", "ansi": "name the code page", "cp864": "no table",
+		"cp875": "EBCDIC", "ebcdic": "cp037, cp273", "ansi": "name the code page", "cp864": "no table",
 		"gkb": `"gbk"`, "shift-jsi": `"shift_jis"`, "widnows-1251": `"windows-1251"`, "klingon": "valid names include",
 	} {
 		if _, err := Lookup(label); !strings.Contains(fmt.Sprint(err), want) {
@@ -98,7 +98,7 @@ func TestUnmappableCharacters(t *testing.T) {
 		{"latin1", "€", `(U+20AC, line 1, try "EUR")`},
 		{"windows-1251", "é", `try "e"`},
 		{"windows-1252", "e\u0301", "U+0301"},
-		{"windows-1258", "ế", "try \"ê\u0301\""},
+		{"windows-1256", "\u06cc", "try \"\u064a\""},
 	} {
 		if _, err := mustLookup(t, test.label).Encode(test.text); !strings.Contains(fmt.Sprint(err), test.want) {
 			t.Errorf("%s %q: %v, want %s", test.label, test.text, err, test.want)

@@ -33,12 +33,16 @@ func (t *Text) isControlAt(offset int, ch rune) bool {
 	return offset >= 0 && offset+c.UnitSize() <= len(t.data) && c.unitAt(t.data[offset:]) == ch
 }
 
-// characterAt is [Codec.DecodeRune] at an offset.
+// characterAt returns the character that the view has for an offset, escapes aside.
 func (t *Text) characterAt(offset int) (r rune, size int) {
-	if c := t.format.Codec; c.stateful {
+	c := t.format.Codec
+	switch {
+	case c.stateful:
 		return c.decodeStateful(t.setAt(offset), t.data[offset:])
+	case c.tones() != nil:
+		return c.decodeToned(t.data[offset:])
 	}
-	return t.format.Codec.DecodeRune(t.data[offset:])
+	return c.DecodeRune(t.data[offset:])
 }
 
 // step returns the size of the character at an offset, in the bytes and in the

@@ -36,6 +36,8 @@ func (d *decoder) appendUpTo(dst, src []byte, limit int) ([]byte, int) {
 		return d.appendStateful(dst, src, limit)
 	case c.ebcdic:
 		return c.table().appendEBCDIC(dst, src[:limit]), limit
+	case c.tones() != nil:
+		return c.appendToned(dst, src, limit)
 	}
 	var t *table
 	if c.Legacy() {

@@ -74,7 +74,8 @@ var lookAlikes = map[string][]string{
 	"‘’‚′": {"'"}, "“”„″«»": {`"`}, "•·・‧": {"·", "・", "*"}, "×✗✘": {"x"}, "✓✔": {"√", "v"},
 	"¢": {"￠"}, "£": {"￡"}, "¥": {"￥"}, "¬": {"￢"}, "¦": {"￤"}, "€": {"EUR"}, "©": {"(c)"}, "®": {"(R)"},
 	"→": {"->"}, "←": {"<-"}, "⇒": {"=>"}, "≤": {"<="}, "≥": {">="}, "≠": {"!="}, "±": {"+/-"},
-	"ș": {"ş"}, "Ș": {"Ş"}, "ț": {"ţ"}, "Ț": {"Ţ"}, "ß": {"ss"}, "œ": {"oe"}, "æ": {"ae"}, "ø": {"o"}, "ł": {"l"},
+	"ș": {"ş"}, "Ș": {"Ş"}, "ț": {"ţ"}, "Ț": {"Ţ"}, "ş": {"ș"}, "Ş": {"Ș"}, "ţ": {"ț"}, "Ţ": {"Ț"}, "ی": {"ي"}, "ک": {"ك"},
+	"ß": {"ss"}, "œ": {"oe"}, "æ": {"ae"}, "ø": {"o"}, "ł": {"l"},
 }
 
 // lookAlike returns text that the encoding holds and that resembles r, or "".
@@ -84,11 +85,6 @@ func (c *Codec) lookAlike(r rune) string {
 		if strings.ContainsRune(characters, r) {
 			candidates = append(candidates, standIns...)
 		}
-	}
-	// Windows-1258 writes a tone as a combining mark after an accented letter.
-	parts := []rune(norm.NFD.String(string(r)))
-	for i := 1; i < len(parts); i++ {
-		candidates = append(candidates, norm.NFC.String(string(parts[:i])+string(parts[i+1:]))+string(parts[i]))
 	}
 	plain := slices.DeleteFunc([]rune(norm.NFKD.String(string(r))), unicode.IsMark)
 	for _, candidate := range append(candidates, norm.NFKC.String(string(r)), string(plain)) {

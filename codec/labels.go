@@ -76,8 +76,9 @@ func whyUnsupported(folded string) string {
 	case strings.Contains(folded, "iso2022"), isPage("50222 50225 50227 52936 65000"),
 		slices.Contains([]string{"hz", "hzgb2312", "utf7"}, folded):
 		return "of the stateful encodings there are only iso-2022-jp and cp50221" + convertFirst
-	case strings.Contains(folded, "ebcdic"), isPage("277 278 280 284 285 297 875 930 939 1026 1141 1148"):
-		return "the EBCDIC pages are cp037, cp273, cp500, cp1047 and cp1140; name one of those, or convert such files to another encoding first"
+	case strings.Contains(folded, "ebcdic"), isPage("290 420 424 870 875 930 933 935 937 939 1025 1026"):
+		return "the EBCDIC pages are cp037, cp273, cp277, cp278, cp280, cp284, cp285, cp297, cp500, cp871, cp1047 " +
+			"and cp1140 to cp1149; name one of those, or convert such files to another encoding first"
 	case isPage("864 1125 1361"), slices.Contains([]string{"viscii", "iscii", "tscii", "johab", "euctw", "koi8t", "iso88599e"}, folded):
 		return "there is no table for it, and no other stands in for it" + convertFirst
 	case slices.Contains([]string{"ansi", "oem", "auto", "default", "system"}, folded):

@@ -58,18 +58,18 @@ func (t *table) remove(areas ...iter.Seq[code]) {
 	}
 }
 
-// oneByte builds a one-byte page. Windows and iconv read an unassigned byte
-// from 80 to 9F as the control character of that number.
 func oneByte(e encoding.Encoding) func() *table {
-	return lazily(func() *table {
-		t := singleByteTable(e)
-		for b := rune(0x80); b <= 0x9F; b++ {
-			if t.single[b] == 0 {
-				t.single[b] = b
-			}
+	return lazily(func() *table { return withControls(singleByteTable(e)) })
+}
+
+// withControls reads an unassigned byte from 80 to 9F as the control character of that number, as Windows does.
+func withControls(t *table) *table {
+	for b := rune(0x80); b <= 0x9F; b++ {
+		if t.single[b] == 0 {
+			t.single[b] = b
 		}
-		return t
-	})
+	}
+	return t
 }
 
 func asciiTable() *table { return &table{} }

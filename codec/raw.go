@@ -1,6 +1,10 @@
 package codec
 
-import "unicode/utf8"
+import (
+	"bytes"
+	"slices"
+	"unicode/utf8"
+)
 
 // Bytes is text in any encoding.
 type Bytes interface{ ~string | ~[]byte }
@@ -24,6 +28,15 @@ func IsASCII[T Bytes](data T) bool { return FirstNonASCII(data) < 0 }
 
 // IsLetter reports whether a byte is an ASCII letter.
 func IsLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
+
+// MayCompose reports whether data may have a character that [Codec.DecodeRune] does not give as decoding does:
+// a code of Big5-HKSCS that is two code points, or a letter of Windows-1258 with a tone mark.
+func (c *Codec) MayCompose(data []byte) bool {
+	if c.tones() != nil {
+		return slices.ContainsFunc([]byte(toneMarks), func(mark byte) bool { return bytes.IndexByte(data, mark) >= 0 })
+	}
+	return c.name == "big5-hkscs" && bytes.IndexByte(data, 0x88) >= 0 // which each of the four starts with
+}
 
 // IsMultibyte reports whether an ASCII-compatible encoding has characters of more than one byte.
 func IsMultibyte(c *Codec) bool {

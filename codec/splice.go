@@ -105,6 +105,9 @@ func (t *Text) splice(requested []Change, s *splicer) (*Text, []Splice, error) {
 	if t.plain != nil {
 		return t.spliceEscaped(requested, s)
 	}
+	if tones := t.format.Codec.tones(); tones != nil {
+		requested = tones.join(requested)
+	}
 	changes, moved := t.narrow(requested)
 	growth := 16
 	for _, change := range changes {

@@ -38,6 +38,7 @@ type table struct {
 	triple     map[code]rune // EUC-JP's JIS X 0212
 	quad       func() []rune // GB18030's four-byte codes below U+10000
 	composites map[code]string
+	tones      *tones
 	complete   bool // every byte is a character
 
 	// isLead reports the bytes that can start a longer code.
@@ -176,6 +177,11 @@ func (t *table) invert() *reverseTable {
 	}
 	for c, r := range t.triple {
 		add(c, r)
+	}
+	if t.tones != nil {
+		for c, r := range t.tones.letters {
+			add(c, r)
+		}
 	}
 	if t.quad != nil {
 		for i, r := range t.quad() {

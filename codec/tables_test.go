@@ -36,6 +36,8 @@ func possibleCodes(c *Codec) iter.Seq[[]byte] {
 			each("\x1b(J", 0x21, 0x7E, "\x1b(B")
 			each("\x1b$@", 0x2121, 0x7E7E, "\x1b(B")
 			each("\x1b$B", 0x2121, 0x7E7E, "\x1b(B")
+		} else if c.tones() != nil {
+			each("", 0x100, 0xFFFF, "")
 		} else if c.table().double != nil {
 			each("", 0x8000, 0xFFFF, "")
 			each("\x8f", 0xA1A1, 0xFEFE, "")

@@ -19,6 +19,8 @@ func (t *Text) verify(result *Text, changes []Change, splices []Splice) error {
 	switch {
 	case t.Malformed() != nil:
 		return fmt.Errorf("the new bytes on line %d would join a bad byte and read as other text; remove its marker in the same change, or leave a space next to it", line)
+	case t.format.Codec.tones() != nil && v.expected >= 'A':
+		return fmt.Errorf("a tone mark on line %d would join the letter before it; replace both by the letter with its tone", line)
 	case t.format.Codec.stateful && v.expected == escape:
 		return fmt.Errorf("ESC on line %d and the text after it would read as a switch of character set; write it as the language's escape, such as \\033", line)
 	}

@@ -8,15 +8,27 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
 var ebcdicEncodings = listed([]row{
-	{"cp037", 0, western}, {"cp1047", 1, western}, {"cp500", 2, western}, {"cp1140", 2, western}, {"cp273", 2, "de en+1"},
+	{"cp037", 0, western}, {"cp1047", 1, western}, {"cp500", 2, western}, {"cp273", 2, "de en+1"},
+	{"cp277", 4, "da en+1"}, {"cp278", 4, "sv fi en+1"}, {"cp280", 3, "it en+1"}, {"cp284", 3, "es ca+3 en+1"},
+	{"cp285", 3, "en"}, {"cp297", 3, "fr en+1"}, {"cp871", 8, "is en+1"},
+	// The same pages with a euro sign.
+	{"cp1140", 2, western}, {"cp1148", 4, western}, {"cp1141", 4, "de en+1"},
+	{"cp1142", 6, "da en+1"}, {"cp1143", 6, "sv fi en+1"}, {"cp1144", 5, "it en+1"}, {"cp1145", 5, "es ca+3 en+1"},
+	{"cp1146", 5, "en"}, {"cp1147", 5, "fr en+1"}, {"cp1149", 10, "is en+1"},
 })
 
 const (
 	ebcdicSpace       = 0x40
 	ebcdicSampleBytes = 64 << 10
+	// ebcdicTrust discounts the prices, which were set for prose: the pages differ in the signs that code is full of.
+	ebcdicTrust = 0.6
+	// A sign is priced as one of these, in place of itself.
+	usualSign, oddSign = '=', '¤'
 )
 
 func isEBCDICGap(b byte) bool {
@@ -61,7 +73,9 @@ func looksLikeEBCDIC(data []byte) bool {
 func weighEBCDIC(data []byte) *Evidence {
 	var rivals []*rival
 	for _, e := range ebcdicEncodings() {
-		rivals = append(rivals, newRival(e))
+		r := newRival(e)
+		r.standIns = bracketStandIns(e.codec, data)
+		rivals = append(rivals, r)
 	}
 	var disputed []byte // the bytes of data that the pages read differently
 	for b := range 256 {
@@ -77,9 +91,27 @@ func weighEBCDIC(data []byte) *Evidence {
 	var texts []string
 	for _, r := range rivals {
 		texts = append(texts, string(r.codec.AppendDecoded(nil, disputed)))
-		e.options = append(e.options, option{encoding: r.encoding, cost: r.cost(), text: slices.Index(texts, texts[len(texts)-1])})
+		text := slices.Index(texts, texts[len(texts)-1])
+		e.options = append(e.options, option{encoding: r.encoding, cost: ebcdicTrust * r.cost(), text: text})
 	}
 	return e
+}
+
+// bracketStandIns says how to price a page's brackets, by whether they pair up. The national pages have letters
+// where the others have brackets, and letters seldom do.
+func bracketStandIns(page *codec.Codec, data []byte) map[rune]rune {
+	standIns := map[rune]rune{}
+	for _, brackets := range []string{"{}", "[]"} {
+		codes, _ := page.Encode(brackets) // which every page holds
+		opening, closing := bytes.Count(data, codes[:1]), bytes.Count(data, codes[1:])
+		inOrder := bytes.IndexByte(data, codes[0]) < bytes.IndexByte(data, codes[1])
+		standIn := oddSign
+		if inOrder && 4*min(opening, closing) >= 3*max(opening, closing) {
+			standIn = usualSign
+		}
+		standIns[rune(brackets[0])], standIns[rune(brackets[1])] = standIn, standIn
+	}
+	return standIns
 }
 
 // wordsWith returns, for each of the given bytes, the first few different words that hold it.
@@ -106,18 +138,31 @@ func wordsWith(wanted, data []byte) (words [][]byte) {
 	return words
 }
 
-// evenOperators evens out the prices of the signs that EBCDIC pages trade among themselves, which
-// were set for prose. In code, ¬= and || are as usual as != and a lone ! is not.
-func evenOperators(word []rune) {
+// evenSigns corrects the prices of the signs that EBCDIC pages trade among themselves. In code, ¬= and || are
+// as usual as !=, while a lone ! is not, nor a $ at the end of a word in lower case.
+func evenSigns(word []rune, standIns map[rune]rune) {
+	before := ' '
 	for i, r := range word {
-		beforeEquals := i+1 < len(word) && word[i+1] == '='
-		touchesLetter := i > 0 && unicode.IsLetter(word[i-1]) || i+1 < len(word) && (unicode.IsLetter(word[i+1]) || word[i+1] == '(')
+		after := ' '
+		if i+1 < len(word) {
+			after = word[i+1]
+		}
+		touchesLetter := unicode.IsLetter(before) || unicode.IsLetter(after) || after == '('
 		switch {
-		case beforeEquals && strings.ContainsRune("¬^!|", r), r == '|' && !touchesLetter:
-			word[i] = '='
+		case unicode.IsLower(before) && unicode.IsLower(after) && strings.ContainsRune("{}]!", r):
+			word[i] = oddSign
+		case unicode.IsLower(before) && strings.ContainsRune("#$`~", r):
+			word[i] = oddSign
+		case standIns[r] != 0:
+			word[i] = standIns[r]
+		case after == '=' && strings.ContainsRune("¬^!|", r), r == '|' && !touchesLetter:
+			word[i] = usualSign
 		case r == '!' && !touchesLetter:
 			word[i] = '^'
+		case r == '€':
+			word[i] = '©' // far more usual than the ¤ of the page without it
 		}
+		before = r
 	}
 }
 

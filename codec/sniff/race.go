@@ -36,6 +36,7 @@ type rival struct {
 	*encoding
 	costs, latest []float32
 	out           bool
+	standIns      map[rune]rune // for pricing an EBCDIC page's brackets
 }
 
 func newRival(e *encoding) *rival {
@@ -76,6 +77,9 @@ func race(rivals []*rival, runs [][]byte) (noise float32) {
 		cheapest := random
 		for _, r := range running {
 			text = appendRunes(text[:0], r.codec, run)
+			if r.codec.EBCDIC() {
+				evenSigns(text, r.standIns)
+			}
 			phrase.Set(text)
 			cheapest = min(cheapest, r.price(&phrase))
 			if language.SwapLookAlike(text) {
@@ -161,9 +165,6 @@ func appendRunes(text []rune, c *codec.Codec, run []byte) []rune {
 		}
 		text = append(text, r)
 		at += size
-	}
-	if c.EBCDIC() {
-		evenOperators(text)
 	}
 	return text
 }

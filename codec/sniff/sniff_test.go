@@ -189,6 +189,10 @@ func TestForeignEncodings(t *testing.T) {
 		{"cp1047", "total[i] = !done;", "a396a38193ad89bd407e405a849695855e15"},
 		{"cp500", "total[i] = !done;", "a396a381934a895a407e404f849695855e15"},
 		{"cp273", "* Prüfung der Größe", "5c40d799d086a495874084859940c7996aa18515"},
+		{"cp280", "C* quantità già", "c35c4098a48195a389a3c0408789c015"},
+		{"cp277", "* Beløb på første side", "5c40c285936a824097d040866a99a2a38540a289848515"},
+		{"cp297", "* Numéro de pièce", "5c40d5a494c09996408485409789d0838515"},
+		{"cp284", "* Año y señal", "5c40c16a9640a840a2856a819315"},
 		{"cp1140", "PRICE IN € ONLY", "d7d9c9c3c540c9d5409f40d6d5d3e815"},
 	} {
 		data, _ := hex.DecodeString(s.hex)

@@ -13,6 +13,7 @@ Every way in which a table departs from its source is spelt out here.
 import ctypes
 import hashlib
 import sys
+import unicodedata
 from typing import Callable, Iterable, Iterator, Optional
 
 Convert = Callable[[bytes], Optional[bytes]]
@@ -100,7 +101,16 @@ def cp950() -> Table:
 
 def ebcdic(name: str) -> Table:
     """NL is the line break that is written, and LF a second code for it."""
-    return {**from_iconv(name), b"\x15": ("\n", True), b"\x25": ("\n", False)}
+    # In these codes glibc differs from Java, and from its own table for the same page with a euro sign.
+    corrected = {"IBM278": {b"\x71": "\\", b"\xe0": "É"}, "IBM285": {b"\xa1": "¯"}, "IBM871": {b"\x4a": "Þ", b"\xc0": "þ"}}
+    table = {**from_iconv(name), **{code: (text, True) for code, text in corrected.get(name, {}).items()}}
+    return {**table, b"\x15": ("\n", True), b"\x25": ("\n", False)}
+
+
+def toned_letters() -> Table:
+    """Code page 1258's letters with a tone mark. Six pairs stay apart, for which iconv gives a letter with the accents swapped."""
+    pairs = [bytes([letter, mark]) for letter in range(1, 0x100) for mark in b"\xcc\xd2\xde\xec\xf2"]
+    return from_iconv("CP1258", [pair for pair in pairs if len(unicodedata.normalize("NFC", pair.decode("cp1258", "replace"))) == 1])
 
 
 def jis(escape: bytes, code: bytes) -> bytes:
@@ -136,13 +146,13 @@ def tables() -> Iterator[tuple[str, Table]]:
     yield "eucjp-ms", from_iconv("EUC-JP-MS", BYTES + PAIRS + TRIPLES)
     yield from (("iso-2022-jp", iso_2022_jp()), ("cp50221", cp50221()))
     for page in 874, *range(1250, 1259):
-        later_additions: Table = {b"\xca": ("\u05ba", True)} if page == 1255 else {}
-        yield f"cp{page}", {**with_controls(from_python(f"cp{page}")), **later_additions}
+        additions: dict[int, Table] = {1255: {b"\xca": ("\u05ba", True)}, 1258: toned_letters()}
+        yield f"cp{page}", {**with_controls(from_python(f"cp{page}")), **additions.get(page, {})}
     for name in "ascii", "koi8-r", "macintosh", "mac-cyrillic", *(f"iso-8859-{n}" for n in range(1, 17) if n != 12):
         yield name, from_python(name)
     for page in 437, 720, 737, 775, 850, 852, 855, 857, 858, 860, 861, 862, 863, 865, 866, 869:
         yield f"cp{page}", from_python(f"cp{page}")
-    for number in "037", "273", "500", "1047", "1140":
+    for number in "037", 273, 277, 278, 280, 284, 285, 297, 500, 871, 1047, *range(1140, 1150):
         yield f"cp{number}", ebcdic(f"IBM{number}")
 
 

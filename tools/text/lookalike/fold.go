@@ -6,10 +6,9 @@ package lookalike
 
 import (
 	"iter"
-	"slices"
 	"sort"
 	"strings"
-	"unicode"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -17,17 +16,25 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
-// groups are the characters that stand for each other, the usual one first. Apart from
-// the spaces and quotes, each is one code that different tables map differently.
-var groups = []string{" \u00a0\u202f\u2007", "'‘’", `"“”`, "～〜∼", "－−", "∥‖", "―—", "￠¢", "￡£", "￢¬", "￤¦", "￥¥", "￣‾", "·・‧"}
-
-// groupOf returns the characters that look like r, or "".
-func groupOf(r rune) string {
-	if i := slices.IndexFunc(groups, func(group string) bool { return strings.ContainsRune(group, r) }); i >= 0 {
-		return groups[i]
-	}
-	return ""
+// groups are the characters that stand for each other, the usual one first.
+var groups = []string{
+	" \u00a0\u202f\u2007", "'‘’", `"“”`,
+	// One code, which different tables map differently.
+	"～〜∼", "－−", "∥‖", "―—", "￠¢", "￡£", "￢¬", "￤¦", "￥¥", "￣‾", "·・‧",
+	// What the Windows pages have in place of Romanian and Persian letters.
+	"şș", "ŞȘ", "ţț", "ŢȚ", "\u064a\u06cc", "\u0643\u06a9",
 }
+
+// groupOf gives the characters that look like one.
+var groupOf = sync.OnceValue(func() map[rune]string {
+	of := map[rune]string{}
+	for _, group := range groups {
+		for _, r := range group {
+			of[r] = group
+		}
+	}
+	return of
+})
 
 // Characters yields each character of text together with the marks that combine with it.
 func Characters(text string) iter.Seq[string] {
@@ -50,14 +57,14 @@ func usualForm(character string) string {
 	if len(character) == 1 {
 		return character
 	}
+	character = norm.NFC.String(character)
 	r, size := utf8.DecodeRuneInString(character)
-	if size == len(character) && !unicode.IsLetter(r) {
-		if group := groupOf(r); group != "" {
-			_, size = utf8.DecodeRuneInString(group)
-			return group[:size]
-		}
+	group := groupOf()[r]
+	if group == "" {
+		return character
 	}
-	return norm.NFC.String(character)
+	usual, _ := utf8.DecodeRuneInString(group)
+	return string(usual) + character[size:]
 }
 
 // Folded is a text in which look-alikes are equal.

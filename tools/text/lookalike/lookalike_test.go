@@ -15,6 +15,8 @@ func TestFoldFindsTheOriginal(t *testing.T) {
 		{"cafe\u0301 か\u3099 end", "é が e", "e\u0301 か\u3099 e"},
 		{"Vi\u00ea\u0323t", "Việt", "Vi\u00ea\u0323t"},
 		{"\u1112\u1161\u11ab글", "한글", "\u1112\u1161\u11ab글"},
+		{"Maşina Ţării", "Mașina Ț", "Maşina Ţ"},
+		{"\u064a\u0643", "\u06cc\u06a9", "\u064a\u0643"},
 		{"한글", "\u1112\u1161\u11ab", "한"},
 	} {
 		folded, wanted := Fold(c.text), Fold(c.wanted).Text
@@ -32,6 +34,8 @@ func TestWiden(t *testing.T) {
 	for _, c := range []struct{ source, matches, not string }{
 		{"功能", `功能|功\能|\u529f\u80fd|\u529F\u80FD`, `功 能|功\\能`},
 		{`\x{529f}能+!`, `功\能能!|\u529f\u80fd\u80fd!`, `功!`},
+		{"Mașina", "Maşina|Mașina", "Masina"},
+		{"\u06cc\u06a9", "\u064a\u0643|\u064a\u06a9", "\u0649\u0643"},
 		{"1〜2", "1～2|1〜2", "1~2"},
 		{"a b", "a b|a\u00a0b", "a\tb"},
 		{"a\u00a0b", "a b|a\u00a0b", "ab"},

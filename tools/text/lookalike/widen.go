@@ -79,7 +79,7 @@ func spellings(text string) (pattern string, others []string) {
 		candidates := []string{norm.NFC.String(character), norm.NFD.String(character), toneMarked(character)}
 		// Quotes look different on screen, and code is full of the straight ones.
 		if character == string(r) && !unicode.Is(unicode.Quotation_Mark, r) {
-			candidates = append(candidates, strings.Split(groupOf(r), "")...)
+			candidates = append(candidates, strings.Split(groupOf()[r], "")...)
 		}
 		forms := []string{visible(character)}
 		for _, form := range candidates {

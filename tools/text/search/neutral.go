@@ -18,11 +18,6 @@ func isBadByte(r rune) bool { return r&^0xFF == badByte }
 
 func neutralBadByte(b byte) []byte { return []byte{0xED, 0xB0 | b>>6, 0x80 | b&0x3F} }
 
-// The four codes that decode to two code points all start with 0x88.
-func mayHoldComposites(data []byte, c *codec.Codec) bool {
-	return c.Name() == "big5-hkscs" && bytes.IndexByte(data, 0x88) >= 0
-}
-
 // appendNeutral appends the neutral form of data, and reports whether it has bad bytes.
 func appendNeutral(out, data []byte, c *codec.Codec) (_ []byte, damaged bool) {
 	out = slices.Grow(out, len(data))

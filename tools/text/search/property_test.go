@@ -32,6 +32,8 @@ var families = []struct{ label, codes, bad string }{
 	{"euc-kr", "\x81\x41 \x81\x61 \xb0\xa1 \xa1\xb0", "\xb0 \xff"},
 	{"windows-1251", "\xe0 \xc0 \xff \xdf \xb8 \xa8 \xa0 \xab", ""},
 	{"windows-1253", "\xd3 \xf2 \xf3 \xb5 \xec \xcc", "\xaa"},
+	// Letters with tone marks, and the same letter as one byte.
+	{"windows-1258", "\xe2\xcc \xe2 a\xec \xe1 e\xf2 \xc2\xcc", ""},
 	{"cp437", "\x82 \x90 \xdb \xff", ""},
 	{"ascii", "\x1a", "\xe4 \x80"},
 	{"utf-8", "é É 中 文 \u212a \u017f \u0301 ٣ \u2028 😀 \ufffd", "\xe4\xb8 \xed\xb3\xa4 \x80"},

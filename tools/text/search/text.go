@@ -29,7 +29,7 @@ type Buffer struct{ neutral []byte }
 // Text is [NewText], with a result that is valid until the next call.
 func (b *Buffer) Text(data []byte, c *codec.Codec) Text {
 	t := Text{data: data, codec: c}
-	if !c.ASCIICompatible() || mayHoldComposites(data, c) || c.FirstInvalid(data) >= 0 {
+	if !c.ASCIICompatible() || c.MayCompose(data) || c.FirstInvalid(data) >= 0 {
 		b.neutral, t.damaged = appendNeutral(b.neutral[:0], data, c)
 		t.data, t.codec = b.neutral, nil
 	}

@@ -13,7 +13,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
-	"golang.org/x/text/unicode/norm"
 )
 
 // readComments returns a locale's distinct lines (8 to 70 bytes in c) and words, shuffled. Each has
@@ -30,7 +29,7 @@ func readComments(root, locale string, c *codec.Codec) (lines, words []string, e
 			return nil, nil, err
 		}
 		for _, line := range translations(data) {
-			line = spell(c, strings.Join(strings.Fields(line), " "))
+			line = strings.Join(strings.Fields(line), " ")
 			if raw, err := c.Encode(line); err == nil && len(raw) >= 8 && len(raw) <= 70 && hasLocalLetter(line) {
 				lineSet[line] = true
 				addWords(wordSet, line)
@@ -56,23 +55,6 @@ func translations(mo []byte) (lines []string) {
 		}
 	}
 	return lines
-}
-
-// spell splits off the tone marks that Windows-1258 holds only as combining characters.
-func spell(c *codec.Codec, line string) string {
-	if c.Name() != "windows-1258" {
-		return line
-	}
-	var out strings.Builder
-	for _, r := range line {
-		parts := norm.NFD.String(string(r))
-		if at := strings.IndexAny(parts, "\u0300\u0301\u0303\u0309\u0323"); at >= 0 && len(c.Forms(r)) == 0 {
-			out.WriteString(norm.NFC.String(parts[:at]+parts[at+2:]) + parts[at:at+2])
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
 }
 
 func hasLocalLetter(text string) bool {

@@ -24,7 +24,7 @@ const pairs = `zh_CN:gbk zh_TW:big5 ja:shift_jis ja:euc-jp ko:euc-kr th:windows-
 
 // rarePairs are totalled apart: these encodings are rare, and the sniffer ranks them lower for that.
 const rarePairs = `ja:eucjp-ms ja:iso-2022-jp ar:cp720 el:cp737 el:cp869 lt:cp775 tr:cp857 is:cp861
-	fr:cp037 fr:cp500 de:cp273 de:cp1047`
+	fr:cp037 fr:cp500 de:cp273 de:cp1047 da:cp277 sv:cp278 it:cp280 es:cp284 fr:cp297 is:cp871`
 
 var (
 	count  = flag.Int("n", 300, "files for each language and encoding")
