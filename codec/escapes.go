@@ -99,7 +99,8 @@ func escapedCharacter(text string, readUnit func(string) (rune, int)) (r rune, s
 	r, size = readUnit(text)
 	if utf16.IsSurrogate(r) {
 		low, more := readUnit(text[size:])
-		if r = utf16.DecodeRune(r, low); r == utf8.RuneError {
+		r = utf16.DecodeRune(r, low)
+		if r == utf8.RuneError {
 			return 0, 0
 		}
 		size += more

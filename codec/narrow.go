@@ -83,7 +83,8 @@ func (n *narrower) takeAroundMoved(block Change, removed map[string]Span) {
 			old.End = block.End
 		}
 		n.take(Change{old, stretch})
-		if old.Start = old.End; i < len(returned) {
+		old.Start = old.End
+		if i < len(returned) {
 			n.moved[len(n.narrowed)] = removed[returned[i]]
 			n.narrowed = append(n.narrowed, Change{old, returned[i]})
 		}

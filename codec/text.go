@@ -193,7 +193,8 @@ func (t *Text) Position(offset int) (line, column int) {
 	line, column = t.LineAt(offset), 1
 	for at := t.lineStart(line); at < offset; column++ {
 		size, _ := t.step(at)
-		if at += size; at > offset {
+		at += size
+		if at > offset {
 			break
 		}
 	}
@@ -214,7 +215,8 @@ func (t *Text) Clip(s Span, limit int) Span {
 	end := s.Start
 	for end < s.End {
 		size, shown := t.step(end)
-		if limit -= shown; limit < 0 {
+		limit -= shown
+		if limit < 0 {
 			break
 		}
 		end += size

@@ -56,7 +56,8 @@ func (t *Text) Find(wanted string) iter.Seq[Span] {
 		search := func() bool {
 			done := 0
 			for i := bytes.Index(window, needle); i >= 0; i = bytes.Index(window[done:], needle) {
-				if done += i + len(needle); !yield(Span{start + done - len(needle), start + done}) {
+				done += i + len(needle)
+				if !yield(Span{start + done - len(needle), start + done}) {
 					return false
 				}
 			}
@@ -68,7 +69,8 @@ func (t *Text) Find(wanted string) iter.Seq[Span] {
 			return
 		}
 		for piece := range t.pieces() {
-			if window = append(window, piece...); len(window) >= windowBytes+2*len(needle) && !search() {
+			window = append(window, piece...)
+			if len(window) >= windowBytes+2*len(needle) && !search() {
 				return
 			}
 		}
@@ -96,7 +98,8 @@ func (t *Text) pieces() iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		r, marks := t.readerAt(landmark{t.start, 0}), t.newLandmarks()
 		for r.at.inBytes < len(t.data) {
-			if marks = append(marks, r.at); !yield(r.next(len(t.data))) {
+			marks = append(marks, r.at)
+			if !yield(r.next(len(t.data))) {
 				return
 			}
 		}

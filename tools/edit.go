@@ -49,7 +49,8 @@ func (w *Workspace) Edit(ctx context.Context, args EditArgs) (Result, error) {
 func (a EditArgs) steps() ([]EditStep, error) {
 	switch hasOwn := a.EditStep != (EditStep{}); {
 	case len(a.Edits) > 0 && hasOwn:
-		return nil, errors.New("edits cannot be combined with an edit outside it. Move old_string, new_string and their options into the list.")
+		return nil, errors.New("edits cannot be combined with an edit outside it. " +
+			"Move old_string, new_string and their options into the list.")
 	case len(a.Edits) > 0:
 		return a.Edits, nil
 	case a.Edits != nil && !hasOwn:

@@ -46,7 +46,8 @@ func (w *Workspace) write(ctx context.Context, args WriteArgs) (headline string,
 	} else if !file.Exists && !*args.Create {
 		err = w.files.Missing(file.Target, "Check the path, or leave out create to make the file.")
 	}
-	if err = cmp.Or(err, edit.RequireFullyRead(file, read)); err != nil {
+	err = cmp.Or(err, edit.RequireFullyRead(file, read))
+	if err != nil {
 		return "", nil, err
 	}
 	text, err := edit.Rewrite(file, file.Text(), content)

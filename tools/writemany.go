@@ -31,7 +31,8 @@ func (w *Workspace) WriteMany(ctx context.Context, args WriteManyArgs) (Result, 
 			break
 		}
 		headline, warnings, err := batch.write(ctx, file)
-		if tried++; err != nil {
+		tried++
+		if err != nil {
 			headline = fmt.Sprintf("Refused %s: %v", report.Clip(file.FilePath, 300), err)
 		} else {
 			written++
@@ -42,7 +43,8 @@ func (w *Workspace) WriteMany(ctx context.Context, args WriteManyArgs) (Result, 
 			needed.WriteString(one)
 		}
 	}
-	body, summary := all.String(), fmt.Sprintf("%d of %s written, %d refused", written, report.Counted(len(args.Files), "file"), tried-written)
+	body := all.String()
+	summary := fmt.Sprintf("%d of %s written, %d refused", written, report.Counted(len(args.Files), "file"), tried-written)
 	if len(body) > w.resultBytes-report.ClosingNoteBytes {
 		body, summary = needed.String(), summary+"; only refusals and warnings are listed"
 	}

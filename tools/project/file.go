@@ -85,7 +85,8 @@ func (t Target) Unsearchable(head []byte) bool {
 // NeverText reports whether a file that starts with head is text under no rule. One NUL is not
 // enough for that, as it may be UTF-16 or UTF-32 without a BOM; those have no long runs of NUL.
 func (t Target) NeverText(head []byte) bool {
-	return media.Detect("", head) != media.None || !t.Rule.Exact && bytes.Contains(bytes.TrimRight(head, "\x00"), make([]byte, 8)) && t.holdsNUL(head)
+	return media.Detect("", head) != media.None ||
+		!t.Rule.Exact && bytes.Contains(bytes.TrimRight(head, "\x00"), make([]byte, 8)) && t.holdsNUL(head)
 }
 
 // Text returns the file decoded, with any bad bytes as markers, or nil if it is of another kind.
@@ -99,7 +100,8 @@ func (f *File) Text() *codec.Text {
 		data = format.Codec.BOM()
 	}
 	var err error
-	if f.text, err = codec.Open(data, format); err != nil {
+	f.text, err = codec.Open(data, format)
+	if err != nil {
 		format.KeepInvalid = true
 		f.text, _ = codec.Open(data, format) // which then cannot fail
 	}

@@ -72,5 +72,6 @@ func KeptOptions(rule rules.Decision, c *codec.Codec) (options []string) {
 // AddRuleAdvice says how to give one file an exact rule, with these options and those that it has now.
 func AddRuleAdvice(rule rules.Decision, c *codec.Codec, options ...string) string {
 	options = slices.Compact(append(options, KeptOptions(rule, c)...))
-	return fmt.Sprintf("add the line `%s` to %s (SetRule with its file_path does that)", rules.ExactLine(rule.Path, c.Name(), options...), rules.FileName)
+	return fmt.Sprintf("add the line `%s` to %s (SetRule with its file_path does that)",
+		rules.ExactLine(rule.Path, c.Name(), options...), rules.FileName)
 }

@@ -35,19 +35,24 @@ func (s *Store) Revise(f *File, text *codec.Text, how Revision) (*File, error) {
 	}
 	if f.IsRulesFile() {
 		if _, err := rules.Parse(f.Real, data); err != nil {
-			return nil, fmt.Errorf("%w\n%s was not saved, because it would not be valid. Correct every faulty line in one call.", err, f.Name)
+			return nil, fmt.Errorf("%w\n%s was not saved, because it would not be valid. Correct every faulty line in one call.",
+				err, f.Name)
 		}
 	}
 	after := &File{Target: f.Target, Exists: true, Data: data, Format: f.FormatOf(data), snapshot: f.snapshot, text: text}
 	if after.Format.Codec != text.Format().Codec || after.Format.BOM != text.Format().BOM {
 		var err error
-		if after.text, err = codec.Open(data, after.Format); err != nil || after.text.View() != text.View() {
-			return nil, fmt.Errorf("%s was not changed: whether it starts with a BOM would change how it is read, to %s instead of the text given (%s). Leave the start of the file and its BOM as they are, or first change its rule with SetRule.",
+		after.text, err = codec.Open(data, after.Format)
+		if err != nil || after.text.View() != text.View() {
+			return nil, fmt.Errorf("%s was not changed: "+
+				"whether it starts with a BOM would change how it is read, to %s instead of the text given (%s). "+
+				"Leave the start of the file and its BOM as they are, or first change its rule with SetRule.",
 				f.Name, after.Format.Codec.Name(), f.Rule)
 		}
 	}
 	if f.holdsNUL(data) {
-		return nil, fmt.Errorf("%s was not changed: with text after a NUL it would count as binary and could not be read again. Leave the NUL out, keep new text before any NUL padding, or %s.",
+		return nil, fmt.Errorf("%s was not changed: with text after a NUL it would count as binary and could not be read again. "+
+			"Leave the NUL out, keep new text before any NUL padding, or %s.",
 			f.Name, AddRuleAdvice(f.Rule, after.Format.Codec))
 	}
 	if !f.LikeUTF8() {
@@ -79,9 +84,12 @@ func (f *File) CheckAddition(oldText, newText string) error {
 		available[r]++
 	}
 	for _, r := range newText {
-		if available[r]--; (r >= utf8.RuneSelf || differOnASCII) && available[r] < 0 {
-			return fmt.Errorf("%s is opened as %s (%s), but %s, so adding %q could mix two encodings. If it is %s, %s and Read it again. If not, %s.",
-				f.Name, f.Rule.Codec.Name(), f.Rule, fmt.Sprintf(evidence, name), string(r), name, AddRuleAdvice(f.Rule, likely), AddRuleAdvice(f.Rule, f.Rule.Codec))
+		available[r]--
+		if (r >= utf8.RuneSelf || differOnASCII) && available[r] < 0 {
+			return fmt.Errorf("%s is opened as %s (%s), but %s, so adding %q could mix two encodings. "+
+				"If it is %s, %s and Read it again. If not, %s.",
+				f.Name, f.Rule.Codec.Name(), f.Rule, fmt.Sprintf(evidence, name), string(r), name,
+				AddRuleAdvice(f.Rule, likely), AddRuleAdvice(f.Rule, f.Rule.Codec))
 		}
 	}
 	return nil

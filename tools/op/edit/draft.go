@@ -34,7 +34,10 @@ type Draft struct {
 // NewDraft starts from a text file, which may be missing, and from what the caller has read of it.
 func NewDraft(store *project.Store, file *project.File, read *ledger.Entry) *Draft {
 	coverage, state := read.Coverage(file.Version())
-	return &Draft{store: store, file: file, read: read, state: state, text: file.Text(), coverage: coverage, validForRanges: coverage.Numbered}
+	return &Draft{
+		store: store, file: file, read: read, state: state,
+		text: file.Text(), coverage: coverage, validForRanges: coverage.Numbered,
+	}
 }
 
 // Text returns the text as the steps so far have left it.
@@ -82,7 +85,8 @@ func (d *Draft) apply(step Step) error {
 	}
 	var changes []codec.Change
 	if hasOld {
-		if changes, err = d.replaceMatches(scope, step); err != nil {
+		changes, err = d.replaceMatches(scope, step)
+		if err != nil {
 			return err
 		}
 	} else {
@@ -103,7 +107,8 @@ func (d *Draft) apply(step Step) error {
 // fill gives a missing or empty file its first text.
 func (d *Draft) fill(step Step) (err error) {
 	if d.text.Lines() > 0 {
-		return fmt.Errorf("old_string is empty, which only creates a file or fills an empty one, and %s has content. Give the text to replace, or use Write.", d.file.Name)
+		return fmt.Errorf("old_string is empty, which only creates a file or fills an empty one, and %s has content. "+
+			"Give the text to replace, or use Write.", d.file.Name)
 	}
 	if d.file.Exists && *step.NewString == "" {
 		return errors.New("old_string and new_string are identical, so there is nothing to change. Put the file's text in new_string.")
@@ -111,7 +116,8 @@ func (d *Draft) fill(step Step) (err error) {
 	if err := RequireNotDeleted(d.file, d.read); err != nil {
 		return err
 	}
-	if d.text, err = Rewrite(d.file, d.text, Content{Text: *step.NewString}); err != nil {
+	d.text, err = Rewrite(d.file, d.text, Content{Text: *step.NewString})
+	if err != nil {
 		return err
 	}
 	d.coverage = ledger.Complete(d.text)
@@ -129,7 +135,8 @@ func (d *Draft) scope(step Step) (codec.Span, error) {
 		return wholeText, nil
 	}
 	if step.EndLine > d.text.Lines() {
-		return codec.Span{}, fmt.Errorf("%s%s has %s, so end_line=%d is past its end. Read its last lines with tail, and give a range within the file.",
+		return codec.Span{}, fmt.Errorf("%s%s has %s, so end_line=%d is past its end. "+
+			"Read its last lines with tail, and give a range within the file.",
 			staleness(d.file, d.state), d.file.Name, report.Counted(d.text.Lines(), "line"), step.EndLine)
 	}
 	return d.text.ViewSpan(d.text.LineSpan(step.StartLine, step.EndLine)), nil

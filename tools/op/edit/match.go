@@ -24,7 +24,8 @@ func (d *Draft) replaceMatches(scope codec.Span, step Step) ([]codec.Change, err
 		oldText, newText = withoutCRLF(oldText), withoutCRLF(newText)
 	}
 	if oldText == newText {
-		return nil, fmt.Errorf("old_string and new_string are identical but for their line endings, which Edit keeps. To change those of %s, use Write with line_ending.", d.file.Name)
+		return nil, fmt.Errorf("old_string and new_string are identical but for their line endings, which Edit keeps. "+
+			"To change those of %s, use Write with line_ending.", d.file.Name)
 	}
 	onlyOne := !step.ReplaceAll && step.MaxReplacements == 0
 	keep := cmp.Or(step.MaxReplacements, math.MaxInt)
@@ -82,7 +83,8 @@ func occurrences(text, wanted string, overlap bool) iter.Seq[codec.Span] {
 			if i < 0 || !yield(codec.Span{Start: from + i, End: from + i + len(wanted)}) {
 				return
 			}
-			if from += i + len(wanted); overlap {
+			from += i + len(wanted)
+			if overlap {
 				from -= len(wanted) - 1
 			}
 		}
@@ -109,7 +111,8 @@ func (d *Draft) collect(found iter.Seq[codec.Span], scope codec.Span, keep int) 
 		if _, whole := cursor.ByteSpan(match); !whole {
 			continue
 		}
-		if total++; total <= keep {
+		total++
+		if total <= keep {
 			matches = append(matches, match)
 		}
 	}
@@ -122,10 +125,12 @@ func (d *Draft) ambiguous(first []codec.Span, total int) error {
 		span, _ := d.text.Cursor().ByteSpan(match)
 		lines = append(lines, strconv.Itoa(d.text.LineAt(span.Start)))
 	}
-	if lines = slices.Compact(lines); total > len(first) {
+	lines = slices.Compact(lines)
+	if total > len(first) {
 		lines = append(lines, "…")
 	}
-	return fmt.Errorf("%sold_string has %d matches in %s (line %s). Add the text around the one you mean, or set replace_all or max_replacements.",
+	return fmt.Errorf("%sold_string has %d matches in %s (line %s). "+
+		"Add the text around the one you mean, or set replace_all or max_replacements.",
 		staleness(d.file, d.state), total, d.file.Name, strings.Join(lines, ", "))
 }
 

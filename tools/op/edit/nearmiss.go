@@ -18,7 +18,8 @@ func nearMiss(view, oldText, newText string) string {
 		return "It holds the line numbers that Read puts before each line. Leave out each number and its tab."
 	}
 	if strings.Contains(view, oldText) {
-		return "It occurs only outside the lines given, or as part of a character or of a marker like ⟦E4⟧. Correct the range, or give the character or marker whole."
+		return "It occurs only outside the lines given, or as part of a character or of a marker like ⟦E4⟧. " +
+			"Correct the range, or give the character or marker whole."
 	}
 	if unended, ok := strings.CutSuffix(oldText, "\n"); ok && unended != "" && strings.HasSuffix(view, unended) {
 		return "It ends in a line break, but the file's last line has none. Leave that line break out."
@@ -36,7 +37,8 @@ func nearMiss(view, oldText, newText string) string {
 	if invisible {
 		lines := strings.Join(have[first:min(first+len(want), len(have))], "\n")
 		lines, _ = nearDifference(lines, strings.Trim(oldText, "\n"))
-		reread = fmt.Sprintf("Only tabs, spaces or invisible characters differ. Spelled out, the file has: %s\n%s", spellOut(report.Clip(lines, 5*shownBytes)), reread)
+		reread = fmt.Sprintf("Only tabs, spaces or invisible characters differ. Spelled out, the file has: %s\n%s",
+			spellOut(report.Clip(lines, 5*shownBytes)), reread)
 	}
 	if at := strings.Index(view, newText); at >= 0 && len(newText) > len(oldText)/2 && strings.Count(view[:at], "\n") == first {
 		reread += " new_string is already there: the edit may have been made before."
@@ -45,7 +47,8 @@ func nearMiss(view, oldText, newText string) string {
 		if first+i < len(have) && !lineFits(have[first+i], line, i == 0, i == len(want)-1) {
 			inFile, given := nearDifference(have[first+i], line)
 			return fmt.Sprintf("The nearest text is at line %d%s.\nFile, line %d: %s\nold_string: %s\n%s",
-				first+1, differenceOf(have[first+i], line), first+i+1, report.Clip(inFile, shownBytes), report.Clip(given, shownBytes), reread)
+				first+1, differenceOf(have[first+i], line), first+i+1,
+				report.Clip(inFile, shownBytes), report.Clip(given, shownBytes), reread)
 		}
 	}
 	return fmt.Sprintf("The nearest text is at line %d: %s\n%s", first+1, report.Clip(have[first], shownBytes), reread)
@@ -98,7 +101,8 @@ func differenceOf(have, want string) string {
 // line of want picks the candidates, and all its lines choose among them.
 func ClosestPlace(have, want []string) (first int, ok bool) {
 	const leastLikeness, mostCandidates = 0.5, 200
-	anchor := slices.Index(want, slices.MaxFunc(want, func(a, b string) int { return len(strings.TrimSpace(a)) - len(strings.TrimSpace(b)) }))
+	byLength := func(a, b string) int { return len(strings.TrimSpace(a)) - len(strings.TrimSpace(b)) }
+	anchor := slices.Index(want, slices.MaxFunc(want, byLength))
 	type candidate struct {
 		first int
 		score float64
@@ -132,7 +136,8 @@ func likenessTo(want string) func(line string) float64 {
 		var pair uint16
 		for i := range len(text) {
 			if text[i] > ' ' {
-				if pair = pair<<8 | uint16(text[i]|0x20); pair > 0xFF {
+				pair = pair<<8 | uint16(text[i]|0x20)
+				if pair > 0xFF {
 					visit(pair)
 				}
 			}

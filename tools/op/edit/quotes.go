@@ -76,5 +76,6 @@ func opensQuote(before []rune, kind quoteKind) bool {
 		return true
 	}
 	previous := before[len(before)-1]
-	return unicode.In(previous, unicode.White_Space, unicode.Ps, unicode.Pi, unicode.Pd, unicode.Han) || strings.ContainsRune("=:：，", previous)
+	return unicode.In(previous, unicode.White_Space, unicode.Ps, unicode.Pi, unicode.Pd, unicode.Han) ||
+		strings.ContainsRune("=:：，", previous)
 }

@@ -22,7 +22,8 @@ func (d *Draft) Report(after *project.File, dryRun bool, more []string, budget i
 		notes = append(notes, "Dry run: nothing was written.")
 	}
 	const cutNoteBytes = 180
-	diff, cutAt, shortened := report.Diff(d.file.Name, d.file.Text(), after.Text(), min(budget-report.NotesSize(notes)-cutNoteBytes, mostDiffBytes))
+	room := min(budget-report.NotesSize(notes)-cutNoteBytes, mostDiffBytes)
+	diff, cutAt, shortened := report.Diff(d.file.Name, d.file.Text(), after.Text(), room)
 	if shortened {
 		notes = append(notes, "The diff shortens long lines, at each …")
 	}
@@ -30,7 +31,8 @@ func (d *Draft) Report(after *project.File, dryRun bool, more []string, budget i
 	case cutAt > 0 && dryRun:
 		notes = append(notes, fmt.Sprintf("The diff is cut at line %d. To see the rest, try fewer changes at a time.", cutAt))
 	case cutAt > 0:
-		notes = append(notes, fmt.Sprintf("The diff is cut, but every change was made. To see the rest, Read with offset=%d and a limit.", cutAt))
+		notes = append(notes, fmt.Sprintf("The diff is cut, but every change was made. To see the rest, Read with offset=%d and a limit.",
+			cutAt))
 	case diff == "" && d.file.Exists:
 		notes = append(notes, "The text is the same as before.")
 	}

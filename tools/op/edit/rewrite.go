@@ -34,7 +34,8 @@ func Rewrite(file *project.File, text *codec.Text, args Content) (*codec.Text, e
 	} else if strings.EqualFold(args.LineEnding, "keep") {
 		style.KeepEndings = true
 	} else if args.LineEnding != "" {
-		return nil, fmt.Errorf("line_ending %q is not valid. Use keep, crlf, lf or cr; EBCDIC also has nl.", report.Clip(args.LineEnding, 40))
+		return nil, fmt.Errorf("line_ending %q is not valid. Use keep, crlf, lf or cr; EBCDIC also has nl.",
+			report.Clip(args.LineEnding, 40))
 	}
 	// Content that starts with U+FEFF asks for a BOM, not for a second one.
 	const bom = "\uFEFF"
@@ -45,7 +46,8 @@ func Rewrite(file *project.File, text *codec.Text, args Content) (*codec.Text, e
 		style.BOM = *args.BOM
 	}
 	if style.BOM && format.Codec.Legacy() {
-		return nil, fmt.Errorf("%s is %s, which has no BOM (%s). Leave out bom, or first give the file a Unicode rule with SetRule.", file.Name, format.Codec.Name(), file.Rule)
+		return nil, fmt.Errorf("%s is %s, which has no BOM (%s). Leave out bom, or first give the file a Unicode rule with SetRule.",
+			file.Name, format.Codec.Name(), file.Rule)
 	}
 	if err := file.CheckAddition(text.View(), content); err != nil {
 		return nil, err

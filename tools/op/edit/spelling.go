@@ -21,7 +21,8 @@ func inFileSpelling(found, oldText, newText string) string {
 	}
 	respelt := map[string]string{}
 	for i, word := range oldWords {
-		if r, _ := utf8.DecodeRuneInString(word); !unicode.In(r, unicode.White_Space, unicode.Quotation_Mark) && word != inFile[i] && !strings.Contains(found, word) {
+		r, _ := utf8.DecodeRuneInString(word)
+		if !unicode.In(r, unicode.White_Space, unicode.Quotation_Mark) && word != inFile[i] && !strings.Contains(found, word) {
 			respelt[word] = inFile[i]
 		}
 	}
@@ -47,7 +48,8 @@ func lookAlikeNote(found, oldText string) string {
 	inFile := splitWords(found)
 	for i, word := range splitWords(oldText) {
 		if r, _ := utf8.DecodeRuneInString(word); i < len(inFile) && inFile[i] != word && !unicode.Is(unicode.Quotation_Mark, r) {
-			return fmt.Sprintf("old_string matched with look-alike characters taken as equal: the file has %+q for your %+q, and its own spelling was kept.", inFile[i], word)
+			return fmt.Sprintf("old_string matched with look-alike characters taken as equal: "+
+				"the file has %+q for your %+q, and its own spelling was kept.", inFile[i], word)
 		}
 	}
 	return "old_string matched with straight and curly quotes taken as equal; the file's style was kept."

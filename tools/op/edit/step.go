@@ -31,7 +31,8 @@ func (s Step) check() error {
 	case s.OldString == nil && !s.hasRange():
 		return errors.New("old_string is missing. Give the text to replace, or start_line and end_line.")
 	case s.hasRange() && (s.StartLine < 1 || s.EndLine < s.StartLine):
-		return fmt.Errorf("start_line=%d and end_line=%d are not a range. Give both, counting from 1, with end_line at least start_line.", s.StartLine, s.EndLine)
+		return fmt.Errorf("start_line=%d and end_line=%d are not a range. Give both, counting from 1, with end_line at least start_line.",
+			s.StartLine, s.EndLine)
 	case s.MaxReplacements < 0:
 		return errors.New("max_replacements cannot be negative. Give 1 or more, or leave it out.")
 	case s.OldString != nil && *s.OldString == *s.NewString && *s.OldString != "":

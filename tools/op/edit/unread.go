@@ -57,7 +57,8 @@ func RequireNotDeleted(file *project.File, read *ledger.Entry) error {
 		return nil
 	}
 	read.Forget()
-	return fmt.Errorf("%s was deleted or moved since it was read, so it was not written. If it should exist again, repeat this call.", file.Name)
+	return fmt.Errorf("%s was deleted or moved since it was read, so it was not written. If it should exist again, repeat this call.",
+		file.Name)
 }
 
 // staleness says why an earlier Read no longer counts, or is empty.

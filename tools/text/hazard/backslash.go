@@ -220,7 +220,8 @@ func continuedMakeLines(s *source) (found []finding) {
 		}
 		character := s.characterEndingAt(last)
 		found = append(found, finding{offset: last, cause: character, problem: fmt.Sprintf(
-			"it ends in %s, whose last byte in %s is a backslash to make, which then joins the next line to it. Put a space or a period after it.",
+			"it ends in %s, whose last byte in %s is a backslash to make, which then joins the next line to it. "+
+				"Put a space or a period after it.",
 			character, s.Codec.Name())})
 	}
 	return found

@@ -84,7 +84,8 @@ func (l fixedForm) longLines(s *source) []finding {
 			continue
 		}
 		found = append(found, finding{offset: line.offset, problem: fmt.Sprintf(
-			"it is %d bytes long in %s, and a fixed-form %s compiler drops what follows column %d. Shorten the line, or continue it on the next.",
+			"it is %d bytes long in %s, and a fixed-form %s compiler drops what follows column %d. "+
+				"Shorten the line, or continue it on the next.",
 			len(line.cards), s.Codec.Name(), l.name, lastColumn)})
 	}
 	if found == nil || s.buildHas(l.widerLimit()) {

@@ -30,7 +30,8 @@ var cSyntax = &syntax{
 	forms: []form{
 		slashComment, blockComment,
 		{starts: "#", role: inert, length: after(onlyIndent, disabledCode)},
-		{starts: "#", role: inert, length: matching(`#[ \t]*(?:include[ \t]*"[^"\n]*"|(?:error|warning|pragma[ \t]+(?:mark|region))\b[^\n]*)`)},
+		{starts: "#", role: inert, length: matching(`#[ \t]*include[ \t]*"[^"\n]*"`)},
+		{starts: "#", role: inert, length: matching(`#[ \t]*(?:error|warning|pragma[ \t]+(?:mark|region))\b[^\n]*`)},
 		{starts: "R", role: inert, length: rawString},
 		{starts: "'", role: inert, length: after(`\b\d[\w'.]*`, matching(`'`))}, // 1'000
 		shortStrings,

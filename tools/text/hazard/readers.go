@@ -71,7 +71,8 @@ func rawTextInProperties(s *source) []finding {
 		if codec.IsASCII(text[offset:offset+len(line)]) || asLatin1(line) == s.decode(line) {
 			continue
 		}
-		return []finding{{offset: offset, problem: fmt.Sprintf(`this file spells its text as \uXXXX, and Java's Properties.load misreads raw %s. %s`,
+		return []finding{{offset: offset, problem: fmt.Sprintf(
+			`this file spells its text as \uXXXX, and Java's Properties.load misreads raw %s. %s`,
 			s.Codec.Name(), s.escapesAdvice(codec.JavaEscapes))}}
 	}
 	return nil
@@ -122,17 +123,16 @@ const BrokenInTransit = "U+FFFD stands where a character was lost, as happens to
 	"Send the text again with the characters that were meant."
 
 func replacementCharacters(s *source) (found []finding) {
-	stored, err := s.Codec.Encode(string(utf8.RuneError))
-	if s.shown != s.text {
-		stored, err = nil, nil // it may be an escape
-	}
-	if err != nil || !bytes.Contains(s.stored(), stored) {
+	const lost = string(utf8.RuneError)
+	stored, err := s.Codec.Encode(lost)
+	isRaw := err == nil && bytes.Contains(s.stored(), stored)
+	if !isRaw && (s.Escapes == "" || !strings.Contains(s.shown.View(), lost)) {
 		return nil
 	}
 	number := 0
 	for offset := range s.lines() {
 		number++
-		for range strings.Count(s.shown.Decode(s.shown.LineSpan(number, number)), string(utf8.RuneError)) {
+		for range strings.Count(s.shown.Decode(s.shown.LineSpan(number, number)), lost) {
 			found = append(found, finding{offset: offset, problem: BrokenInTransit})
 		}
 	}

@@ -50,9 +50,10 @@ func (s *source) bytes() []byte {
 	if s.cached != nil {
 		return s.cached
 	}
+	s.cached = s.stored()
 	if !s.Codec.ASCIICompatible() {
 		s.cached = []byte(s.text.View())
-	} else if s.cached = s.stored(); bytes.IndexByte(s.cached, '\n') < 0 && bytes.IndexByte(s.cached, '\r') >= 0 {
+	} else if bytes.IndexByte(s.cached, '\n') < 0 && bytes.IndexByte(s.cached, '\r') >= 0 {
 		s.cached = bytes.ReplaceAll(s.cached, []byte("\r"), []byte("\n"))
 	}
 	return s.cached

@@ -62,7 +62,8 @@ func (y *syntax) regions(text []byte) iter.Seq[region] {
 		for at < len(text) {
 			length := 0
 			for _, f := range starting[text[at]] {
-				if length = f.length(text, at); length == 0 {
+				length = f.length(text, at)
+				if length == 0 {
 					continue
 				}
 				if !yield(region{f, at, at + length}) {
