@@ -136,7 +136,7 @@ func (r *Run) revise(ctx context.Context, s *section, file *project.File) (*proj
 	if err := file.CheckText(); err != nil {
 		return nil, err
 	}
-	if !file.Exists && s.fromGit && file.Rule.EOL != "" && r.showsEndings() {
+	if len(file.Data) == 0 && s.fromGit && file.Rule.EOL != "" && r.showsEndings() {
 		t := file.Target
 		t.Rule.EOL = ""
 		file = file.At(t)
