@@ -105,6 +105,9 @@ func Parse(data string) (*Patch, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !strings.Contains(data, "\n") {
+		data = strings.ReplaceAll(data, "\r", "\n")
+	}
 	r := &reader{lines: strings.Split(strings.TrimSuffix(data, "\n"), "\n")}
 	for ; !r.done(); r.next++ {
 		switch {
