@@ -69,7 +69,9 @@ func (s Server) addHookTool(server *mcp.Server) {
 		if question != nil {
 			return question, nil
 		}
-		answer, err := s.Client.Hook(tools.WithClientRoots(ctx, roots), request.Params.Arguments, roots)
+		from := originOf(request, Tool{})
+		from.Roots = roots
+		answer, err := s.hook(tools.WithClientRoots(ctx, roots), from)
 		if err != nil {
 			return refusal(err.Error()), nil
 		}

@@ -35,15 +35,15 @@ func clientRoots(ctx context.Context, request *mcp.CallToolRequest) (dirs []stri
 		return nil, nil
 	}
 	for _, root := range answer.Roots {
-		if root != nil && localPath(root.URI) != "" {
-			dirs = append(dirs, localPath(root.URI))
+		if root != nil && LocalPath(root.URI) != "" {
+			dirs = append(dirs, LocalPath(root.URI))
 		}
 	}
 	return dirs, nil
 }
 
-// localPath returns the path of a file URI on this machine, or "". Some clients send the path itself.
-func localPath(uri string) string {
+// LocalPath returns the path of a file URI on this machine, or "". Some clients send the path itself.
+func LocalPath(uri string) string {
 	if filepath.IsAbs(uri) {
 		return uri
 	}

@@ -2,8 +2,8 @@
 //
 // catalog*.go describe the tools, schema.go derives their schemas, arguments.go
 // checks and decodes their arguments, guard.go keeps a bad line from ending the
-// connection, roots.go asks the client for its roots, and client.go lets its
-// hooks say who calls.
+// connection, roots.go asks the client for its roots, client.go lets its
+// hooks say who calls, and known.go holds a client to its own limits.
 package bridge
 
 import (
@@ -27,6 +27,7 @@ type Server struct {
 	Version   string
 	Log       *slog.Logger
 	Client    Client // nil if every call gets Workspace as it is
+	Known     []Known
 }
 
 // Serve answers requests, one per line, until in ends and all are answered.
@@ -44,6 +45,7 @@ func (s Server) serve(ctx context.Context, in io.Reader, out io.Writer, served [
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	options := &mcp.ServerOptions{Logger: s.Log, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
+	options.Capabilities.Experimental = s.experimentalCapabilities()
 	wanted := s.Client.Wanted(ctx)
 	select {
 	case <-wanted:
@@ -74,10 +76,7 @@ func (s Server) serve(ctx context.Context, in io.Reader, out io.Writer, served [
 
 func (s Server) handler(t Tool, memory memoryReleaser) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		from := Origin{Tool: t, Arguments: request.Params.Arguments, Meta: request.Params.Meta}
-		if client := request.ClientInfo(); client != nil {
-			from.Client = client.Name
-		}
+		from := originOf(request, t)
 		if t.usesRoots || s.Workspace.NeedsRoots() || s.Client.NeedsRoots(from) {
 			roots, question := clientRoots(ctx, request)
 			if question != nil {
@@ -85,7 +84,7 @@ func (s Server) handler(t Tool, memory memoryReleaser) mcp.ToolHandler {
 			}
 			ctx, from.Roots = tools.WithClientRoots(ctx, roots), roots
 		}
-		workspace, err := s.Client.Workspace(ctx, from)
+		workspace, err := s.workspaceFor(ctx, from)
 		if err != nil {
 			return refusal(err.Error()), nil
 		}

@@ -99,6 +99,13 @@ func (w *Workspace) MaxResultBytes() int { return w.resultBytes }
 // MaxTextBytes returns the size of the largest text file that is served.
 func (w *Workspace) MaxTextBytes() int64 { return w.files.MaxTextBytes }
 
+// WithResultsUpTo returns the workspace for a client that passes on no more text than this.
+func (w *Workspace) WithResultsUpTo(bytes int) *Workspace {
+	view := *w
+	view.resultBytes = min(w.resultBytes, bytes)
+	return &view
+}
+
 // Confined reports whether every call depends on the client's roots.
 func (w *Workspace) Confined() bool { return w.files.Policy.Confined() }
 

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/codepage-bridge/codepage-bridge/bridge"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/all"
 )
 
 func serveCommand() *cobra.Command {
@@ -37,7 +38,8 @@ func serveCommand() *cobra.Command {
 		if term.IsTerminal(int(os.Stdin.Fd())) {
 			cmd.PrintErrln("This is an MCP server, waiting for a client on stdin. Press Ctrl+C, then see `codepage-bridge --help`.")
 		}
-		err = bridge.Server{Workspace: workspace, Version: buildVersion(), Log: log, Client: session}.Serve(cmd.Context(), os.Stdin, os.Stdout)
+		server := bridge.Server{Workspace: workspace, Version: buildVersion(), Log: log, Client: session, Known: all.Known()}
+		err = server.Serve(cmd.Context(), os.Stdin, os.Stdout)
 		if errors.Is(err, context.Canceled) {
 			return nil
 		}

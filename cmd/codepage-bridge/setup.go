@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -47,14 +48,30 @@ func setupCommand() *cobra.Command {
 			return err
 		}
 		plan.Report(cmd.OutOrStdout(), *dryRun)
+		if !cmd.Flags().Changed("client") && !*undo {
+			nameOtherAgents(cmd, place)
+		}
 		if *dryRun || *undo {
 			return nil
 		}
 		fmt.Fprintln(cmd.OutOrStdout())
-		place.Executable = plan.Program()
+		place.Executable, place.AfterSetup = plan.Program(), true
 		return examine(cmd, place, options.Agent)
 	}
 	return cmd
+}
+
+// nameOtherAgents tells of the agents that the user has, and that this setup leaves unguarded.
+func nameOtherAgents(cmd *cobra.Command, place agent.Exam) {
+	for _, name := range all.Names[agent.Detectable]() {
+		other := all.Named[agent.Detectable](name)
+		found, _ := other.Registrations(place.Machine, place.Dir) // its own setup names a broken file
+		// One that reads Claude Code's entry still lacks its own hooks.
+		isOwn := func(r agent.Registration) bool { return filepath.Base(r.File) != ".mcp.json" }
+		if other.Present(place.Machine) && !slices.ContainsFunc(found, isOwn) {
+			fmt.Fprintf(cmd.OutOrStdout(), "You also have %s. To guard it too, run `%s setup --client %[1]s`.\n", name, place.Self())
+		}
+	}
 }
 
 // carryOut writes the rules last: theirs is the one change that is never taken back.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/all"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 )
 
@@ -57,7 +58,7 @@ func workspaceWithHistory(options tools.Options) (_ *tools.Workspace, err error)
 func newWorkspace(options tools.Options) (*tools.Workspace, error) {
 	listed := filepath.SplitList(os.Getenv("CODEPAGE_BRIDGE_ROOTS"))
 	options.Roots = slices.Concat(options.Roots, slices.DeleteFunc(listed, func(dir string) bool { return dir == "" }))
-	options.Protected, options.WorktreeFolders = agentConfiguration(), worktreeFolders()
+	options.Protected, options.WorktreeFolders = all.Folders().Protected, all.Folders().Worktrees
 	const limitVariable = "CODEPAGE_BRIDGE_MAX_TEXT_FILE_MIB"
 	if limit := os.Getenv(limitVariable); limit != "" {
 		mib, err := strconv.ParseInt(limit, 10, 32)

@@ -17,6 +17,10 @@ type Caller struct {
 	Worktree, Checkout string
 	Deny, DenyWrite    []PathRule
 	Folders            []Folder
+	// Hides and Freezes are limits that no pattern can express. Each says why an absolute path may not be
+	// seen, or changed, or else returns "". They may be nil, and are called concurrently.
+	Hides   func(path string, isDir bool) string
+	Freezes func(path string) string
 	// Roots are served as if by --root: the user has added them in the client.
 	Roots []string
 	// Elsewhere says what to do about a path that is not served, in place of the advice to run init.
@@ -47,7 +51,7 @@ func (p *Policy) For(c Caller) (*Policy, error) {
 		}
 	}
 	view.lookAgain()
-	view.elsewhere = c.Elsewhere
+	view.elsewhere, view.hides, view.freezes = c.Elsewhere, c.Hides, c.Freezes
 	for _, root := range c.Roots {
 		if path, err := disk.Resolve(p.start, root); err == nil {
 			view.addFolder(grant{dir: path.Real, writable: true})

@@ -135,7 +135,14 @@ func (p *Policy) DeniedBy(path string, isDir bool) string {
 	if holds(p.private, path) {
 		return privateSource
 	}
-	return p.firstMatch(p.denies, path, isDir)
+	return cmp.Or(p.firstMatch(p.denies, path, isDir), p.hiddenByClient(path, isDir))
+}
+
+func (p *Policy) hiddenByClient(path string, isDir bool) string {
+	if p.hides == nil {
+		return ""
+	}
+	return p.hides(path, isDir)
 }
 
 func (p *Policy) firstMatch(denies []deny, path string, isDir bool) string {
@@ -189,11 +196,14 @@ func (p *Policy) excepted(d deny, path string, isDir bool) bool {
 }
 
 // HasDenies reports whether any path is hidden.
-func (p *Policy) HasDenies() bool { return len(p.denies) > 0 || p.privateInReach }
+func (p *Policy) HasDenies() bool { return len(p.denies) > 0 || p.hides != nil || p.privateInReach }
 
 // CheckDenies refuses a path that is hidden under any of its spellings.
 func (p *Policy) CheckDenies(t Path) error {
 	for _, path := range t.Spellings() {
+		if why := p.hiddenByClient(path, t.IsDir); why != "" {
+			return &RefusedError{t.Name, HiddenByClient, why}
+		}
 		source := p.DeniedBy(path, t.IsDir)
 		if source == "" && t.IsDir {
 			source = p.contentDeniedBy(path)

@@ -22,6 +22,8 @@ const (
 	Protected
 	SeveralProjects
 	Private
+	HiddenByClient
+	FrozenByClient
 )
 
 var refusals = [...]string{
@@ -36,6 +38,8 @@ var refusals = [...]string{
 	WriteDenied:     "{name} cannot be written: the user keeps it from being changed (--deny-write {detail}). Go on without the change, or ask the user.",
 	Protected:       "{name} cannot be written: {detail} is protected, because a change there can run code. Ask the user to make the change, or to start the server with --allow-protected.",
 	Private:         "{name} is denied: it belongs to codepage-bridge's own history, which no tool serves. Undo takes changes back.",
+	HiddenByClient:  "{name} is denied: {detail}. Go on without it, or ask the user.",
+	FrozenByClient:  "{name} cannot be written: {detail}. Go on without the change, or ask the user.",
 	SeveralProjects: "{name} is a relative path, and could mean any of the projects that are served: {detail}. Give an absolute path.",
 }
 

@@ -53,6 +53,9 @@ type Policy struct {
 	worktreeFolders []string
 	checkouts       func() checkouts
 	knownLinks      *sync.Map // directory → its protected links
+
+	hides   func(path string, isDir bool) string // as in [Caller]
+	freezes func(path string) string
 }
 
 // New checks a configuration and returns its policy.

@@ -24,6 +24,9 @@ func (p *Policy) CheckWrite(t Path) error {
 		if source := p.firstMatch(p.writeDenies, path, t.IsDir); source != "" {
 			return &RefusedError{t.Name, WriteDenied, source}
 		}
+		if p.freezes != nil && p.freezes(path) != "" {
+			return &RefusedError{t.Name, FrozenByClient, p.freezes(path)}
+		}
 	}
 	if p.allowProtected {
 		return nil

@@ -11,19 +11,38 @@ import (
 	"io"
 
 	"github.com/codepage-bridge/codepage-bridge/bridge"
-	"github.com/codepage-bridge/codepage-bridge/tools"
 )
 
 // An Agent is a program that uses the bridge.
 type Agent interface {
 	// Name is the value of --client.
 	Name() string
+	// Folders says which files are its own.
+	Folders() Folders
 	// Install works out what setup must put in the agent's files. It changes nothing.
 	Install(ctx context.Context, r Request) (Installation, error)
 	// Registrations finds our entries that apply in dir, the one in force first. The error names files that cannot be read.
 	Registrations(m Machine, dir string) ([]Registration, error)
 	// Examine reports what else would keep the entry in force from protecting the project.
 	Examine(e *Exam, r Registration)
+}
+
+// Folders are an agent's own, by the last parts of their paths.
+type Folders struct {
+	Protected []string // its configuration, which can make it run code, so that no tool of ours writes it
+	Worktrees []string // where among those it keeps git worktrees
+}
+
+// Detectable is an agent that setup mentions if the user has it.
+type Detectable interface {
+	Agent
+	Present(m Machine) bool
+}
+
+// Limited is an agent whose limits the server applies to each call.
+type Limited interface {
+	Agent
+	Known(m Machine) bridge.Known
 }
 
 // Hooked is an agent that runs `codepage-bridge hook`.
@@ -39,13 +58,4 @@ type HookOptions struct {
 	Shell  bool // attend to the shell, not to the file tools
 	Filter bool // and have its output decoded
 	Plugin bool
-}
-
-// Limited is an agent whose limits the server applies to each call.
-type Limited interface {
-	Agent
-	// ClientName is what the agent calls itself when it connects.
-	ClientName() string
-	// Limit narrows the server's workspace to what the agent allows this call, and passes on of its result.
-	Limit(m Machine, w *tools.Workspace, from bridge.Origin) (*tools.Workspace, error)
 }

@@ -53,3 +53,14 @@ type Answer struct {
 	Warning string // for the user
 	Output  string // replaces [Event.Output]
 }
+
+// A Reply is a JSON object in an agent's own words.
+type Reply map[string]any
+
+// With adds a member, unless its text is empty.
+func (r Reply) With(name, text string) Reply {
+	if text != "" {
+		r[name] = text
+	}
+	return r
+}

@@ -41,6 +41,7 @@ type Exam struct {
 	Dir        string // the project's real path
 	Executable string // this program, where it will stay
 	Out        io.Writer
+	AfterSetup bool // the user has had no chance to take the agent's own steps
 	Problems   int
 }
 
@@ -59,6 +60,15 @@ func (e *Exam) Problem(fix, format string, args ...any) {
 	e.Problems++
 	text := fmt.Sprintf(format, args...) + "\nFix: " + fix
 	fmt.Fprintln(e.Out, "PROBLEM ", strings.ReplaceAll(text, "\n", "\n         "))
+}
+
+// Step reports what only the user can do in the agent, such as trusting a folder.
+func (e *Exam) Step(step, format string, args ...any) {
+	if e.AfterSetup {
+		fmt.Fprintf(e.Out, "NEXT     %s\n         %s\n", fmt.Sprintf(format, args...), step)
+	} else {
+		e.Problem(step, format, args...)
+	}
 }
 
 // BrokenFiles reports the files that an error names, if there is one.

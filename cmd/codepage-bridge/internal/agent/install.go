@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"encoding/json"
+	"os"
 	"reflect"
 	"regexp"
 	"slices"
@@ -38,6 +40,23 @@ type Request struct {
 	Open func(name string) (*jsonfile.File, error)
 }
 
+// Filters reports whether the shell's output is to be decoded: as the user says, or else as a file's hook has it.
+func (r Request) Filters(file string) bool {
+	if r.Filter != nil {
+		return *r.Filter
+	}
+	earlier, _ := os.ReadFile(file) // setup reports one that it cannot read
+	return !regexp.MustCompile(`--client\W+\w+\W+--shell\W+off`).Match(earlier)
+}
+
+// ShellFlags tell a hook of that choice.
+func ShellFlags(filter bool) []string {
+	if filter {
+		return []string{"--shell", "on"}
+	}
+	return []string{"--shell", "off"}
+}
+
 // An Installation is the configuration that one agent should have at one scope.
 type Installation struct {
 	// Owner identifies it in setup's record, so it must never change.
@@ -46,10 +65,13 @@ type Installation struct {
 	AnyProject bool
 	// Settings lists what its files must hold, for the agent to run this program.
 	Settings func(program string) []Setting
-	// Found lists what a setup on another machine may have put in those files.
+	// Found lists what a setup on another machine may have put in those files. If it is nil, such a setup
+	// is known by the files having all the settings.
 	Found []Setting
 	// Notes says what the user should know once the files have changed. It may be nil.
 	Notes func() []string
+	// Advice is what the user should know in any case, unless they are undoing.
+	Advice []string
 }
 
 // A Setting is one thing at a place in a file. Exactly one of the fields after Path is set.
@@ -61,6 +83,10 @@ type Setting struct {
 	Command string     `json:"command,omitempty"` // the program of an entry that is there already
 	Items   []string   `json:"items,omitempty"`   // neighbours in a list, such as a flag and its value
 	Hook    *HookGroup `json:"hook,omitempty"`    // with one hook
+
+	Value   json.RawMessage `json:"value,omitempty"`   // for a member that the user has not set
+	Element json.RawMessage `json:"element,omitempty"` // of a list
+	Script  string          `json:"script,omitempty"`  // the text of a file that is wholly ours
 }
 
 // ServerEntry returns the settings of an entry with a command and arguments. It keeps arguments that the user adds.
@@ -84,6 +110,8 @@ type Hook struct {
 	Type    string   `json:"type"`
 	Command string   `json:"command,omitempty"`
 	Args    []string `json:"args,omitempty"`
+	// OnFailure is "block" if the tool must not run when the hook cannot.
+	OnFailure string `json:"onFailure,omitempty"`
 
 	Server string         `json:"server,omitempty"`
 	Tool   string         `json:"tool,omitempty"`

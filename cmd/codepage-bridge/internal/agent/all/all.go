@@ -4,16 +4,25 @@ package all
 import (
 	"slices"
 
+	"github.com/codepage-bridge/codepage-bridge/bridge"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude/claudecode"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/codex"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/copilot"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/cursor"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/desktop"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/gemini"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/opencode"
 )
 
 // Agents returns every agent that the bridge knows, the default first.
 func Agents() []agent.Agent {
 	return []agent.Agent{
 		claudecode.Agent{},
+		codex.Agent{},
+		opencode.Agent{},
+		gemini.Agent{},
+		copilot.Agent{},
 		cursor.Agent{},
 		desktop.Claude(),
 		desktop.Windsurf(),
@@ -34,4 +43,22 @@ func Names[T agent.Agent]() (names []string) {
 func Named[T agent.Agent](name string) T {
 	agents := Agents()
 	return agents[slices.IndexFunc(agents, func(a agent.Agent) bool { return a.Name() == name })].(T)
+}
+
+// Known lists the agents whose limits the server applies.
+func Known() (list []bridge.Known) {
+	machine, _ := agent.ThisMachine() // without HOME, the account's folders are the agents' too
+	for _, name := range Names[agent.Limited]() {
+		list = append(list, Named[agent.Limited](name).Known(machine))
+	}
+	return list
+}
+
+// Folders gathers those of every agent. They hold whichever agent calls.
+func Folders() (sum agent.Folders) {
+	for _, a := range Agents() {
+		own := a.Folders()
+		sum.Protected, sum.Worktrees = append(sum.Protected, own.Protected...), append(sum.Worktrees, own.Worktrees...)
+	}
+	return sum
 }

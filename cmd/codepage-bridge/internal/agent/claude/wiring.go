@@ -33,7 +33,7 @@ func (w Wiring) Hooks() (list []EventHook) {
 		if tools != "" {
 			tools = "^(" + tools + ")$"
 		}
-		list = append(list, EventHook{event, agent.HookGroup{tools, []agent.Hook{hook}}})
+		list = append(list, EventHook{event, agent.HookGroup{Matcher: tools, Hooks: []agent.Hook{hook}}})
 	}
 	const toolCall = "tool_name tool_input "
 	files, ours := w.command("--mode", string(w.Mode)), Prefix(w.Plugin)+".+"

@@ -1,44 +1,124 @@
-// Package cursor knows the Cursor editor.
+// Package cursor is the Cursor editor as an [agent.Agent]. It follows Cursor's published
+// hooks, and has not been run under Cursor.
 package cursor
 
 import (
 	"context"
-	"errors"
+	"encoding/json"
+	"io"
+	"net/url"
 	"path/filepath"
+	"strings"
+	"sync"
 
+	"github.com/codepage-bridge/codepage-bridge/bridge"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/tools"
 )
 
 // Agent is Cursor.
 type Agent struct{}
 
-var entry = jsonfile.Path{"mcpServers", agent.ServerName}
+const name, serversFile, hooksFile = "cursor", "mcp.json", "hooks.json"
+
+var (
+	builtIns = agent.Tools{"Read": agent.Reads, "Grep": agent.Searches, "Write": agent.Writes, "StrReplace": agent.Edits, "Shell": agent.RunsBash}
+	moments  = map[string]agent.Moment{"sessionStart": agent.SessionStart, "preToolUse": agent.BeforeTool, "postToolUse": agent.AfterTool}
+)
+
+// Folders implements [agent.Agent].
+func (Agent) Folders() agent.Folders {
+	return agent.Folders{Protected: []string{".cursor/mcp.json", ".cursor/hooks.json", ".cursor/hooks"}}
+}
 
 // Name implements [agent.Agent].
-func (Agent) Name() string { return "cursor" }
+func (Agent) Name() string { return name }
 
-func registry(dir string) string { return filepath.Join(dir, ".cursor", "mcp.json") }
+func places(m agent.Machine) agent.Places {
+	return agent.Places{Client: name, Project: ".cursor", User: filepath.Join(m.Home, ".cursor")}
+}
+
+// Present implements [agent.Detectable].
+func (Agent) Present(m agent.Machine) bool { return agent.Exists(places(m).User) }
 
 // Install implements [agent.Agent].
 func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, error) {
-	file, flags := registry(r.Dir), [][]string(nil)
-	switch r.Scope {
-	case agent.Local:
+	folder, flags := places(r.Machine).For(r), agent.RootFlags(r.Scope)
+	servers, hooks := filepath.Join(folder, serversFile), filepath.Join(folder, hooksFile)
+	if r.Scope == agent.Local {
 		flags = [][]string{{"--root", r.Dir}}
-	case agent.User:
-		file, flags = registry(r.Machine.Home), [][]string{{"--root", "."}}
 	}
-	settings := func(program string) []agent.Setting { return agent.ServerEntry(file, entry, program, flags...) }
-	return agent.Installation{Owner: file, AnyProject: r.Scope == agent.User, Settings: settings}, nil
+	settings := func(program string) []agent.Setting {
+		hook := func(event string, fields agent.Reply) agent.Setting {
+			fields["command"] = r.Machine.HookLine(program, name)
+			return agent.Setting{File: hooks, Path: jsonfile.Path{"hooks", event}, Element: jsonfile.Marshal(fields)}
+		}
+		return append(agent.ServerEntry(servers, agent.MCPServers(), program, flags...),
+			agent.Setting{File: hooks, Path: jsonfile.Path{"version"}, Value: jsonfile.Marshal(1)},
+			hook("sessionStart", agent.Reply{}),
+			hook("preToolUse", agent.Reply{"matcher": builtIns.Guarded(), "failClosed": true}),
+			hook("postToolUse", agent.Reply{"matcher": builtIns.Shells()}))
+	}
+	advice := append(agent.KeepOutOfGit(r, ".cursor/mcp.json or hooks.json"),
+		"These hooks follow Cursor's documentation, and have not been run under Cursor. Try an edit on a file that you can restore.")
+	return agent.Installation{Owner: servers, AnyProject: r.Scope == agent.User, Settings: settings, Advice: advice}, nil
 }
 
 // Registrations implements [agent.Agent].
-func (a Agent) Registrations(m agent.Machine, dir string) ([]agent.Registration, error) {
-	own, err := agent.Registration{Client: a.Name(), Scope: agent.Local, Dir: dir, File: registry(dir), Shared: true}.Find(entry)
-	users, failure := agent.Registration{Client: a.Name(), Scope: agent.User, Dir: dir, File: registry(m.Home)}.Find(entry)
-	return append(own, users...), errors.Join(err, failure)
+func (Agent) Registrations(m agent.Machine, dir string) ([]agent.Registration, error) {
+	return places(m).Registrations(dir, serversFile, false, agent.InMCPServers)
 }
 
 // Examine implements [agent.Agent].
-func (Agent) Examine(*agent.Exam, agent.Registration) {}
+func (Agent) Examine(e *agent.Exam, r agent.Registration) {
+	e.RequireHooks(r, filepath.Join(filepath.Dir(r.File), hooksFile), "sessionStart", "preToolUse", "postToolUse")
+}
+
+// Known hides what .cursorignore lists. Cursor need not start the server in the project, so any such file above a path counts.
+func (Agent) Known(agent.Machine) bridge.Known {
+	caller := func(bridge.Origin) (tools.Caller, error) {
+		var drives sync.Map
+		hides := func(path string, isDir bool) string {
+			top := filepath.VolumeName(path) + string(filepath.Separator)
+			ignores, _ := drives.LoadOrStore(top, agent.Ignores(top, ".cursorignore", true))
+			return ignores.(func(string, bool) string)(path, isDir)
+		}
+		return tools.Caller{Hides: hides}, nil
+	}
+	return bridge.Known{Name: "cursor", Caller: caller}
+}
+
+type event struct {
+	Name    string          `json:"hook_event_name"`
+	Session string          `json:"conversation_id"`
+	Roots   []string        `json:"workspace_roots"`
+	Cwd     string          `json:"cwd"`
+	Tool    string          `json:"tool_name"`
+	Input   json.RawMessage `json:"tool_input"`
+	Output  string          `json:"tool_output"` // JSON
+}
+
+// Hook implements [agent.Hooked].
+func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
+	neutral := func(sent event) agent.Event {
+		e := agent.Event{Moment: moments[sent.Name], Session: sent.Session, Dir: sent.Cwd, Output: sent.Output}
+		if e.Dir == "" && len(sent.Roots) > 0 {
+			e.Dir = bridge.LocalPath("file://" + (&url.URL{Path: "/" + strings.TrimPrefix(filepath.ToSlash(sent.Roots[0]), "/")}).EscapedPath())
+		}
+		var printed struct{ Stdout, Output string }
+		if json.Unmarshal([]byte(sent.Output), &printed) == nil {
+			e.Output = printed.Stdout + printed.Output
+		}
+		return m.OnShell(builtIns.Call(e, sent.Tool, sent.Input))
+	}
+	return policy.Dialect[event]{Prefix: "the " + agent.ServerName + " server's ", Event: neutral, Reply: reply}.Hook(ctx, o, in, out)
+}
+
+func reply(_ event, _ agent.Event, a agent.Answer) any {
+	if a.Refusal != "" {
+		return agent.Reply{"permission": "deny", "agent_message": a.Refusal, "user_message": a.Refusal}
+	}
+	return agent.Reply{}.With("additional_context", strings.TrimSpace(a.Context+"\n"+a.Warning))
+}

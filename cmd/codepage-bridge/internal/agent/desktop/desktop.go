@@ -9,21 +9,21 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 )
 
 // An App has one list of servers for the user, and does not start them in a project.
 type App struct {
-	name     string
-	registry func(agent.Machine) string
+	name, file string
+	registry   func(agent.Machine) string
 }
 
 // Claude is Claude Desktop.
-func Claude() App { return App{"claude-desktop", claudeRegistry} }
+func Claude() App { return App{"claude-desktop", "claude_desktop_config.json", claudeRegistry} }
 
 // Windsurf is the editor of that name.
 func Windsurf() App {
-	return App{"windsurf", func(m agent.Machine) string { return filepath.Join(m.Home, ".codeium", "windsurf", "mcp_config.json") }}
+	const file = ".codeium/windsurf/mcp_config.json"
+	return App{"windsurf", file, func(m agent.Machine) string { return filepath.Join(m.Home, file) }}
 }
 
 // claudeRegistry prefers the private copy of AppData that the packaged
@@ -40,7 +40,8 @@ func claudeRegistry(m agent.Machine) string {
 	return filepath.Join(m.Config, "Claude", file)
 }
 
-var entry = jsonfile.Path{"mcpServers", agent.ServerName}
+// Folders implements [agent.Agent].
+func (a App) Folders() agent.Folders { return agent.Folders{Protected: []string{a.file}} }
 
 // Name implements [agent.Agent].
 func (a App) Name() string { return a.name }
@@ -54,19 +55,17 @@ func (a App) Install(_ context.Context, r agent.Request) (agent.Installation, er
 	in := agent.Installation{
 		Owner: registry + " for " + r.Dir,
 		Settings: func(program string) []agent.Setting {
-			return agent.ServerEntry(registry, entry, program, []string{"--root", r.Dir})
+			return agent.ServerEntry(registry, agent.MCPServers(), program, []string{"--root", r.Dir})
 		},
 	}
-	if !r.Undo {
-		const note = "Setup cannot switch off the file tools of %s. Tell the model, in its rules, to use those of %s."
-		in.Notes = func() []string { return []string{fmt.Sprintf(note, a.name, agent.ServerName)} }
-	}
+	const note = "Setup cannot switch off the file tools of %s. Tell the model, in its rules, to use those of %s."
+	in.Advice = []string{fmt.Sprintf(note, a.name, agent.ServerName)}
 	return in, nil
 }
 
 // Registrations implements [agent.Agent].
 func (a App) Registrations(m agent.Machine, dir string) ([]agent.Registration, error) {
-	return agent.Registration{Client: a.name, Scope: agent.Local, Dir: dir, File: a.registry(m)}.Find(entry)
+	return agent.Registration{Client: a.name, Scope: agent.Local, Dir: dir, File: a.registry(m)}.Find(agent.MCPServers())
 }
 
 // Examine has nothing to add.

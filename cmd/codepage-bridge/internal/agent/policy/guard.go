@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
@@ -20,11 +21,26 @@ var instead = map[agent.Action]string{
 // Guard turns one of the agent's own tools away from files that need the bridge.
 func (p Policy) Guard(ctx context.Context, e agent.Event) agent.Answer {
 	for _, path := range e.Paths {
-		if why := p.Obstacle(ctx, agent.RealPath(p.Start, path), e.Action != agent.Reads); why != "" {
+		path = agent.RealPath(p.Start, path)
+		why := p.Obstacle(ctx, path, e.Action != agent.Reads && e.Action != agent.Searches)
+		if why == "" && e.Action == agent.Searches {
+			why = p.legacyBelow(path)
+		}
+		if why != "" {
 			return p.TurnAway(e, why)
 		}
 	}
 	return agent.Answer{}
+}
+
+// legacyBelow says why a search of a directory would miss text, or returns "".
+func (p Policy) legacyBelow(dir string) string {
+	file, _ := p.RulesFor(dir) // broken ones are reported when a file is opened
+	isLegacy := func(c *codec.Codec) bool { return c != codec.UTF8() }
+	if file == nil || agent.IsRegular(dir) || !slices.ContainsFunc(file.Codecs(), isLegacy) {
+		return ""
+	}
+	return fmt.Sprintf("Files in %s may be in legacy encodings, by %s", dir, rules.FileName)
 }
 
 // TurnAway refuses a call of a built-in tool, and names the one to make instead.

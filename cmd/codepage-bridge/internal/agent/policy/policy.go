@@ -1,7 +1,7 @@
 // Package policy answers the events of any agent's hooks.
 //
 // It briefs the model (briefing.go), turns the agent's own tools away from files that
-// need the bridge (guard.go), and attends to its shell (shell.go).
+// need the bridge (guard.go), and attends to its shell (shell.go). A [Dialect] is all that an agent adds to that (hook.go).
 package policy
 
 import "github.com/codepage-bridge/codepage-bridge/tools"

@@ -33,10 +33,18 @@ func (p Path) To(steps ...string) Path { return slices.Concat(p, steps) }
 
 func (p Path) String() string { return strings.Join(p, ".") }
 
+// Source is a settings file of any format, as it was found.
+type Source struct {
+	Name     string
+	Original []byte // nil if there was no file
+}
+
+// Loaded returns the source of the file that embeds it.
+func (s Source) Loaded() Source { return s }
+
 // File is a JSON object, perhaps with comments and trailing commas.
 type File struct {
-	Name     string
-	Original []byte // as loaded; nil if there was no file
+	Source
 
 	text    string
 	root    *hujson.Value // nil while the text holds no value
@@ -46,22 +54,31 @@ type File struct {
 
 // Load reads a file. A missing or blank one counts as an empty object.
 func Load(name string) (*File, error) {
+	source, err := Read(name)
+	if err != nil {
+		return nil, err
+	}
+	return parse(name, source.Original)
+}
+
+// Read returns the bytes of a settings file, which may be missing.
+func Read(name string) (Source, error) {
 	info, err := os.Stat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return &File{Name: name, absent: true}, nil
+		return Source{Name: name}, nil
 	case err != nil:
-		return nil, unreadable(name, err)
+		return Source{}, unreadable(name, err)
 	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file. Move it out of the way.", name)
+		return Source{}, fmt.Errorf("%s is not a regular file. Move it out of the way.", name)
 	case info.Size() > maxSize:
-		return nil, fmt.Errorf("%s is over the limit of %d MiB for a settings file. Trim it.", name, maxSize>>20)
+		return Source{}, fmt.Errorf("%s is over the limit of %d MiB for a settings file. Trim it.", name, maxSize>>20)
 	}
 	data, err := os.ReadFile(name)
 	if err != nil {
-		return nil, unreadable(name, err)
+		return Source{}, unreadable(name, err)
 	}
-	return parse(name, data)
+	return Source{name, data}, nil
 }
 
 func unreadable(name string, err error) error {
@@ -69,7 +86,7 @@ func unreadable(name string, err error) error {
 }
 
 func parse(name string, data []byte) (*File, error) {
-	f := &File{Name: name, Original: data, text: string(data), unicode: codec.DetectBOM(data)}
+	f := &File{Source: Source{name, data}, absent: data == nil, text: string(data), unicode: codec.DetectBOM(data)}
 	if f.unicode != nil {
 		body := data[len(f.unicode.BOM()):]
 		if f.unicode.FirstInvalid(body) >= 0 {

@@ -1,7 +1,10 @@
 package setup
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,12 +23,19 @@ type change struct {
 // same reports whether two changes fill the same place, if perhaps with another program.
 func (c change) same(other agent.Setting) bool {
 	return c.File == other.File && slices.Equal(c.Path, other.Path) && slices.Equal(c.Items, other.Items) &&
+		sameJSON(c.Element, other.Element) &&
 		(c.Hook == nil || other.Hook != nil && c.Hook.Hooks[0].Equal(other.Hook.Hooks[0]))
+}
+
+func sameJSON(a, b json.RawMessage) bool {
+	var first, second any
+	_, _ = json.Unmarshal(a, &first), json.Unmarshal(b, &second) // none is like none
+	return reflect.DeepEqual(first, second)
 }
 
 // container is the path of the object or list that the change adds to.
 func (c change) container() jsonfile.Path {
-	if c.Server != "" || c.Command != "" {
+	if c.Server != "" || c.Command != "" || c.Value != nil {
 		return c.Path[:len(c.Path)-1]
 	}
 	return c.Path
@@ -33,7 +43,7 @@ func (c change) container() jsonfile.Path {
 
 // locate returns the path of what the change adds, or nil if the file lacks it.
 // A value of the wrong shape counts as lacking; add then reports it.
-func (c change) locate(f *jsonfile.File) jsonfile.Path {
+func (c change) locate(f document) jsonfile.Path {
 	switch {
 	case c.Server != "":
 		if command := stringAt(f, c.Path.To("command")); agent.IsBridge(command) || agent.SameFile(command, c.Server) {
@@ -42,6 +52,16 @@ func (c change) locate(f *jsonfile.File) jsonfile.Path {
 	case c.Command != "":
 		if stringAt(f, c.Path) == c.Command {
 			return c.Path
+		}
+	case c.Value != nil || c.Script != "":
+		if f.Text(c.Path) != "" {
+			return c.Path
+		}
+	case c.Element != nil:
+		var list []json.RawMessage
+		_ = f.Decode(c.Path, &list)
+		if i := slices.IndexFunc(list, func(element json.RawMessage) bool { return sameJSON(element, c.Element) }); i >= 0 {
+			return c.Path.To(strconv.Itoa(i))
 		}
 	case c.Hook != nil:
 		return c.locateHook(f)
@@ -58,7 +78,7 @@ func (c change) locate(f *jsonfile.File) jsonfile.Path {
 }
 
 // locateHook prefers a hook under our matcher to one under another.
-func (c change) locateHook(f *jsonfile.File) (at jsonfile.Path) {
+func (c change) locateHook(f document) (at jsonfile.Path) {
 	var groups []agent.HookGroup
 	_ = f.Decode(c.Path, &groups)
 	for i, group := range groups {
@@ -70,27 +90,39 @@ func (c change) locateHook(f *jsonfile.File) (at jsonfile.Path) {
 	return at
 }
 
-// wrongMatcher reports whether what locate found is our hook under another matcher than ours.
-func (c change) wrongMatcher(f *jsonfile.File, at jsonfile.Path) bool {
+// outdated reports whether what locate found is another version of our script, or our hook under another matcher.
+func (c change) outdated(f document, at jsonfile.Path) bool {
+	if c.Script != "" {
+		return at != nil && f.Text(at) != c.Script
+	}
 	return at != nil && c.Hook != nil && c.Hook.Matcher != "" && stringAt(f, at[:len(at)-2].To("matcher")) != c.Hook.Matcher
 }
 
-func stringAt(f *jsonfile.File, path jsonfile.Path) (text string) {
+func stringAt(f document, path jsonfile.Path) (text string) {
 	_ = f.Decode(path, &text) // anything but a string counts as none
 	return text
 }
 
-func (c change) add(f *jsonfile.File) error {
+func (c change) add(f document) error {
+	lists, isJSON := f.(*jsonfile.File) // only in JSON does setup add to lists
 	switch {
+	case c.Server != "" && !isJSON:
+		return f.Set(c.Path.To("command"), jsonfile.Marshal(c.Server))
 	case c.Server != "":
 		return f.Set(c.Path, fmt.Appendf(nil, `{"command":%s,"args":[]}`, jsonfile.Marshal(c.Server)))
 	case c.Command != "":
 		return f.Set(c.Path, jsonfile.Marshal(c.Command))
+	case c.Script != "":
+		return f.Set(c.Path, jsonfile.Marshal(c.Script))
+	case c.Value != nil:
+		return f.Set(c.Path, c.Value)
+	case c.Element != nil:
+		return lists.Append(c.Path, c.Element)
 	case c.Hook != nil:
-		return f.Append(c.Path, jsonfile.Marshal(c.Hook))
+		return lists.Append(c.Path, jsonfile.Marshal(c.Hook))
 	}
 	for _, item := range c.Items {
-		if err := f.Append(c.Path, jsonfile.Marshal(item)); err != nil {
+		if err := lists.Append(c.Path, jsonfile.Marshal(item)); err != nil {
 			return err
 		}
 	}
@@ -98,19 +130,19 @@ func (c change) add(f *jsonfile.File) error {
 }
 
 // remove takes out what locate found.
-func (c change) remove(f *jsonfile.File, at jsonfile.Path) error {
+func (c change) remove(f document, at jsonfile.Path) error {
 	switch {
-	case c.Server != "" || c.Command != "":
-		return f.Restore(at, c.Before)
 	case c.Hook != nil:
 		group := at[:len(at)-2]
 		if f.Text(group.To("hooks", "1")) == "" { // the user has put no hook beside ours
 			at = group
 		}
-		return f.Delete(at)
+		return f.Restore(at, "")
+	case c.Items == nil:
+		return f.Restore(at, c.Before)
 	}
 	for range c.Items {
-		if err := f.Delete(at); err != nil {
+		if err := f.Restore(at, ""); err != nil {
 			return err
 		}
 	}
@@ -130,7 +162,12 @@ func (c change) describe() (place, content string) {
 		}
 		return path.String(), strings.Join(append([]string{hook.Command}, hook.Args...), " ")
 	}
-	return path.String(), c.Server + c.Command + strings.Join(c.Items, " ")
+	if c.Script != "" {
+		return path.String(), "the whole file"
+	}
+	var value bytes.Buffer
+	_ = json.Compact(&value, slices.Concat(c.Value, c.Element)) // fails if there is none
+	return path.String(), c.Server + c.Command + value.String() + strings.Join(c.Items, " ")
 }
 
 func isLowerCaseDrive(dir string) bool { return len(dir) > 1 && dir[1] == ':' && dir[0] >= 'a' }

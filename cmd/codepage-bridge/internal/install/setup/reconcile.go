@@ -43,13 +43,13 @@ func (p *Plan) claim(c change) error {
 		c.Before, c.Owners = p.record.Changes[known].Before, p.record.Changes[known].Owners
 	}
 	at := c.locate(file)
-	wrongMatcher := c.wrongMatcher(file, at)
-	if wrongMatcher && known >= 0 {
+	outdated := c.outdated(file, at)
+	if outdated && known >= 0 {
 		if err := c.remove(file, at); err != nil {
 			return err
 		}
 	}
-	if at == nil || wrongMatcher {
+	if at == nil || outdated {
 		if known < 0 && c.Server+c.Command != "" {
 			c.Before = file.Text(c.Path)
 		}
@@ -90,6 +90,20 @@ func (p *Plan) release(i int) error {
 	}
 	p.steps = append(p.steps, step{"-", c})
 	return c.remove(file, at)
+}
+
+// found lists what a teammate's setup has put in the project's files.
+func (p *Plan) found() []agent.Setting {
+	if p.wanted.Found != nil || p.Scope != agent.Project {
+		return p.wanted.Found
+	}
+	settings := p.wanted.Settings(agent.ServerName)
+	for _, s := range settings {
+		if file, err := p.open(s.File); err != nil || (change{Setting: s}).locate(file) == nil {
+			return nil // a broken file stops the plan later
+		}
+	}
+	return settings
 }
 
 // adopt records an installation that setup made elsewhere: by a teammate, or

@@ -21,8 +21,8 @@ func (p *Plan) Report(out io.Writer, dryRun bool) {
 		fmt.Fprintf(out, "%s this program to %s, where it will stay.\n", verb("Copied", "copy"), p.program)
 	}
 	for _, file := range p.files {
-		if lines := p.summary(file.Name); len(lines) > 0 {
-			fmt.Fprintf(out, "%s %s\n  %s\n", verb("Changed", "change"), file.Name, strings.Join(lines, "\n  "))
+		if lines := p.summary(file.Loaded().Name); len(lines) > 0 {
+			fmt.Fprintf(out, "%s %s\n  %s\n", verb("Changed", "change"), file.Loaded().Name, strings.Join(lines, "\n  "))
 		}
 	}
 	for _, path := range p.obsolete {
@@ -76,10 +76,10 @@ func (p *Plan) notes() (notes []string) {
 	}
 	switch {
 	case p.Undo:
-		notes = append(notes, "The rules file stays.")
+		return append(notes, "The rules file stays.")
 	case p.Scope == agent.Project:
 		notes = append(notes, "Commit these files and .encoding-rules. Teammates need the "+agent.ServerName+" binary on their PATH, "+
 			"and must trust the folder when the client asks.")
 	}
-	return notes
+	return append(notes, p.wanted.Advice...)
 }

@@ -34,7 +34,7 @@ type Plan struct {
 
 	record     record
 	recordFile *jsonfile.File
-	files      []*jsonfile.File
+	files      []document
 	steps      []step
 	copy       *write   // of the program, to a stable place
 	obsolete   []string // copies that no installation needs any more
@@ -50,7 +50,7 @@ type step struct {
 // Prepare works out a plan, and changes nothing.
 func Prepare(ctx context.Context, o Options) (p *Plan, err error) {
 	p = &Plan{Options: o}
-	p.Open = p.open
+	p.Open = p.openJSON
 	if p.wanted, err = o.Agent.Install(ctx, p.Request); err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func Prepare(ctx context.Context, o Options) (p *Plan, err error) {
 	if err := p.loadRecord(); err != nil {
 		return nil, err
 	}
-	if err := p.adopt(p.wanted.Found); err != nil {
+	if err := p.adopt(p.found()); err != nil {
 		return nil, err
 	}
 	var settings []agent.Setting
@@ -99,18 +99,24 @@ func (p *Plan) loadRecord() (err error) {
 	return p.recordFile.Decode(nil, &p.record)
 }
 
-func (p *Plan) file(name string) *jsonfile.File {
-	if i := slices.IndexFunc(p.files, func(f *jsonfile.File) bool { return f.Name == name }); i >= 0 {
+func (p *Plan) file(name string) document {
+	if i := slices.IndexFunc(p.files, func(f document) bool { return f.Loaded().Name == name }); i >= 0 {
 		return p.files[i]
 	}
 	return nil
 }
 
-func (p *Plan) open(name string) (*jsonfile.File, error) {
+func (p *Plan) openJSON(name string) (*jsonfile.File, error) {
+	file, err := p.open(name)
+	asJSON, _ := file.(*jsonfile.File) // nil after an error
+	return asJSON, err
+}
+
+func (p *Plan) open(name string) (document, error) {
 	if file := p.file(name); file != nil {
 		return file, nil
 	}
-	file, err := jsonfile.Load(name)
+	file, err := load(name)
 	if err == nil {
 		p.files = append(p.files, file)
 	}
@@ -153,11 +159,11 @@ func (p *Plan) writes() (list []write, err error) {
 		list = append(list, *p.copy)
 	}
 	for _, file := range p.files {
-		w := write{path: file.Name, old: file.Original, mode: 0o644}
+		w := write{path: file.Loaded().Name, old: file.Loaded().Original, mode: 0o644}
 		if w.new, err = file.Bytes(); err != nil {
 			return nil, err
 		}
-		if filepath.Dir(file.Name) == p.Machine.Home || !agent.Within(p.Dir, file.Name) {
+		if filepath.Dir(w.path) == p.Machine.Home || !agent.Within(p.Dir, w.path) {
 			w.mode = 0o600 // an agent may keep the user's account there
 		}
 		list = append(list, w)

@@ -129,21 +129,38 @@ const usersOwn = `{
 	"mcpServers": {"codepage-bridge": {"command": "npx", "args": ["-y", "other"]}}
 }`
 
+const usersOwnTOML = `# kept
+model = "o3" # and this
+
+[mcp_servers.other]
+command = 'npx'
+
+[shell_environment_policy.set]
+CC = """
+gcc"""
+  # and this, with no line break`
+
 func TestEveryInstallationIsRepeatableAndUndoneExactly(t *testing.T) {
-	starts := map[string]string{"missing": "", "empty": "", "bare": "{}", "own": usersOwn,
-		"Notepad": "\ufeff" + strings.ReplaceAll(usersOwn, "\n", "\r\n")}
+	notepad := func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }
+	starts := map[string]map[string]string{ // by the file's extension
+		"missing": {},
+		"empty":   {".json": "", ".toml": ""},
+		"bare":    {".json": "{}", ".toml": "model = 'o3'\n"},
+		"own":     {".json": usersOwn, ".toml": usersOwnTOML},
+		"Notepad": {".json": notepad(usersOwn), ".toml": notepad(usersOwnTOML + "\n")},
+	}
 	for _, name := range all.Names[agent.Agent]() {
 		for _, scope := range agent.Scopes() {
 			if filesOf(newWorld(t).options(name, scope, claude.Deny, "project")) == nil {
 				continue
 			}
-			for label, content := range starts {
+			for label, contents := range starts {
 				t.Run(fmt.Sprint(name, "/", scope, "/", label), func(t *testing.T) {
 					t.Parallel()
 					w := newWorld(t)
 					o := w.options(name, scope, claude.Deny, "project")
 					for _, file := range filesOf(o) {
-						if label != "missing" {
+						if content, exists := contents[filepath.Ext(file)]; exists {
 							w.write(file[len(w.top):], content)
 						}
 					}

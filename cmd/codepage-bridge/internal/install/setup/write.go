@@ -83,7 +83,7 @@ func (w write) replace() error {
 func (p *Plan) clearLeftovers() {
 	paths := slices.Concat([]string{p.recordFile.Name, p.program}, p.obsolete)
 	for _, file := range p.files {
-		paths = append(paths, file.Name)
+		paths = append(paths, file.Loaded().Name)
 	}
 	for _, path := range paths {
 		if target, err := filepath.EvalSymlinks(path); err == nil {

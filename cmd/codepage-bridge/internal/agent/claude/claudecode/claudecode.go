@@ -13,6 +13,14 @@ import (
 // Agent is Claude Code.
 type Agent struct{}
 
+// Folders implements [agent.Agent].
+func (Agent) Folders() agent.Folders {
+	return agent.Folders{
+		Protected: []string{".mcp.json", ".claude.json", ".claude/settings*.json", ".claude/hooks"},
+		Worktrees: []string{".claude/worktrees"},
+	}
+}
+
 // Name implements [agent.Agent].
 func (Agent) Name() string { return agent.Default }
 

@@ -11,11 +11,9 @@
 package hook
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -26,11 +24,10 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/bridge"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 )
-
-const maxInput = 64 << 20
 
 type event struct {
 	Name      string `json:"hook_event_name"`
@@ -107,14 +104,11 @@ type handler struct {
 
 // Run reads one event and writes the answer.
 func Run(ctx context.Context, machine claude.Machine, o Options, in io.Reader, out io.Writer) error {
-	data, err := io.ReadAll(io.LimitReader(in, maxInput+1))
+	e, err := parseEvent(in)
 	if err != nil {
 		return err
 	}
-	h := handler{options: o}
-	if h.event, err = parseEvent(data); err != nil {
-		return err
-	}
+	h := handler{event: e, options: o}
 	start, _ := agent.RealDir(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), h.Cwd)) // fails only without a working directory
 	settings, _ := machine.Settings(start)                                    // the client reports broken files itself
 	h.project = newProject(machine, start, settings)
@@ -205,17 +199,9 @@ func (h handler) refuseOutdated() answer {
 // prefix starts the names under which the model knows our tools.
 func (h handler) prefix() string { return claude.Prefix(h.options.Plugin) }
 
-func parseEvent(data []byte) (e event, err error) {
-	if len(data) > maxInput {
-		return e, fmt.Errorf("The hook's input is over the limit of %d MiB. Write the file in smaller parts.", maxInput>>20)
-	}
-	// PowerShell puts a BOM before what it pipes.
-	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &e)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%s cannot be a JSON %s", cmp.Or(mismatch.Field, "an event"), mismatch.Value)
-	}
-	if err != nil {
-		return e, fmt.Errorf("The hook expects one of Claude Code's events, as JSON on standard input: %w.", err)
+func parseEvent(in io.Reader) (e event, err error) {
+	if err := policy.ReadEvent(in, &e); err != nil {
+		return e, err
 	}
 	if e.Name == "" && e.Tool != "" {
 		e.Name = claude.PreToolUse

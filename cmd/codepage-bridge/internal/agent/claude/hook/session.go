@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -149,7 +150,7 @@ func (s *Session) returnTo(dir string) error {
 
 // Hook answers an event.
 func (s *Session) Hook(ctx context.Context, arguments json.RawMessage, roots []string) (string, error) {
-	e, err := parseEvent(arguments)
+	e, err := parseEvent(bytes.NewReader(arguments))
 	if err != nil || s.idle.Load() {
 		return "{}", err
 	}

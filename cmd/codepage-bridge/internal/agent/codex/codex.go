@@ -1,0 +1,179 @@
+// Package codex is OpenAI's Codex CLI as an [agent.Agent].
+//
+// Its hooks turn apply_patch away from legacy files. It reads by shell, so the
+// filter serves that. Each call brings its sandbox along (sandbox.go).
+package codex
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/tomlfile"
+)
+
+// Agent is Codex.
+type Agent struct{}
+
+const name, configFile, hooksFile = "codex", "config.toml", "hooks.json"
+
+var (
+	builtIns = agent.Tools{"apply_patch": agent.Patches, "Bash": agent.RunsBash}
+	moments  = map[string]agent.Moment{
+		"SessionStart": agent.SessionStart, "SubagentStart": agent.SubagentStart, "PreToolUse": agent.BeforeTool, "PostToolUse": agent.AfterTool,
+	}
+	entry   = jsonfile.Path{"mcp_servers", agent.ServerName}
+	bashEnv = jsonfile.Path{"shell_environment_policy", "set", "BASH_ENV"}
+)
+
+// Folders implements [agent.Agent].
+func (Agent) Folders() agent.Folders {
+	return agent.Folders{Protected: []string{".codex", ".cache/codepage-bridge"}, Worktrees: []string{".codex/worktrees"}}
+}
+
+// Name implements [agent.Agent].
+func (Agent) Name() string { return name }
+
+func places(m agent.Machine) agent.Places {
+	return agent.Places{Client: name, Project: ".codex", User: m.Folder("CODEX_HOME", ".codex")}
+}
+
+// Present implements [agent.Detectable].
+func (Agent) Present(m agent.Machine) bool { return agent.Exists(places(m).User) }
+
+// Install implements [agent.Agent].
+func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, error) {
+	folder := places(r.Machine).For(r)
+	config, hooks := filepath.Join(folder, configFile), filepath.Join(folder, hooksFile)
+	other, err := find(agent.Registration{File: config})
+	if err != nil {
+		return agent.Installation{}, err
+	}
+	if !r.Undo && len(other) > 0 && !agent.IsBridge(other[0].Command) {
+		return agent.Installation{}, fmt.Errorf("%s already has [%s], which runs %q. Remove that table first.", config, entry, other[0].Command)
+	}
+	filter := r.Filters(hooks) && canFilter(config)
+	settings := func(program string) []agent.Setting {
+		list := agent.ServerEntry(config, entry, program)
+		set := func(path jsonfile.Path, value any) {
+			list = append(list, agent.Setting{File: config, Path: path, Value: jsonfile.Marshal(value)})
+		}
+		for _, flags := range agent.RootFlags(r.Scope) {
+			set(entry.To("args"), flags)
+		}
+		set(entry.To("omit_tools_from"), []string{"deferred", "code_mode"}) // so that the model sees them from the start
+		if filter {
+			set(bashEnv, agent.BashEnv)
+			set(bashEnv[:2].To("SHLVL"), "2") // or bash takes Codex for a remote login, and skips BASH_ENV
+		}
+		hook := agent.Hook{Command: r.Machine.HookLine(program, name)}
+		start := agent.Hook{Command: r.Machine.HookLine(program, name, agent.ShellFlags(filter)...)}
+		return append(list,
+			agent.HookSetting(hooks, "SessionStart", "", start),
+			agent.HookSetting(hooks, "SubagentStart", "", start),
+			agent.HookSetting(hooks, "PreToolUse", builtIns.Guarded(), agent.Hook{Command: hook.Command, OnFailure: "block"}),
+			agent.HookSetting(hooks, "PostToolUse", builtIns.Shells(), start))
+	}
+	return agent.Installation{Owner: config, AnyProject: r.Scope == agent.User, Settings: settings, Advice: agent.KeepOutOfGit(r, ".codex")}, nil
+}
+
+// canFilter reports whether a file has our BASH_ENV, or room for it.
+func canFilter(config string) bool {
+	file, err := tomlfile.Load(config)
+	value := agent.BashEnv
+	if err != nil || file.Decode(bashEnv, &value) != nil || value != agent.BashEnv {
+		return false
+	}
+	return file.Set(bashEnv, jsonfile.Marshal(value)) == nil
+}
+
+func find(r agent.Registration) ([]agent.Registration, error) {
+	file, err := tomlfile.Load(r.File)
+	var server *agent.Server
+	if err == nil {
+		err = file.Decode(entry, &server)
+	}
+	if server == nil {
+		return nil, err
+	}
+	r.Server = *server
+	return []agent.Registration{r}, err
+}
+
+// Registrations implements [agent.Agent].
+func (Agent) Registrations(m agent.Machine, dir string) ([]agent.Registration, error) {
+	return places(m).Registrations(dir, configFile, true, find)
+}
+
+// Examine reports what the user has yet to trust.
+func (Agent) Examine(e *agent.Exam, r agent.Registration) {
+	hooks := filepath.Join(filepath.Dir(r.File), hooksFile)
+	e.RequireHooks(r, hooks, "SessionStart", "PreToolUse", "PostToolUse")
+	var users struct {
+		Projects map[string]struct {
+			Trust string `json:"trust_level"`
+		}
+		Hooks struct {
+			State map[string]struct {
+				Enabled *bool
+				Hash    string `json:"trusted_hash"`
+			}
+		}
+	}
+	file, err := tomlfile.Load(filepath.Join(places(e.Machine).User, configFile))
+	if err == nil {
+		err = file.Decode(nil, &users)
+	}
+	e.BrokenFiles(err)
+	folderTrusted, guardTrusted := r.Scope == agent.User, false
+	for dir, project := range users.Projects {
+		folderTrusted = folderTrusted || project.Trust == "trusted" && agent.Within(dir, r.Dir)
+	}
+	for key, state := range users.Hooks.State {
+		isOn := state.Hash != "" && (state.Enabled == nil || *state.Enabled)
+		guardTrusted = guardTrusted || isOn && strings.HasPrefix(key, hooks+":pre_tool_use:")
+	}
+	if !folderTrusted {
+		e.Step("Start codex in "+r.Dir+", and trust the folder.", "Codex ignores %s until you trust the project.", r.File)
+	}
+	if !guardTrusted {
+		e.Step("Run /hooks in Codex, and trust the bridge's hooks.", "Codex runs no hook that you have not trusted, so apply_patch is not guarded.")
+	}
+}
+
+type event struct {
+	Name     string          `json:"hook_event_name"`
+	Session  string          `json:"session_id"`
+	Subagent string          `json:"agent_id"`
+	Cwd      string          `json:"cwd"`
+	Tool     string          `json:"tool_name"`
+	Input    json.RawMessage `json:"tool_input"`
+	Response any             `json:"tool_response"`
+}
+
+// Hook implements [agent.Hooked].
+func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
+	neutral := func(sent event) agent.Event {
+		e := agent.Event{Moment: moments[sent.Name], Session: sent.Session, Subagent: sent.Subagent, Dir: sent.Cwd}
+		e.Output, _ = sent.Response.(string)
+		if e.Moment == agent.SessionStart && o.Filter {
+			e.EnvFile = m.BashEnvFile()
+		}
+		return m.OnShell(builtIns.Call(e, sent.Tool, sent.Input))
+	}
+	return policy.Dialect[event]{Prefix: "mcp__codepage_bridge__", Event: neutral, Reply: reply}.Hook(ctx, o, in, out)
+}
+
+func reply(sent event, _ agent.Event, a agent.Answer) any {
+	specific := agent.Reply{"hookEventName": sent.Name}.With("additionalContext", a.Context)
+	if a.Refusal != "" {
+		specific.With("permissionDecision", "deny").With("permissionDecisionReason", a.Refusal)
+	}
+	return agent.Reply{"hookSpecificOutput": specific}.With("systemMessage", a.Warning)
+}

@@ -1,0 +1,195 @@
+// Package copilot is GitHub's Copilot CLI as an [agent.Agent].
+//
+// Its hooks turn the built-in file tools away from legacy files, and mend what its shell
+// prints. Its limits are on its command line (limits.go).
+package copilot
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
+)
+
+// Agent is Copilot CLI.
+type Agent struct{}
+
+const name = "copilot"
+
+var builtIns = agent.Tools{
+	"view": agent.Reads, "grep": agent.Searches, "rg": agent.Searches,
+	"edit": agent.Edits, "str_replace_editor": agent.Edits, "create": agent.Writes, "apply_patch": agent.Patches,
+	"bash": agent.RunsBash, "read_bash": agent.RunsBash, "powershell": agent.RunsPowerShell, "read_powershell": agent.RunsPowerShell,
+}
+
+// Folders implements [agent.Agent].
+func (Agent) Folders() agent.Folders {
+	return agent.Folders{Protected: []string{".copilot", ".github/hooks", ".github/mcp.json", ".github/copilot"}}
+}
+
+// Name implements [agent.Agent].
+func (Agent) Name() string { return name }
+
+func usersFolder(m agent.Machine) string { return m.Folder("COPILOT_HOME", ".copilot") }
+
+func usersServers(m agent.Machine) string { return filepath.Join(usersFolder(m), "mcp-config.json") }
+
+func hooksIn(folder string) string { return filepath.Join(folder, "hooks", agent.ServerName+".json") }
+
+// Present implements [agent.Detectable].
+func (Agent) Present(m agent.Machine) bool { return agent.Exists(usersFolder(m)) }
+
+// Install implements [agent.Agent]. A project's list of servers is Claude Code's too, so only project scope touches it.
+func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, error) {
+	servers, hooks := usersServers(r.Machine), hooksIn(filepath.Join(checkout.GitTop(r.Dir), ".github"))
+	switch r.Scope {
+	case agent.User:
+		hooks = hooksIn(usersFolder(r.Machine))
+	case agent.Project:
+		// A new .mcp.json would hide the servers in .github/mcp.json.
+		servers = filepath.Join(r.Dir, ".mcp.json")
+		if other := filepath.Join(r.Dir, ".github", "mcp.json"); !agent.Exists(servers) && agent.Exists(other) {
+			servers = other
+		}
+	}
+	settings := func(program string) []agent.Setting {
+		hook := func(event, matcher string) agent.Setting {
+			command := agent.Reply{"type": "command", "exec": program, "args": []string{"hook", "--client", name}}.With("matcher", matcher)
+			return agent.Setting{File: hooks, Path: jsonfile.Path{"hooks", event}, Element: jsonfile.Marshal(command)}
+		}
+		return append(agent.ServerEntry(servers, agent.MCPServers(), agent.Unexpanded(program), agent.RootFlags(r.Scope)...),
+			agent.Setting{File: hooks, Path: jsonfile.Path{"version"}, Value: jsonfile.Marshal(1)},
+			hook("sessionStart", ""), hook("subagentStart", ""), hook("preToolUse", builtIns.Guarded()), hook("postToolUse", builtIns.Shells()))
+	}
+	advice := agent.KeepOutOfGit(r, ".github/hooks/"+filepath.Base(hooks))
+	return agent.Installation{Owner: hooks, AnyProject: r.Scope == agent.User, Settings: settings, Advice: advice}, nil
+}
+
+// Registrations implements [agent.Agent].
+func (a Agent) Registrations(m agent.Machine, dir string) (found []agent.Registration, err error) {
+	if !a.Present(m) && !agent.Exists(hooksIn(filepath.Join(checkout.GitTop(dir), ".github"))) {
+		return nil, nil // an entry in .mcp.json is for Claude Code
+	}
+	for top := dir; ; top = filepath.Dir(top) {
+		own := agent.Registration{Client: name, Scope: agent.Project, Dir: top, File: filepath.Join(top, ".mcp.json"), Shared: true}
+		if !agent.Exists(own.File) {
+			own.File = filepath.Join(top, ".github", "mcp.json")
+		}
+		entries, failure := agent.InMCPServers(own)
+		found, err = append(found, entries...), errors.Join(err, failure)
+		if top == checkout.GitTop(dir) || top == filepath.Dir(top) {
+			break
+		}
+	}
+	users := agent.Registration{Client: name, Scope: agent.Local, Dir: dir, File: usersServers(m)}
+	if agent.Exists(hooksIn(usersFolder(m))) {
+		users.Scope = agent.User
+	}
+	entries, failure := agent.InMCPServers(users)
+	return append(found, entries...), errors.Join(err, failure)
+}
+
+// Examine implements [agent.Agent].
+func (Agent) Examine(e *agent.Exam, r agent.Registration) {
+	top := checkout.GitTop(e.Dir)
+	hooks, isUsers := hooksIn(usersFolder(e.Machine)), true
+	if !agent.Exists(hooks) {
+		hooks, isUsers = hooksIn(filepath.Join(top, ".github")), false
+	}
+	e.RequireHooks(r, hooks, "sessionStart", "preToolUse", "postToolUse")
+	var config struct {
+		TrustedFolders  []string
+		DisableAllHooks bool
+	}
+	for _, file := range []string{"config.json", "settings.json"} {
+		loaded, err := jsonfile.Load(filepath.Join(usersFolder(e.Machine), file))
+		if err == nil {
+			err = loaded.Decode(nil, &config)
+		}
+		e.BrokenFiles(err)
+	}
+	if config.DisableAllHooks {
+		e.Problem("Remove disableAllHooks from its settings.", "Copilot's hooks are off, so its own tools are not guarded.")
+	}
+	if !isUsers && !slices.ContainsFunc(config.TrustedFolders, func(folder string) bool { return agent.Within(folder, e.Dir) }) {
+		e.Step("Start copilot in "+e.Dir+", and have it remember that you trust the folder.",
+			"Copilot runs none of a project's hooks until you trust it.")
+	}
+	for _, file := range []string{"settings.json", "settings.local.json"} {
+		examineClaudesHooks(e, filepath.Join(top, ".claude", file))
+	}
+}
+
+// examineClaudesHooks looks at a file of Claude Code's that Copilot reads too, and skips if it has hooks that call a server.
+func examineClaudesHooks(e *agent.Exam, name string) {
+	var events map[string][]agent.HookGroup
+	if file, err := jsonfile.Load(name); err == nil {
+		_ = file.Decode(jsonfile.Path{"hooks"}, &events) // it is for Claude Code's checks to report
+	}
+	skipped, hasOthers := false, false
+	for _, group := range slices.Concat(slices.Collect(maps.Values(events))...) {
+		for _, hook := range group.Hooks {
+			skipped = skipped || hook.CallsServer()
+			hasOthers = hasOthers || hook.Type == "command" && !strings.Contains(hook.Command, agent.ServerName)
+		}
+	}
+	if skipped && hasOthers {
+		e.Problem("Copy those hooks to a file in .github/hooks, or give Claude Code the bridge as a plugin or with --scope user.",
+			"Copilot skips %s because of the bridge's hooks for Claude Code, and with it your own hooks there.", name)
+	} else if skipped {
+		e.Note("Copilot will warn that it cannot load %s. It needs nothing from that file.", name)
+	}
+}
+
+// An event does not name its moment, which shows in the fields that it has.
+type event struct {
+	Session  string          `json:"sessionId"`
+	Subagent string          `json:"agentName"`
+	Cwd      string          `json:"cwd"`
+	Tool     string          `json:"toolName"`
+	Args     json.RawMessage `json:"toolArgs"`
+	Result   *result         `json:"toolResult"`
+}
+
+type result struct {
+	Type string `json:"resultType"`
+	Text string `json:"textResultForLlm"`
+}
+
+// Hook implements [agent.Hooked].
+func (Agent) Hook(ctx context.Context, _ agent.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
+	return policy.Dialect[event]{Prefix: agent.ServerName + "-", Event: neutral, Reply: reply}.Hook(ctx, o, in, out)
+}
+
+func neutral(sent event) agent.Event {
+	e := agent.Event{Moment: agent.SessionStart, Session: sent.Session, Subagent: sent.Subagent, Dir: sent.Cwd}
+	switch {
+	case sent.Result != nil:
+		e.Moment, e.Output, e.Replaceable = agent.AfterTool, sent.Result.Text, true
+	case sent.Tool != "":
+		e.Moment = agent.BeforeTool
+	case sent.Subagent != "":
+		e.Moment = agent.SubagentStart
+	}
+	return builtIns.Call(e, sent.Tool, sent.Args)
+}
+
+func reply(sent event, _ agent.Event, a agent.Answer) any {
+	if a.Refusal != "" {
+		return agent.Reply{"permissionDecision": "deny", "permissionDecisionReason": a.Refusal}
+	}
+	answer := agent.Reply{}.With("additionalContext", strings.TrimSpace(a.Context+"\n"+a.Warning))
+	if a.Output != "" {
+		answer["modifiedResult"] = result{sent.Result.Type, a.Output}
+	}
+	return answer
+}

@@ -1,0 +1,157 @@
+// Package gemini is Google's Gemini CLI as an [agent.Agent].
+//
+// Its hooks turn the built-in file tools away from legacy files. Its shell gets no filter: that would
+// take a .gemini/.env, and Gemini would then skip the .env that may hold the user's key.
+package gemini
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"path/filepath"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+)
+
+// Agent is Gemini CLI.
+type Agent struct{}
+
+const name, settingsFile = "gemini", "settings.json"
+
+var (
+	builtIns = agent.Tools{
+		"read_file": agent.Reads, "grep_search": agent.Searches, "search_file_content": agent.Searches,
+		"replace": agent.Edits, "write_file": agent.Writes, "run_shell_command": agent.RunsBash,
+	}
+	moments = map[string]agent.Moment{"SessionStart": agent.SessionStart, "BeforeTool": agent.BeforeTool, "AfterTool": agent.AfterTool}
+)
+
+// Folders implements [agent.Agent].
+func (Agent) Folders() agent.Folders {
+	return agent.Folders{Protected: []string{".gemini"}, Worktrees: []string{".gemini/worktrees"}}
+}
+
+// Name implements [agent.Agent].
+func (Agent) Name() string { return name }
+
+func places(m agent.Machine) agent.Places {
+	return agent.Places{Client: name, Project: ".gemini", User: filepath.Join(m.Folder("GEMINI_CLI_HOME"), ".gemini")}
+}
+
+// Present implements [agent.Detectable].
+func (Agent) Present(m agent.Machine) bool { return agent.Exists(places(m).User) }
+
+// Install implements [agent.Agent].
+func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, error) {
+	file := filepath.Join(places(r.Machine).For(r), settingsFile)
+	settings := func(program string) []agent.Setting {
+		hook := agent.Hook{Command: agent.Unexpanded(r.Machine.HookLine(program, name))}
+		flags := append(agent.RootFlags(r.Scope), []string{"--confine"}) // as Gemini's own tools are
+		return append(agent.ServerEntry(file, agent.MCPServers(), agent.Unexpanded(program), flags...),
+			agent.HookSetting(file, "SessionStart", "", hook),
+			agent.HookSetting(file, "BeforeTool", builtIns.Guarded(), hook),
+			agent.HookSetting(file, "AfterTool", builtIns.Shells(), hook))
+	}
+	advice := append(agent.KeepOutOfGit(r, ".gemini/settings.json"),
+		"Gemini asks before each of the bridge's tools, readers too. Allow Read and Grep for all future sessions when it does.")
+	return agent.Installation{Owner: file, AnyProject: r.Scope == agent.User, Settings: settings, Advice: advice}, nil
+}
+
+// Registrations implements [agent.Agent].
+func (Agent) Registrations(m agent.Machine, dir string) ([]agent.Registration, error) {
+	return places(m).Registrations(dir, settingsFile, false, agent.InMCPServers)
+}
+
+// settings are those that concern us, as the project's file leaves the user's.
+type settings struct {
+	HooksConfig struct{ Enabled bool }
+	Security    struct{ FolderTrust struct{ Enabled bool } }
+	Context     struct {
+		FileFiltering struct {
+			RespectGitIgnore, RespectGeminiIgnore bool
+			CustomIgnoreFilePaths                 []string
+		}
+	}
+}
+
+func loadSettings(m agent.Machine, dir string) (s settings, err error) {
+	s.HooksConfig.Enabled, s.Security.FolderTrust.Enabled = true, true
+	s.Context.FileFiltering.RespectGitIgnore, s.Context.FileFiltering.RespectGeminiIgnore = true, true
+	for _, folder := range []string{places(m).User, filepath.Join(dir, ".gemini")} {
+		file, failure := jsonfile.Load(filepath.Join(folder, settingsFile))
+		if failure == nil {
+			failure = file.Decode(nil, &s)
+		}
+		err = errors.Join(err, failure)
+	}
+	return s, err
+}
+
+// Examine implements [agent.Agent].
+func (Agent) Examine(e *agent.Exam, r agent.Registration) {
+	e.RequireHooks(r, r.File, "SessionStart", "BeforeTool", "AfterTool")
+	s, _ := loadSettings(e.Machine, e.Dir) // Registrations names a broken file
+	if !s.HooksConfig.Enabled {
+		e.Problem("Remove hooksConfig.enabled from Gemini's settings.", "Gemini's hooks are off, so its own tools are not guarded.")
+	}
+	if s.Security.FolderTrust.Enabled && !trusts(e.Machine, e.Dir) {
+		e.Step("Start gemini in "+e.Dir+", and trust the folder.", "Gemini starts no server and runs none of a project's hooks until you trust it.")
+	}
+	if r.Scope != agent.User {
+		r.Scope = agent.User
+		e.Note("Gemini does not load these settings when it starts in a subfolder, and is then not guarded. Start it here. Or: %s", e.Rerun(r))
+	}
+}
+
+// trusts goes by the deepest folder above dir on which the user has decided.
+func trusts(m agent.Machine, dir string) bool {
+	var folders map[string]string
+	if file, err := jsonfile.Load(filepath.Join(places(m).User, "trustedFolders.json")); err == nil {
+		_ = file.Decode(nil, &folders) // a broken file trusts nothing
+	}
+	trusted, depth := false, 0
+	for folder, level := range folders {
+		if level == "TRUST_PARENT" {
+			folder = filepath.Dir(folder)
+		}
+		if len(folder) > depth && agent.Within(folder, dir) {
+			trusted, depth = level != "DO_NOT_TRUST", len(folder)
+		}
+	}
+	return trusted || m.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true"
+}
+
+type event struct {
+	Name     string          `json:"hook_event_name"`
+	Session  string          `json:"session_id"`
+	Cwd      string          `json:"cwd"`
+	Tool     string          `json:"tool_name"`
+	Input    json.RawMessage `json:"tool_input"`
+	Response struct {
+		Display any `json:"returnDisplay"` // the output without Gemini's wrapping, unless it went to a terminal
+		Content any `json:"llmContent"`
+	} `json:"tool_response"`
+}
+
+// Hook implements [agent.Hooked].
+func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
+	neutral := func(sent event) agent.Event {
+		display, _ := sent.Response.Display.(string)
+		content, _ := sent.Response.Content.(string)
+		e := agent.Event{Moment: moments[sent.Name], Session: sent.Session, Dir: sent.Cwd, Output: cmp.Or(display, content)}
+		return m.OnShell(builtIns.Call(e, sent.Tool, sent.Input))
+	}
+	return policy.Dialect[event]{Prefix: "mcp_" + agent.ServerName + "_", Event: neutral, Reply: reply}.Hook(ctx, o, in, out)
+}
+
+func reply(sent event, _ agent.Event, a agent.Answer) any {
+	if a.Refusal != "" {
+		return agent.Reply{"decision": "deny", "reason": a.Refusal}
+	}
+	specific := agent.Reply{"hookEventName": sent.Name}.With("additionalContext", a.Context)
+	return agent.Reply{"hookSpecificOutput": specific}.With("systemMessage", a.Warning)
+}

@@ -1,0 +1,151 @@
+// Package opencode is opencode as an [agent.Agent].
+//
+// Its permissions know nothing of the paths that an MCP tool is given. So setup writes a plugin
+// (plugin.js), which starts the server itself and has opencode judge each call as it does its own tools'.
+package opencode
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+)
+
+// Agent is opencode.
+type Agent struct{}
+
+const name = "opencode"
+
+var (
+	//go:embed plugin.js
+	plugin     string
+	pluginFile = filepath.Join("plugins", agent.ServerName+".js")
+	serverLine = regexp.MustCompile(`(?m)^const server = (\{.*\})\r?$`)
+
+	builtIns = agent.Tools{
+		"read": agent.Reads, "grep": agent.Searches, "bash": agent.RunsBash,
+		"edit": agent.Edits, "multiedit": agent.Edits, "write": agent.Writes, "apply_patch": agent.Patches, "patch": agent.Patches,
+	}
+)
+
+// Folders implements [agent.Agent].
+func (Agent) Folders() agent.Folders {
+	return agent.Folders{Protected: []string{".opencode", "opencode.json", "opencode.jsonc", ".config/opencode"}}
+}
+
+// Name implements [agent.Agent].
+func (Agent) Name() string { return name }
+
+func places(m agent.Machine) agent.Places {
+	return agent.Places{Client: name, Project: ".opencode", User: filepath.Join(m.Folder("XDG_CONFIG_HOME", ".config"), name)}
+}
+
+// Present implements [agent.Detectable].
+func (Agent) Present(m agent.Machine) bool { return agent.Exists(places(m).User) }
+
+// Install implements [agent.Agent].
+func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, error) {
+	file := filepath.Join(places(r.Machine).For(r), pluginFile)
+	hook := append([]string{"hook", "--client", name}, agent.ShellFlags(r.Filters(file))...)
+	settings := func(program string) []agent.Setting {
+		server := jsonfile.Marshal(agent.Reply{
+			"command": program, "args": append([]string{"serve"}, slices.Concat(agent.RootFlags(r.Scope)...)...), "hook": hook,
+			"guarded": builtIns.Matcher(agent.Edits, agent.Writes, agent.Patches),
+		})
+		script := serverLine.ReplaceAllLiteralString(strings.ReplaceAll(plugin, "\r\n", "\n"), "const server = "+string(server))
+		return []agent.Setting{{File: file, Path: jsonfile.Path{"plugin"}, Script: script}}
+	}
+	advice := agent.KeepOutOfGit(r, ".opencode/"+filepath.ToSlash(pluginFile))
+	return agent.Installation{Owner: file, AnyProject: r.Scope == agent.User, Settings: settings, Advice: advice}, nil
+}
+
+// Registrations implements [agent.Agent].
+func (Agent) Registrations(m agent.Machine, dir string) ([]agent.Registration, error) {
+	return places(m).Registrations(dir, pluginFile, true, func(r agent.Registration) ([]agent.Registration, error) {
+		source, err := jsonfile.Read(r.File)
+		if source.Original == nil {
+			return nil, err
+		}
+		if match := serverLine.FindSubmatch(source.Original); match == nil || json.Unmarshal(match[1], &r.Server) != nil {
+			return nil, fmt.Errorf("%s is not as setup wrote it. Run setup again with --client %s.", r.File, name)
+		}
+		return []agent.Registration{r}, nil
+	})
+}
+
+// Examine reports a plugin of another version, and an entry that would offer the tools without it.
+func (Agent) Examine(e *agent.Exam, r agent.Registration) {
+	body := func(script string) string {
+		return serverLine.ReplaceAllString(strings.ReplaceAll(script, "\r\n", "\n"), "")
+	}
+	if source, _ := jsonfile.Read(r.File); body(string(source.Original)) != body(plugin) {
+		e.Problem(e.Rerun(r), "%s is not the plugin of this version.", r.File)
+	}
+	for _, folder := range []string{r.Dir, filepath.Join(r.Dir, ".opencode"), places(e.Machine).User} {
+		for _, config := range []string{"opencode.json", "opencode.jsonc"} {
+			file, err := jsonfile.Load(filepath.Join(folder, config))
+			e.BrokenFiles(err)
+			if err == nil && file.Text(jsonfile.Path{"mcp", agent.ServerName}) != "" {
+				e.Note("The plugin switches off mcp.%s in %s, which no path rule would bind. Remove that entry.", agent.ServerName, file.Name)
+			}
+		}
+	}
+}
+
+// An event is what plugin.js sends.
+type event struct {
+	Moment             string // start, before or after
+	Session, Directory string
+	Tool               string
+	Args               json.RawMessage
+	Output             string
+}
+
+// Hook implements [agent.Hooked].
+func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
+	neutral := func(sent event) agent.Event {
+		e := agent.Event{Moment: agent.BeforeTool, Session: sent.Session, Dir: sent.Directory, Output: sent.Output, Replaceable: true}
+		e = m.OnShell(builtIns.Call(e, sent.Tool, sent.Args))
+		switch {
+		case sent.Moment == "start":
+			e.Moment = agent.SessionStart
+			if o.Filter {
+				e.EnvFile = m.BashEnvFile()
+			}
+		case sent.Tool == "bash":
+			e.Moment = agent.AfterTool
+		}
+		return e
+	}
+	return policy.Dialect[event]{Prefix: agent.ServerName + "_", Event: neutral, Reply: reply}.Hook(ctx, o, in, out)
+}
+
+// reply has a read or search served, not refused: opencode has allowed it by then, and a subagent may lack our tools.
+func reply(sent event, e agent.Event, a agent.Answer) any {
+	var args struct {
+		Pattern, Include string
+		Offset, Limit    int
+	}
+	_ = json.Unmarshal(sent.Args, &args) // opencode has checked them
+	switch {
+	case a.Refusal != "" && e.Action == agent.Reads:
+		read := agent.Reply{"file_path": e.Paths[0], "offset": max(args.Offset, 1), "limit": cmp.Or(args.Limit, 2000)}
+		_, instructions, _ := strings.Cut(sent.Output, "\n</content>")
+		return agent.Reply{"instead": agent.Reply{"name": "Read", "arguments": read}}.With("context", strings.TrimSpace(instructions))
+	case a.Refusal != "" && e.Action == agent.Searches:
+		grep := agent.Reply{"pattern": args.Pattern, "path": e.Paths[0], "output_mode": "content"}.With("glob", args.Include)
+		return agent.Reply{"instead": agent.Reply{"name": "Grep", "arguments": grep}}
+	}
+	return agent.Reply{}.With("refusal", a.Refusal).With("output", a.Output).With("bashEnv", e.EnvFile).
+		With("context", strings.TrimSpace(a.Context+"\n"+a.Warning))
+}

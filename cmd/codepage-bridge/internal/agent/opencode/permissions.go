@@ -1,0 +1,132 @@
+package opencode
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/bridge"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/tools"
+)
+
+// Known implements [agent.Limited].
+func (Agent) Known(agent.Machine) bridge.Known {
+	caller := func(from bridge.Origin) (tools.Caller, error) {
+		session, _ := from.Meta["session"].(string)
+		return tools.Caller{ID: session}, nil
+	}
+	return bridge.Known{Name: name, Caller: caller, Hook: questionsFor}
+}
+
+// A question is what one of opencode's own tools asks its permission system before it acts.
+type question struct {
+	Permission string      `json:"permission"`
+	Patterns   []string    `json:"patterns"`
+	Always     []string    `json:"always"`
+	Metadata   agent.Reply `json:"metadata"`
+}
+
+// An intent is a call that the plugin is about to make.
+type intent struct {
+	Name                string
+	Arguments           json.RawMessage
+	Directory, Worktree string
+}
+
+// questionsFor lists what opencode's own tools would ask to do what a call of ours does.
+func questionsFor(ctx context.Context, w *tools.Workspace, raw json.RawMessage) (string, error) {
+	var call intent
+	if err := json.Unmarshal(raw, &call); err != nil {
+		return "", err
+	}
+	tool, found := bridge.Find(call.Name)
+	if !found {
+		return "", fmt.Errorf("There is no tool called %s.", call.Name)
+	}
+	request, err := tool.Parse(call.Arguments)
+	if err != nil {
+		return "", err
+	}
+	permission, paths, diff := "read", call.named(ctx, w, request), ""
+	if tool.Writes {
+		preview, err := request.Preview(ctx, w)
+		if err != nil {
+			return "", err // what it would reach is unknown
+		}
+		paths = spellings(preview.Paths()...)
+		if !request.DryRun {
+			permission, diff = "edit", cmp.Or(preview.Diff(), call.dryRun(ctx, w))
+		}
+	}
+	return string(jsonfile.Marshal(call.questions(permission, paths, diff))), nil
+}
+
+// named returns the paths that a call reads: those in its arguments, and where its glob leads.
+func (call intent) named(ctx context.Context, w *tools.Workspace, request bridge.Request) (paths []string) {
+	names := request.Named
+	if len(names) == 0 {
+		names = []string{"."}
+	}
+	if filepath.IsAbs(request.Glob) || strings.Contains(request.Glob, "..") {
+		names = append(names, agent.Absolute(names[0], request.Glob))
+	}
+	for _, name := range names {
+		if path, err := w.Locate(ctx, name); err == nil {
+			paths = append(paths, spellings(path)...)
+		} else {
+			paths = append(paths, agent.Absolute(call.Directory, name))
+		}
+	}
+	return paths
+}
+
+func spellings(paths ...tools.Path) (list []string) {
+	for _, path := range paths {
+		list = append(list, path.Absolute, path.Real)
+	}
+	return slices.Compact(list)
+}
+
+// dryRun returns what the tool says that it would change, for the user's prompt.
+func (call intent) dryRun(ctx context.Context, w *tools.Workspace) string {
+	arguments := agent.Reply{}
+	_ = json.Unmarshal(call.Arguments, &arguments) // the tool has parsed them
+	arguments["dry_run"] = true
+	result, _ := bridge.Call(ctx, w, call.Name, jsonfile.Marshal(arguments)) // the call itself will be refused too
+	return result.Text()
+}
+
+func (call intent) questions(permission string, paths []string, diff string) (list []question) {
+	var patterns []string
+	for _, path := range paths {
+		// Outside a repository, opencode's worktree is the root.
+		inProject := agent.Within(call.Directory, path) || call.Worktree != "/" && agent.Within(call.Worktree, path)
+		if !inProject {
+			folder := filepath.Dir(path)
+			if info, err := os.Stat(path); err == nil && info.IsDir() {
+				folder = path
+			}
+			inside := []string{filepath.Join(folder, "*")}
+			list = append(list, question{"external_directory", inside, inside, agent.Reply{"filepath": path, "parentDir": folder}})
+		}
+		rel, _ := filepath.Rel(call.Worktree, path) // "" on another drive
+		patterns = append(patterns, cmp.Or(rel, path))
+	}
+	var search struct{ Pattern string }
+	_ = json.Unmarshal(call.Arguments, &search) // the tool has parsed them
+	if call.Name == "Grep" || call.Name == "Glob" {
+		return append(list, question{strings.ToLower(call.Name), []string{search.Pattern}, []string{"*"}, agent.Reply{"pattern": search.Pattern}})
+	}
+	if len(patterns) == 0 {
+		return []question{}
+	}
+	metadata := agent.Reply{"filepath": strings.Join(patterns, ", ")}.With("diff", diff)
+	return append(list, question{permission, patterns, []string{"*"}, metadata})
+}
