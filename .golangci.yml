@@ -24,6 +24,7 @@ linters:
           allow:
             - github.com/codepage-bridge/codepage-bridge/codec
             - github.com/codepage-bridge/codepage-bridge/rules
+            - github.com/codepage-bridge/codepage-bridge/tools/fs/share # which imports nothing
         fs:
           files: ["${base-path}/tools/fs/**", "!${base-path}/tools/fs/walk/**", "!$test"]
           list-mode: lax
@@ -108,6 +109,8 @@ linters:
           msg: only tools/fs writes to the disk; users' files change through project.Change
         - pattern: ^disk\.(Batch|Restore)$
           msg: only the journal replaces users' files; use project.Change
+        - pattern: ^disk\.Install$
+          msg: only setup writes past the history; use project.Change
         - pattern: ^journal\.Journal\.Begin$
           msg: only project.Change begins a draft
   exclusions:
@@ -116,6 +119,7 @@ linters:
       - {linters: [forbidigo], path: '_test\.go$|^fixtures/|^codec/sniff/internal/|/internal/release/'}
       # setup writes the agents' configuration, and the hook the shell's start-up file.
       - {linters: [forbidigo], text: only tools/fs, path: '^tools/fs/|/internal/install/|/internal/shell/filter\.go$'}
+      - {linters: [forbidigo], text: only setup, path: /internal/install/setup/}
       - {linters: [forbidigo], text: only the journal, path: ^tools/fs/(journal|disk)/}
       - {linters: [forbidigo], text: only project.Change, path: ^tools/project/change}
 issues:

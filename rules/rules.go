@@ -15,8 +15,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/share"
 )
 
 // FileName is the name of a rules file.
@@ -59,7 +60,7 @@ func Load(path string) (*File, error) {
 
 func load(path string) (*File, error) {
 	target, _ := os.Readlink(path)
-	if strings.HasPrefix(filepath.VolumeName(target), `\\`) {
+	if share.Holds(target) {
 		return nil, fmt.Errorf("%s is a link to the network or device path %s, which is not followed. Replace the link with a copy of the rules.", path, target)
 	}
 	data, err := read(path)

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/share"
 )
 
 // MainCheckout returns the checkout to which the linked git worktree at top
@@ -58,8 +60,7 @@ func pathIn(name, prefix string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(name), path)
 	}
-	// A look at another share would contact its host.
-	if volume := filepath.VolumeName(filepath.Clean(path)); len(volume) > len("C:") && !strings.EqualFold(volume, filepath.VolumeName(name)) {
+	if !share.Reachable(name, filepath.Clean(path)) {
 		return ""
 	}
 	return filepath.Clean(path)

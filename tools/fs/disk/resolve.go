@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/share"
 )
 
 const (
@@ -51,7 +53,7 @@ func checkSpelling(path string) error {
 	switch {
 	case strings.ContainsRune(path, 0):
 		return errors.New("it holds a NUL character. Remove it.")
-	case strings.HasPrefix(path, `\\`):
+	case share.Holds(path):
 		return errNetworkPath
 	case runtime.GOOS == "windows":
 		return checkWindowsSpelling(path)
@@ -202,9 +204,9 @@ func areDistinct(a, b string) bool {
 	return (errA == nil) != (errB == nil) || errA == nil && !os.SameFile(infoA, infoB)
 }
 
-// Within reports whether path is dir or lies below it. Both are clean and absolute.
+// Within reports whether path is dir or lies below it. Both are absolute; no path lies within "".
 func Within(dir, path string) bool {
-	dir = strings.TrimSuffix(Key(dir), separator)
-	rest, found := strings.CutPrefix(Key(path), dir)
+	dir = strings.TrimSuffix(Key(filepath.Clean(dir)), separator)
+	rest, found := strings.CutPrefix(Key(filepath.Clean(path)), dir)
 	return found && (rest == "" || rest[0] == filepath.Separator)
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/share"
 )
 
 // printers are the commands that print files' text and change nothing, with the options that keep configured programs out of them.
@@ -41,7 +43,7 @@ func reprint(ctx context.Context, dir string, args []string, maxBytes int64) (ou
 	}
 	safeguards, prints := printers[args[0]]
 	isOtherOption := func(arg string) bool { return strings.HasPrefix(arg, "-") && !displayOption().MatchString(arg) }
-	if !prints || slices.ContainsFunc(args[1:], isOtherOption) || strings.HasPrefix(filepath.ToSlash(dir), "//") {
+	if !prints || slices.ContainsFunc(args[1:], isOtherOption) || share.Holds(dir) {
 		return nil, false
 	}
 	r := &repository{ctx: ctx, git: git{dir: dir}, config: map[string]string{}}

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
 
 // Ignores returns a test for [tools.Caller.Hides]. It applies the files of one name in top, in the syntax
@@ -24,7 +25,7 @@ func Ignores(top, name string, nested bool) func(path string, isDir bool) string
 		return file.(*pattern.Gitignore)
 	}
 	return func(path string, isDir bool) string {
-		if !Within(top, path) {
+		if !disk.Within(top, path) {
 			return ""
 		}
 		for ; len(path) > len(top); path, isDir = filepath.Dir(path), true {

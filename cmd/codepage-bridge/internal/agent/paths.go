@@ -3,7 +3,8 @@ package agent
 import (
 	"os"
 	"path/filepath"
-	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/share"
 )
 
 // Absolute returns a clean path, from base unless it is absolute already.
@@ -14,17 +15,11 @@ func Absolute(base, path string) string {
 	return filepath.Join(base, path)
 }
 
-// Within reports whether an absolute path is dir or lies below it.
-func Within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
-}
-
 // RealDir names a directory as a client started there would: absolute, and
 // with links followed, though a mapped drive keeps its letter.
 func RealDir(dir string) (string, error) {
 	dir, err := filepath.Abs(dir)
-	if real, failure := filepath.EvalSymlinks(dir); failure == nil && !strings.HasPrefix(real, `\\`) {
+	if real, failure := filepath.EvalSymlinks(dir); failure == nil && !share.Holds(real) {
 		dir = real
 	}
 	return dir, err
@@ -52,17 +47,12 @@ func Exists(path string) bool {
 	return err == nil
 }
 
-// Reachable is false for a path on another share than the start directory's, as a look at it would contact its host.
-func Reachable(start, path string) bool {
-	return !strings.HasPrefix(path, `\\`) || strings.EqualFold(filepath.VolumeName(path), filepath.VolumeName(start))
-}
-
-// RealPath follows the links in a path, which need not exist, as far as they are [Reachable].
+// RealPath follows the links in a path, which need not exist, as far as they are [share.Reachable].
 func RealPath(start, path string) string {
-	if !Reachable(start, path) || filepath.Dir(path) == path {
+	if !share.Reachable(start, path) || filepath.Dir(path) == path {
 		return path
 	}
-	if real, err := filepath.EvalSymlinks(path); err == nil && Reachable(start, real) {
+	if real, err := filepath.EvalSymlinks(path); err == nil && share.Reachable(start, real) {
 		return real
 	}
 	return filepath.Join(RealPath(start, filepath.Dir(path)), filepath.Base(path))

@@ -12,6 +12,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
 
 // The server flags that stand for what depends on the directory in which
@@ -71,7 +72,7 @@ func (m Machine) Plans(dir string, settings []Settings) string {
 		if s.PlansDirectory == "" {
 			continue
 		}
-		if folder := agent.Absolute(dir, s.PlansDirectory); agent.Within(dir, folder) {
+		if folder := agent.Absolute(dir, s.PlansDirectory); disk.Within(dir, folder) {
 			return folder
 		}
 		break

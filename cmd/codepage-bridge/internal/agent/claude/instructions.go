@@ -10,6 +10,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/share"
 )
 
 // InstructionFiles lists the files of instructions that the client loads from
@@ -72,7 +73,7 @@ func MarkdownFiles(dir string) (files, links []string) {
 	entries, seen := 0, map[string]bool{}
 	var visit func(path string)
 	visit = func(path string) {
-		if entries++; entries > maxEntries || leadsToNetwork(path) {
+		if entries++; entries > maxEntries || share.LinkedFrom(path) {
 			return
 		}
 		real, err := filepath.EvalSymlinks(path)
@@ -95,12 +96,6 @@ func MarkdownFiles(dir string) (files, links []string) {
 	}
 	visit(dir)
 	return files, links
-}
-
-// leadsToNetwork reports whether a path is a link that cannot be followed without contacting another machine.
-func leadsToNetwork(path string) bool {
-	target, _ := os.Readlink(path)
-	return strings.HasPrefix(target, `\\`)
 }
 
 // FrontMatter returns the items of a field at the head of a Markdown file,

@@ -16,6 +16,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/tomlfile"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
 
 // Agent is Codex.
@@ -133,7 +134,7 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 	e.BrokenFiles(err)
 	folderTrusted, guardTrusted := r.Scope == agent.User, false
 	for dir, project := range users.Projects {
-		folderTrusted = folderTrusted || project.Trust == "trusted" && agent.Within(dir, r.Dir)
+		folderTrusted = folderTrusted || project.Trust == "trusted" && disk.Within(dir, r.Dir)
 	}
 	for key, state := range users.Hooks.State {
 		isOn := state.Hash != "" && (state.Enabled == nil || *state.Enabled)

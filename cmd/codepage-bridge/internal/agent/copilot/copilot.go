@@ -17,6 +17,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 )
 
@@ -120,7 +121,7 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 	if config.DisableAllHooks {
 		e.Problem("Remove disableAllHooks from its settings.", "Copilot's hooks are off, so its own tools are not guarded.")
 	}
-	if !isUsers && !slices.ContainsFunc(config.TrustedFolders, func(folder string) bool { return agent.Within(folder, e.Dir) }) {
+	if !isUsers && !slices.ContainsFunc(config.TrustedFolders, func(folder string) bool { return disk.Within(folder, e.Dir) }) {
 		e.Step("Start copilot in "+e.Dir+", and have it remember that you trust the folder.",
 			"Copilot runs none of a project's hooks until you trust it.")
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
 
 // Agent is Gemini CLI.
@@ -118,7 +119,7 @@ func trusts(m agent.Machine, dir string) bool {
 		if level == "TRUST_PARENT" {
 			folder = filepath.Dir(folder)
 		}
-		if len(folder) > depth && agent.Within(folder, dir) {
+		if len(folder) > depth && disk.Within(folder, dir) {
 			trusted, depth = level != "DO_NOT_TRUST", len(folder)
 		}
 	}

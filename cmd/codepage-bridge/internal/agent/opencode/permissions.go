@@ -14,6 +14,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
 
 // Known implements [agent.Limited].
@@ -107,7 +108,7 @@ func (call intent) questions(permission string, paths []string, diff string) (li
 	var patterns []string
 	for _, path := range paths {
 		// Outside a repository, opencode's worktree is the root.
-		inProject := agent.Within(call.Directory, path) || call.Worktree != "/" && agent.Within(call.Worktree, path)
+		inProject := disk.Within(call.Directory, path) || call.Worktree != "/" && disk.Within(call.Worktree, path)
 		if !inProject {
 			folder := filepath.Dir(path)
 			if info, err := os.Stat(path); err == nil && info.IsDir() {

@@ -11,6 +11,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/share"
 )
 
 // instead names our tool for each action of a built-in one.
@@ -83,7 +84,7 @@ func (p Policy) BrokenRules(path string) string {
 
 // RulesFor returns the rules that hold in a directory, or nil.
 func (p Policy) RulesFor(dir string) (*rules.File, error) {
-	if !agent.Reachable(p.Start, dir) {
+	if !share.Reachable(p.Start, dir) {
 		return nil, nil
 	}
 	if path, _ := rules.Find(dir); path != "" { // a directory that cannot be searched cannot be read either

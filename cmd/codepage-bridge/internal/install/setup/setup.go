@@ -16,6 +16,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
 
 // Options say which agent to set up, and how.
@@ -163,7 +164,7 @@ func (p *Plan) writes() (list []write, err error) {
 		if w.new, err = file.Bytes(); err != nil {
 			return nil, err
 		}
-		if filepath.Dir(w.path) == p.Machine.Home || !agent.Within(p.Dir, w.path) {
+		if filepath.Dir(w.path) == p.Machine.Home || !disk.Within(p.Dir, w.path) {
 			w.mode = 0o600 // an agent may keep the user's account there
 		}
 		list = append(list, w)
@@ -173,7 +174,7 @@ func (p *Plan) writes() (list []write, err error) {
 	}
 	recordWrite := write{path: p.recordFile.Name, old: p.recordFile.Original, mode: 0o600}
 	for _, w := range append(list, recordWrite) {
-		for _, dir := range missingDirs(w.path) {
+		for _, dir := range disk.MissingDirectories(w.path) {
 			p.record.Dirs = with(p.record.Dirs, dir)
 		}
 	}

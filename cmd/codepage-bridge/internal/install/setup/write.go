@@ -7,13 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
-	"runtime"
 	"slices"
-	"strings"
-)
 
-const tempSuffix = ".tmp"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+)
 
 // A write replaces one file's content. Nil stands for no file.
 type write struct {
@@ -50,32 +47,10 @@ func (w write) save() error {
 	if w.new == nil {
 		return os.Remove(w.path)
 	}
-	if err := w.replace(); err != nil {
+	if err := disk.Install(w.path, w.new, w.mode); err != nil {
 		return fmt.Errorf("%s could not be written: %w", w.path, err)
 	}
 	return nil
-}
-
-func (w write) replace() error {
-	if err := os.MkdirAll(filepath.Dir(w.path), 0o755); err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(w.path), filepath.Base(w.path)+".*"+tempSuffix)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(w.new)
-	if err := errors.Join(err, temp.Chmod(w.mode), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	if runtime.GOOS == "windows" && filepath.Ext(w.path) == ".exe" {
-		// A running program cannot be replaced there, but it can be renamed.
-		if os.Rename(w.path, w.path+".old") == nil {
-			defer os.Remove(w.path + ".old")
-		}
-	}
-	return os.Rename(temp.Name(), w.path)
 }
 
 // clearLeftovers removes the temporary files of a run that was killed. One may
@@ -89,25 +64,8 @@ func (p *Plan) clearLeftovers() {
 		if target, err := filepath.EvalSymlinks(path); err == nil {
 			path = target
 		}
-		leftover := regexp.MustCompile("^" + regexp.QuoteMeta(strings.ToValidUTF8(filepath.Base(path), "")) + `\.\d{4,10}\` + tempSuffix + "$")
-		entries, _ := os.ReadDir(filepath.Dir(path)) // a missing folder holds none
-		for _, entry := range entries {
-			if entry.Type().IsRegular() && leftover.MatchString(entry.Name()) {
-				_ = os.Remove(filepath.Join(filepath.Dir(path), entry.Name())) // the next run tries again
-			}
-		}
+		disk.ClearInstall(path)
 	}
-}
-
-// missingDirs lists the directories that saving a file would create.
-func missingDirs(file string) (dirs []string) {
-	for dir := filepath.Dir(file); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
-			break
-		}
-		dirs = append(dirs, dir)
-	}
-	return dirs
 }
 
 func removeIfEmpty(dirs []string) {

@@ -16,6 +16,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
 
 // The client passes on 10,000 UTF-16 units of a hook's context, and only a preview of more.
@@ -68,7 +69,7 @@ func (h handler) instructionsAmong(ctx context.Context, files []tools.Path) (fou
 func (h handler) instructionsFor(ctx context.Context, files []tools.Path) string {
 	b, top := brief{handler: h}, h.realPath(h.workDir())
 	for _, file := range files {
-		if !agent.Within(top, file.Real) || !h.isNew("instructions for "+file.Real) {
+		if !disk.Within(top, file.Real) || !h.isNew("instructions for "+file.Real) {
 			continue
 		}
 		// Of the instructions that were loaded at the start, only those with paths: are left.
@@ -78,8 +79,8 @@ func (h handler) instructionsFor(ctx context.Context, files []tools.Path) string
 			}
 		}
 		for _, dir := range claude.Upwards(file.Dir()) {
-			if h.worktree == "" || agent.Within(top, dir) { // above a worktree may lie the main checkout's copies
-				b.handBack(ctx, dir, h.machine.InstructionFiles(dir, h.settings), applies(dir, agent.Within(dir, top)))
+			if h.worktree == "" || disk.Within(top, dir) { // above a worktree may lie the main checkout's copies
+				b.handBack(ctx, dir, h.machine.InstructionFiles(dir, h.settings), applies(dir, disk.Within(dir, top)))
 			}
 		}
 		usersRules, _ := claude.MarkdownFiles(filepath.Join(h.machine.Claude, "rules"))
@@ -172,7 +173,7 @@ func (b *brief) include(ctx context.Context, dir, path, text string, failure err
 	for _, imported := range b.imports(text, filepath.Dir(path)) {
 		// From outside, the client imports only once the user has approved of that, or into the user's own rules.
 		real := b.realPath(imported)
-		if !agent.Within(b.realPath(dir), real) && !b.holds(real) && dir != b.machine.Claude && !b.machine.ProjectState(b.start).Imports {
+		if !disk.Within(b.realPath(dir), real) && !b.holds(real) && dir != b.machine.Claude && !b.machine.ProjectState(b.start).Imports {
 			continue
 		}
 		workspace, err := b.reader(real)

@@ -8,6 +8,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
 
 // This file classifies paths as the client does: working directories, its own folders, the plan and worktrees.
@@ -15,7 +16,7 @@ import (
 // inWorkspace reports whether the client counts a path among its working directories, or sends the model there.
 func (h handler) inWorkspace(path tools.Path) bool {
 	within := func(dir string) bool {
-		return agent.Within(h.realPath(agent.Absolute(h.start, h.machine.Expand(dir))), path.Real)
+		return disk.Within(h.realPath(agent.Absolute(h.start, h.machine.Expand(dir))), path.Real)
 	}
 	if h.holds(path.Real) || slices.ContainsFunc(h.roots, within) {
 		return true
@@ -30,7 +31,7 @@ func (h handler) inWorkspace(path tools.Path) bool {
 func (h handler) ownFolder(path tools.Path) (deepest tools.Folder, found bool) {
 	folders, _, _ := h.machine.Folders(h.start, h.workDir(), h.settings)
 	for _, folder := range folders {
-		if folder.Path = h.realPath(folder.Path); agent.Within(folder.Path, path.Real) && len(folder.Path) > len(deepest.Path) {
+		if folder.Path = h.realPath(folder.Path); disk.Within(folder.Path, path.Real) && len(folder.Path) > len(deepest.Path) {
 			deepest, found = folder, true
 		}
 	}
@@ -67,7 +68,7 @@ func (h handler) created(path tools.Path) bool {
 
 // confiningWorktree returns the worktree to which the client confines the caller's writes, or "".
 func (h handler) confiningWorktree() string {
-	if top := claude.Checkout(h.start); h.worktree == "" && agent.Within(claude.Worktrees(top), top) {
+	if top := claude.Checkout(h.start); h.worktree == "" && disk.Within(claude.Worktrees(top), top) {
 		return top // started with --worktree
 	}
 	return h.worktree
@@ -76,8 +77,8 @@ func (h handler) confiningWorktree() string {
 // inSharedCheckout reports whether the caller is confined to a worktree, and a file lies in the checkout outside it.
 func (h handler) inSharedCheckout(path tools.Path) bool {
 	worktree := h.confiningWorktree()
-	if worktree == "" || agent.Within(h.realPath(worktree), path.Real) || h.isClientsOwn(path) {
+	if worktree == "" || disk.Within(h.realPath(worktree), path.Real) || h.isClientsOwn(path) {
 		return false
 	}
-	return agent.Within(claude.Checkout(h.start), path.Real) || agent.Within(claude.MainCheckout(h.start), path.Real)
+	return disk.Within(claude.Checkout(h.start), path.Real) || disk.Within(claude.MainCheckout(h.start), path.Real)
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/share"
 )
 
 // A project is where a caller works, and the client's settings for it at this moment.
@@ -30,7 +32,7 @@ func newProject(machine claude.Machine, start string, settings []claude.Settings
 func (p project) workDir() string { return cmp.Or(p.worktree, p.start) }
 
 func (p project) hasRules() bool              { return policy.HasRules(p.start) }
-func (p project) reachable(path string) bool  { return agent.Reachable(p.start, path) }
+func (p project) reachable(path string) bool  { return share.Reachable(p.start, path) }
 func (p project) realPath(path string) string { return agent.RealPath(p.start, path) }
 
 // Grants say how much of the client's configuration the tools follow.
@@ -68,7 +70,7 @@ func (p project) caller(id string, grants Grants) tools.Caller {
 
 // holds reports whether a path lies in the start directory or the caller's worktree.
 func (p project) holds(path string) bool {
-	return agent.Within(p.start, path) || agent.Within(p.workDir(), path)
+	return disk.Within(p.start, path) || disk.Within(p.workDir(), path)
 }
 
 // linkedRules lists the places outside dir from which links bring instructions into it.
@@ -80,7 +82,7 @@ func (p project) linkedRules(dir string) (folders []tools.Folder) {
 	}
 	_, links := claude.MarkdownFiles(folder)
 	for _, link := range links {
-		if target := p.realPath(link); !agent.Within(dir, target) && !agent.Within(target, dir) && !p.holds(target) {
+		if target := p.realPath(link); !disk.Within(dir, target) && !disk.Within(target, dir) && !p.holds(target) {
 			folders = append(folders, tools.Folder{Path: target})
 		}
 	}

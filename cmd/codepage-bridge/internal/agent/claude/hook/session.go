@@ -18,6 +18,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
 
 // A Session is the server's knowledge of the client that started it.
@@ -138,7 +139,7 @@ func (s *Session) origin() (*tools.Workspace, string) {
 func (s *Session) returnTo(dir string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if agent.Within(s.Start, dir) || !agent.Within(claude.Worktrees(dir), s.Start) {
+	if disk.Within(s.Start, dir) || !disk.Within(claude.Worktrees(dir), s.Start) {
 		return nil
 	}
 	moved, err := s.Base.For(tools.Caller{Worktree: dir, Checkout: s.Start})
