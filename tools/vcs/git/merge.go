@@ -16,8 +16,13 @@ func MergeLines(ctx context.Context, base, ours, theirs []byte) (merged []byte, 
 		return nil, false, err
 	}
 	defer remove()
-	args := append([]string{"merge-file", "--stdout", "-L", "ours", "-L", "base", "-L", "theirs"}, paths...)
-	merged, err = git{}.command(ctx, args...).Output()
+	args := append([]string{"--stdout", "-L", "ours", "-L", "base", "-L", "theirs"}, paths...)
+	// Git's own merges use this algorithm, which merge-file has from 2.44 on.
+	merged, err = git{}.command(ctx, append([]string{"merge-file", "--diff-algorithm=histogram"}, args...)...).Output()
+	const badUsage = 129
+	if exit, ran := errors.AsType[*exec.ExitError](err); ran && exit.ExitCode() == badUsage {
+		merged, err = git{}.command(ctx, append([]string{"merge-file"}, args...)...).Output()
+	}
 	exit, ran := errors.AsType[*exec.ExitError](err)
 	const mostConflicts = 127 // it exits with their number
 	switch {
