@@ -13,12 +13,13 @@ func mergeCommand() *cobra.Command {
 		Long: "Merge branches from before and after a conversion, as git's merge driver. To turn it on in a clone:\n\n" +
 			"  git config merge.codepage-bridge.driver \"codepage-bridge merge %O %A %B %P\"\n" +
 			"  git config merge.default codepage-bridge\n\n" +
-			"The result replaces OURS, in the encoding of PATH's rule. The exit status is 1 for a conflict.",
+			"The result replaces OURS, in the encoding of PATH's rule. The exit status is 1 for a conflict.\n" +
+			"Git calls no driver for a file that only one side changed, so run `convert` again after the merge.",
 		Args: cobra.ExactArgs(4),
 	}
 	cmd.Flags().SetInterspersed(false) // PATH may start with a dash
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		workspace, err := newWorkspace(tools.Options{})
+		workspace, err := newWorkspace(tools.Options{ReadRoots: []string{"."}}) // an old branch may have no rules file
 		if err != nil {
 			return err
 		}

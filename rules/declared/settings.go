@@ -86,7 +86,7 @@ func settingsFormats() []settingsFormat {
 		{"Makefile makefile GNUmakefile Makefile.am Makefile.in configure.ac CMakeLists.txt meson.build *.mk *.mak *.cmake *.pro *.cbp", parseMake},
 		{"*.vcproj *.vcxproj *.props", parseVisualC},
 		{"*.dproj", parseDelphi},
-		{".gitattributes", parseGitAttributes},
+		{".gitattributes *.git/info/attributes", parseGitAttributes},
 		{".windsurf-encoding.json", parseWindsurf},
 	}
 }

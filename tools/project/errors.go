@@ -109,6 +109,9 @@ func (e *UndecodableError) Error() string {
 	}
 	refusal := fmt.Sprintf("%s does not decode: %v. Encoding decided by: %s.", e.Name, e.Bad, reason)
 	keep := AddRuleAdvice(e.Rule, e.Codec, "invalid=keep") + "; each bad byte then shows as a marker like ⟦E4⟧ and survives edits"
+	if e.Best != nil && e.Best.Codec == e.Rule.Was {
+		return refusal + " " + unconvertedAdvice(e.Rule)
+	}
 	if e.Best != nil {
 		otherwise := "If the file is damaged instead, " + keep + "."
 		if e.Best.Codec == codec.UTF8() && e.Codec.Legacy() {
@@ -147,8 +150,16 @@ func (e *MisreadError) Error() string {
 		rules.ExactLine(e.Rule.Path, e.Better.Codec.Name(), betterOptions...), rules.ExactLine(e.Rule.Path, e.Codec.Name(), ruleOptions...))
 	if e.Better.Codec == codec.UTF8() && e.Codec.Legacy() {
 		message += " " + resavedAdvice
+	} else if e.Better.Codec == e.Rule.Was {
+		message += " " + unconvertedAdvice(e.Rule)
 	}
 	return message
+}
+
+// unconvertedAdvice is for a file that reads well in the encoding that its rule has left.
+func unconvertedAdvice(rule rules.Decision) string {
+	return fmt.Sprintf("It is still in %s, as on a branch from before the conversion: `codepage-bridge convert --to %s` with its path converts it.",
+		rule.Was.Name(), rule.Codec.Name())
 }
 
 // An UnwritableError refuses new text that the file's encoding cannot take.

@@ -70,6 +70,7 @@ func Run(ctx context.Context, store *project.Store, change *project.Change, requ
 		if err := errors.Join(c.followSettings(ctx, t), c.followRules(ctx, t)); err != nil {
 			return nil, fmt.Errorf("%w\nNothing was converted.", err)
 		}
+		c.reviewOthers(ctx, t)
 	}
 	c.report.Notes = c.scan.Notes()
 	return c.report, ctx.Err()

@@ -30,7 +30,7 @@ type Report struct {
 
 	InGit     bool `json:"-"`
 	complete  bool
-	from      map[string]int
+	from      map[*codec.Codec]int
 	withBOM   int
 	relabeled int // declarations
 }
@@ -86,7 +86,7 @@ const few = 4
 
 func newReport(request Request) *Report {
 	return &Report{
-		To: request.To.Name(), complete: request.Complete, from: map[string]int{},
+		To: request.To.Name(), complete: request.Complete, from: map[*codec.Codec]int{},
 		Files: []File{}, Declarations: []Label{}, Settings: []Label{}, Rules: []RuleChange{}, Left: []*Group{}, Review: []*Group{},
 	}
 }
@@ -105,7 +105,7 @@ func (r *Report) addFile(file *project.File, next *recoded) {
 		return
 	}
 	r.Converted++
-	r.from[file.Format.Codec.Name()]++
+	r.from[file.Format.Codec]++
 	if next.format.BOM && next.format.Codec == codec.UTF8() {
 		r.withBOM++
 	}
@@ -155,11 +155,11 @@ func (r *Report) Summary() string {
 	lines = append(lines, section("Rules:", few, r.Rules, RuleChange.line)...)
 	lines = append(lines, section("Left as they are, under their rules:", 6, r.Left, (*Group).leftLine)...)
 	if r.InGit && r.Converted > 0 && r.To == codec.UTF8().Name() {
-		lines = append(lines, "So that branches from before the conversion merge, run in each clone:",
+		lines = append(lines, "To merge branches from before the conversion, run this once in each clone, and convert again after each such merge:",
 			`  git config merge.codepage-bridge.driver "codepage-bridge merge %O %A %B %P"`,
 			"  git config merge.default codepage-bridge")
 	}
-	lines = append(lines, section("Needs a person:", 14, r.Review, (*Group).reviewLine)...)
+	lines = append(lines, section("Needs a person:", 13, r.Review, (*Group).reviewLine)...)
 	return strings.Join(lines, "\n")
 }
 
@@ -173,8 +173,9 @@ func (r *Report) headline() string {
 		return line + "."
 	}
 	var sources []string
-	for _, name := range slices.SortedFunc(maps.Keys(r.from), func(a, b string) int { return cmp.Or(r.from[b]-r.from[a], cmp.Compare(a, b)) }) {
-		sources = append(sources, fmt.Sprintf("%d from %s", r.from[name], name))
+	mostFirst := func(a, b *codec.Codec) int { return cmp.Or(r.from[b]-r.from[a], cmp.Compare(a.Name(), b.Name())) }
+	for _, c := range slices.SortedFunc(maps.Keys(r.from), mostFirst) {
+		sources = append(sources, fmt.Sprintf("%d from %s", r.from[c], c.Name()))
 	}
 	sources = report.AtMost(3, sources, "the rest from %d more")
 	if r.withBOM > 0 {

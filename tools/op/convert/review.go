@@ -2,7 +2,9 @@ package convert
 
 import (
 	"bytes"
+	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,17 +40,16 @@ func (c *conversion) review(t *tree, file *project.File, next *recoded, hazards 
 	if from == c.To {
 		return
 	}
-	if t.sources[file.Real] == nil && extension != ".txt" && extension != ".md" {
-		advice := "Code that names the old encoding. Change it where it means a converted file or the program's own text, " +
-			"and keep it for a database or a peer"
-		c.report.ask(mentionKind, advice, places(file.Name, mentions(next.text, from))...)
-	}
+	c.reviewMentions(t, file, next.text, from)
 	if file.Format.BOM || bytes.Equal(file.Data, next.data) || codec.IsASCII(next.text) {
 		return
 	}
 	switch {
 	case slices.Contains(dataExtensions, extension) && hasTextOutsideComments(next.text, "#;"):
 		c.report.ask(dataKind, "Data files. Whatever reads them has to read "+c.To.Name(), Place{Path: file.Name})
+	case !next.format.BOM && isUndeclaredPage(file, next.text):
+		advice := "Pages that declare no encoding, so the server or the browser chooses one. Have them declare " + c.To.Name()
+		c.report.ask(settingKind, advice, Place{Path: file.Name})
 	case extension == ".java" && !t.hasOption(file, declared.Javac):
 		advice := fmt.Sprintf("No build file tells javac the encoding of these. Pass it `-encoding %s`", declared.JavaLabel(c.To))
 		c.report.ask(settingKind, advice, Place{Path: file.Name})
@@ -57,6 +58,46 @@ func (c *conversion) review(t *tree, file *project.File, next *recoded, hazards 
 		c.reviewLiterals(file, t.language(file), advice)
 	}
 }
+
+// isUndeclaredPage leaves out the parts of pages, which have no <html>.
+func isUndeclaredPage(file *project.File, text []byte) bool {
+	name := file.Rule.Path
+	return slices.Contains(strings.Fields(".htm .html .shtml .hta .asp .jsp"), extensionOf(name)) &&
+		bytes.Contains(bytes.ToLower(text), []byte("<html")) && declared.Find(name, text) == nil && declared.Repeats(name, text) == nil
+}
+
+// reviewOthers looks for the old encodings in the files that needed no conversion or could take none, such as a build script.
+func (c *conversion) reviewOthers(ctx context.Context, t *tree) {
+	var from []*codec.Codec
+	for old := range c.report.from {
+		if old != c.To {
+			from = append(from, old)
+		}
+	}
+	for _, f := range t.files {
+		if from == nil || f.fate == converted || f.fate == ignored || f.fate == denied || c.askedDir(f.real) == "" || ctx.Err() != nil {
+			continue
+		}
+		file, err := open(ctx, c.store, f.real)
+		if err == nil && (f.fate == left || file.Format.Codec == c.To) {
+			c.reviewMentions(t, file, writtenText(file), from...)
+		}
+	}
+}
+
+func (c *conversion) reviewMentions(t *tree, file *project.File, text []byte, from ...*codec.Codec) {
+	const advice = "Code that names the old encoding. Change it where it means a converted file or the program's own text, " +
+		"and keep it for a database or a peer"
+	if extension := extensionOf(file.Rule.Path); t.sources[file.Real] == nil && extension != ".txt" && extension != ".md" {
+		c.report.ask(mentionKind, advice, places(file.Name, mentions(text, from))...)
+	}
+}
+
+// phpEncodings are those that mbstring has, as iconv names them.
+var phpEncodings = regexp.MustCompile(`^(GB|EUC-|ISO-8859-|KOI8-|CP(850|866|932|949|950)$|WINDOWS-125[124]$)`)
+
+// python2 finds what only Python 2 has, whose strings are bytes.
+var python2 = regexp.MustCompile(`(?m)\A#!.*python2|^[ \t]*(print[ \t]+["'\w]|except [\w.]+, \w+:)`)
 
 // literalAdvice says how to keep the bytes that a program sees in a file's literals. It is "" if they stay as they are.
 func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) string {
@@ -69,6 +110,9 @@ func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) s
 		if t.hasOption(file, declared.GCC) || t.settings.Uses(declared.MSVC) && !t.settings.Uses(declared.GCC) {
 			return ""
 		}
+		if old == "EUC-JP" && bytes.ContainsAny(next.text, "～－∥￠￡￢") { // which iconv has under that name as other characters
+			old = "EUC-JP-MS"
+		}
 		flags := "-fexec-charset=" + old
 		if c.To != codec.UTF8() {
 			flags = "-finput-charset=" + now + " " + flags
@@ -77,14 +121,14 @@ func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) s
 			return "MSVC keeps them by itself, and gcc with `" + flags + "`"
 		}
 		return "gcc keeps them with `" + flags + "`"
-	case extension == ".php" || extension == ".phtml":
+	case (extension == ".php" || extension == ".phtml") && phpEncodings.MatchString(old):
 		return fmt.Sprintf("PHP keeps them with mbstring and `zend.multibyte=1 zend.script_encoding=%s internal_encoding=%s`", now, old)
 	case slices.Contains(strings.Fields(".pas .pp .lpr .dpr"), extension):
 		if t.pascalCompiler(file) == declared.Delphi && next.format.BOM {
 			return ""
 		}
 		return noFlag
-	case slices.Contains(strings.Fields(".pl .pm .lua .rb .asm .s"), extension):
+	case slices.Contains(strings.Fields(".php .phtml .pl .pm .lua .rb .asm .s"), extension), extension == ".py" && python2.Match(next.text):
 		return noFlag
 	}
 	return ""
@@ -102,7 +146,8 @@ func (c *conversion) reviewLiterals(file *project.File, language, advice string)
 			cured = append(cured, literal.Line)
 		}
 	}
-	c.report.ask(backslashKind, "Strings with an extra backslash after a character that ended in the byte 0x5C. Remove it", places(file.Name, cured)...)
+	const extraBackslash = "Strings with an extra backslash after a character that ended in the byte 0x5C. Remove it"
+	c.report.ask(backslashKind, extraBackslash, places(file.Name, cured)...)
 	c.report.ask(characterKind, "Character constants that have other bytes now. "+advice, places(file.Name, characters)...)
 	c.report.ask(stringKind, "Strings that have other bytes now. "+advice, places(file.Name, strs)...)
 }
@@ -114,25 +159,31 @@ func places(name string, lines []int) (all []Place) {
 	return all
 }
 
-// mentions returns the lines on which a value names an encoding, as in getBytes("GBK"), charset=gbk or SET NAMES gbk.
-func mentions(text []byte, of *codec.Codec) (lines []int) {
+// mentions returns the lines on which a value names one of some encodings, as in getBytes("GBK"), charset=gbk or SET NAMES gbk.
+func mentions(text []byte, of []*codec.Codec) (lines []int) {
 	line := 1
 	for i, b := range text {
 		if b == '\n' {
 			line++
 		}
-		if b != '"' && b != '\'' && b != '=' && (b != ' ' || i < 5 || !bytes.EqualFold(text[i-5:i], []byte("names"))) {
+		if b != '"' && b != '\'' && b != '=' && (b != ' ' || !endsInKeyword(text[:i])) {
 			continue
 		}
 		word := text[i+1 : min(len(text), i+24)]
 		if end := bytes.IndexFunc(word, isNotInLabel); end >= 0 {
 			word = word[:end]
 		}
-		if looksLikeLabel(word) && of.HasLabel(string(word)) {
+		if looksLikeLabel(word) && slices.ContainsFunc(of, func(c *codec.Codec) bool { return c.HasLabel(string(word)) }) {
 			lines = append(lines, line)
 		}
 	}
 	return lines
+}
+
+func endsInKeyword(text []byte) bool {
+	return slices.ContainsFunc([]string{"=", ":", "names", "coding", "charset"}, func(keyword string) bool {
+		return bytes.EqualFold(text[max(0, len(text)-len(keyword)):], []byte(keyword))
+	})
 }
 
 func isNotInLabel(r rune) bool {

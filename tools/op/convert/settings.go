@@ -159,7 +159,8 @@ func (c *conversion) conflict(s *declared.Setting, u *use) string {
 
 // wayOut says how to part the files under one setting. kept is one that is to stay.
 func wayOut(s *declared.Setting, kept string) string {
-	label, name := s.Values[0].Label, path.Base(strings.TrimPrefix(kept, s.Dir))
+	label, name := s.Values[0].Label, path.Base(kept)
+	below := strings.TrimPrefix(kept, path.Dir(path.Dir(s.Source))+"/") // the project of a file in .settings or .idea
 	if extension := path.Ext(name); extension == ".bat" || extension == ".cmd" {
 		name = "*" + extension
 	}
@@ -167,12 +168,16 @@ func wayOut(s *declared.Setting, kept string) string {
 	switch path.Base(s.Source) {
 	case ".editorconfig":
 		own = fmt.Sprintf(", as in a last section `[%s]` with `charset = %s`", name, label)
-	case ".gitattributes":
+	case ".gitattributes", "attributes":
 		own = ", in a later line"
+	case "org.eclipse.core.resources.prefs":
+		own = fmt.Sprintf(", as in the line `encoding//%s=%s`", below, label)
+	case "encodings.xml":
+		own = fmt.Sprintf(", as in `<file url=\"file://$PROJECT_DIR$/%s\" charset=\"%s\"/>`", below, label)
 	case "settings.json":
 		own = fmt.Sprintf(", as in `\"[bat]\": {\"files.encoding\": %q}` for batch files", label)
 	}
-	return fmt.Sprintf("Convert those too, or first give them a setting of their own%s. --accept-hazards converts without changing the setting.", own)
+	return "Convert those too, or first give them a setting of their own" + own + ". --accept-hazards converts without changing the setting."
 }
 
 func (c *conversion) relabel(s *declared.Setting, u *use) {

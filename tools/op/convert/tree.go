@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -153,6 +154,10 @@ func (t *tree) readSettings(ctx context.Context, store *project.Store) {
 		if f.fate == untouched || f.fate == ignored && slices.Contains(editorFolders, filepath.Base(filepath.Dir(f.real))) {
 			paths = append(paths, t.rel(f.real))
 		}
+	}
+	const ownAttributes = ".git/info/attributes" // where no walk goes
+	if _, err := os.Stat(filepath.Join(t.root, ownAttributes)); err == nil {
+		paths = append(paths, ownAttributes)
 	}
 	loaded := map[string]*settingsFile{}
 	t.settings = declared.ReadSettings(paths, func(rel string) ([]byte, error) {

@@ -7,8 +7,10 @@ package merge
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
@@ -17,21 +19,20 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/git"
 )
 
-// A ConflictError says why the sides of a file cannot be merged at all.
-type ConflictError struct{ cause string }
-
-func (e *ConflictError) Error() string { return e.cause }
-
-// Merge returns the merged file. If it is not clean, it has git's conflict markers.
-func Merge(ctx context.Context, rule rules.Decision, base, ours, theirs []byte) (merged []byte, clean bool, err error) {
-	sides := []*side{{name: "the base", data: base}, {name: "our side", data: ours}, {name: "their side", data: theirs}}
-	if slices.ContainsFunc(sides, func(s *side) bool { return s.isBinary(rule) }) {
-		return nil, false, &ConflictError{"it is a binary file"}
-	}
-	if needsNoDecoding(rule, ours) {
+// Merge returns the merged file, which has git's conflict markers if it is not clean, or why there is none.
+func Merge(ctx context.Context, path string, rule rules.Decision, base, ours, theirs []byte) (merged []byte, clean bool, err error) {
+	if git.StoresAsUTF8(ctx, path) || needsNoDecoding(rule, base, ours, theirs) {
 		return git.MergeLines(ctx, base, ours, theirs)
 	}
-	if err := decide(rule, sides); err != nil {
+	sides := []*side{{name: "the base", data: base}, {name: "our side", data: ours}, {name: "their side", data: theirs}}
+	if slices.ContainsFunc(sides, func(s *side) bool { return s.isBinary(rule) }) {
+		return nil, false, errors.New("it is a binary file.")
+	}
+	err = decide(rule, sides)
+	if err != nil && rule.File == "" {
+		return nil, false, fmt.Errorf("%w This branch has no %s file. Abort, and rebase it onto a branch that has one.", err, rules.FileName)
+	}
+	if err != nil {
 		return nil, false, err
 	}
 	to := resultFormat(rule, sides[0], sides[1], sides[2])
@@ -54,7 +55,7 @@ func Merge(ctx context.Context, rule rules.Decision, base, ours, theirs []byte) 
 	}
 	if working != to.Codec {
 		if merged, err = to.Codec.Encode(string(merged)); err != nil {
-			return nil, false, &ConflictError{err.Error()}
+			return nil, false, fmt.Errorf("%w.", err)
 		}
 	}
 	if to.BOM {
@@ -63,10 +64,12 @@ func Merge(ctx context.Context, rule rules.Decision, base, ours, theirs []byte) 
 	return merged, clean, nil
 }
 
-// needsNoDecoding reports a file that was never converted and does not fit its rule. Git's own merge is all that it can have.
-func needsNoDecoding(rule rules.Decision, ours []byte) bool {
+// needsNoDecoding reports a text that does not fit its rule, and that no side has converted. Git's own merge is all that it can have.
+func needsNoDecoding(rule rules.Decision, base, ours, theirs []byte) bool {
 	c := rule.Format(ours).Codec
-	return rule.Was == nil && c.ASCIICompatible() && c.FirstInvalid(ours) >= 0
+	isOther := func(data []byte) bool { return c.IsBinary(data) || !codec.IsASCII(data) && utf8.Valid(data) }
+	return rule.Was == nil && c.ASCIICompatible() && (c.FirstInvalid(ours) >= 0 || c.FirstInvalid(base) >= 0) &&
+		!slices.ContainsFunc([][]byte{base, ours, theirs}, isOther)
 }
 
 // resultFormat is the rule's, or what our side's BOM says. A BOM is merged like a line.
@@ -92,7 +95,7 @@ func (s *side) in(working *codec.Codec, name string, to codec.Format) ([]byte, e
 	}
 	data, err := working.Encode(string(text))
 	if err != nil {
-		return nil, &ConflictError{fmt.Sprintf("in %s, %v", s.name, err)}
+		return nil, fmt.Errorf("in %s, %w.", s.name, err)
 	}
 	return data, nil
 }

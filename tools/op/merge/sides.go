@@ -33,7 +33,7 @@ func decide(rule rules.Decision, sides []*side) error {
 	}
 	for i, s := range sides {
 		if !s.narrow(rule, candidates) {
-			return &ConflictError{fmt.Sprintf("%s does not decode as %s", s.name, names(candidates))}
+			return fmt.Errorf("%s does not decode as %s.", s.name, names(candidates))
 		}
 		// Ours is what the work tree has, and so what the rule is about.
 		isOurs := i == 1
@@ -48,7 +48,7 @@ func decide(rule rules.Decision, sides []*side) error {
 	}
 	for _, s := range sides {
 		if s.format.Codec == nil && !s.settleAlone(rule) {
-			return &ConflictError{fmt.Sprintf("%s reads as %s alike, and no other side tells which it is", s.name, names(s.valid))}
+			return fmt.Errorf("%s reads as %s alike, and no other side tells which it is.", s.name, names(s.valid))
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
@@ -16,20 +17,28 @@ func MergeLines(ctx context.Context, base, ours, theirs []byte) (merged []byte, 
 		return nil, false, err
 	}
 	defer remove()
+	const mostConflicts, badUsage = 127, 129 // it exits with the number of conflicts
 	args := append([]string{"--stdout", "-L", "ours", "-L", "base", "-L", "theirs"}, paths...)
 	// Git's own merges use this algorithm, which merge-file has from 2.44 on.
-	merged, err = git{}.command(ctx, append([]string{"merge-file", "--diff-algorithm=histogram"}, args...)...).Output()
-	const badUsage = 129
-	if exit, ran := errors.AsType[*exec.ExitError](err); ran && exit.ExitCode() == badUsage {
+	cmd := git{}.command(ctx, append([]string{"merge-file", "--diff-algorithm=histogram"}, args...)...)
+	merged, err = cmd.Output()
+	if cmd.ProcessState.ExitCode() == badUsage {
 		merged, err = git{}.command(ctx, append([]string{"merge-file"}, args...)...).Output()
 	}
 	exit, ran := errors.AsType[*exec.ExitError](err)
-	const mostConflicts = 127 // it exits with their number
 	switch {
 	case err == nil || ran && exit.ExitCode() > 0 && exit.ExitCode() <= mostConflicts:
 		return merged, err == nil, nil
 	case ran:
-		err = fmt.Errorf("git says: %s", exit.Stderr)
+		err = fmt.Errorf("git says: %s", strings.TrimSpace(string(exit.Stderr)))
 	}
 	return nil, false, err
+}
+
+// StoresAsUTF8 reports whether a path in the current checkout has a working-tree-encoding. Git then keeps
+// and merges the file in UTF-8, whatever the work tree has.
+func StoresAsUTF8(ctx context.Context, path string) bool {
+	out, _ := git{}.run(ctx, "check-attr", "-z", "working-tree-encoding", "--", path) // outside a checkout there is none
+	fields := splitNUL(out)
+	return len(fields) == 3 && fields[2] != "unspecified" && fields[2] != "unset"
 }
