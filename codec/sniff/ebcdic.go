@@ -87,7 +87,7 @@ func weighEBCDIC(data []byte) *Evidence {
 		}
 	}
 	race(rivals, wordsWith(disputed, data))
-	e := &Evidence{noise: math.MaxFloat32, line: ebcdicSampleLine(data)}
+	e := &Evidence{noise: math.MaxFloat32, line: ebcdicSampleLine(data, disputed)}
 	var texts []string
 	for _, r := range rivals {
 		texts = append(texts, string(r.codec.AppendDecoded(nil, disputed)))
@@ -166,18 +166,24 @@ func evenSigns(word []rune, standIns map[rune]rune) {
 	}
 }
 
-// ebcdicSampleLine returns the first line with a few words. A file of fixed records is one long line.
-func ebcdicSampleLine(data []byte) []byte {
-	head, start, letters := data[:min(len(data), ebcdicSampleBytes)], 0, 0
-	for at, b := range head {
-		if b >= 0x80 {
-			letters++
-		} else if b == 0x15 || b == 0x25 {
-			if letters >= 8 {
-				return bytes.Clone(head[start:min(at, start+maxLineBytes)])
-			}
-			start, letters = at+1, 0
+// ebcdicSampleLine returns the line that best shows the page: the first with the most of the disputed bytes, or else
+// with a few words. A file of fixed records is one long line.
+func ebcdicSampleLine(data, disputed []byte) (best []byte) {
+	most := -1
+	for rest := data[:min(len(data), ebcdicSampleBytes)]; len(rest) > 0; {
+		end := slices.IndexFunc(rest, func(b byte) bool { return b == 0x15 || b == 0x25 })
+		if end < 0 {
+			end = len(rest)
+		}
+		line := rest[:min(end, maxLineBytes)]
+		rest = rest[min(end+1, len(rest)):]
+		score := min(highBytes(line).count(), 6)
+		for _, b := range disputed {
+			score += 8 * min(bytes.Count(line, []byte{b}), 1)
+		}
+		if score > most {
+			best, most = line, score
 		}
 	}
-	return bytes.Clone(head[:min(len(head), maxLineBytes)])
+	return bytes.Clone(best)
 }

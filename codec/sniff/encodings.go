@@ -38,7 +38,7 @@ var encodings = listed([]row{
 	{"windows-1250", 4, central + " de+3"},
 	{"euc-jp", 5, "ja"},
 	{"windows-1254", 5, "tr"},
-	{"cp437", 6, "en de+1 fr+1 es+1 it+1 sv+2"},
+	{"cp437", 6, "en de+1 fr+1 es+1 it+1 pt+1 nl+2 sv+2 fi+2"},
 	{"cp866", 6, "ru uk+3 bg+3"},
 	{"cp850", 7, western},
 	{"koi8-r", 7, "ru"},

@@ -64,7 +64,7 @@ func forPlace(reader, place string) Setting {
 	return Setting{Pattern: cmp.Or(place, "*"), IsPath: place != "", reader: reader}
 }
 
-var editorConfigPair = lazily(`(?i)^(charset|root)\s*[=:]\s*["']?([\w.-]+)`)
+var editorConfigPair = lazily(`(?i)^(charset|root)\s*[=:]\s*["']?([\w.-]*)`)
 
 func parseEditorConfig(f *settingsFile) error {
 	s := Setting{reader: "editorconfig"}
@@ -80,7 +80,7 @@ func parseEditorConfig(f *settingsFile) error {
 		case key == "root" && value == "true" && f.dir != "":
 			f.add(Setting{Pattern: "*", reader: s.reader}, editorConfig)
 		case key == "root" || s.Pattern == "":
-		case value == "unset":
+		case value == "unset" || value == "":
 			f.add(s, editorConfig)
 		default:
 			f.add(s, editorConfig, codec.Span{Start: start + match[4], End: start + match[5]})

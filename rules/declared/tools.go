@@ -18,11 +18,12 @@ const (
 	Delphi                      // from 2009 on
 	OldDelphi                   // whose strings are in the codepage
 	FreePascal
+	VisualBasic6
 )
 
 var toolsByExtension = map[string]Tools{
 	".vcxproj": MSVC, ".vcproj": MSVC, ".dsp": VisualC6, ".dof": OldDelphi, ".bdsproj": OldDelphi,
-	".lpi": FreePascal, ".lpr": FreePascal, ".lpk": FreePascal,
+	".lpi": FreePascal, ".lpr": FreePascal, ".lpk": FreePascal, ".vbp": VisualBasic6,
 }
 
 func (s *Settings) addTools(dir string, tools Tools) {

@@ -69,7 +69,7 @@ func (d *draft) addBroadRules() {
 		if s.codec.Legacy() || s.bom {
 			covered[s] = withCompanions(covered[s], taken)
 		}
-		const kindsPerLine = 16
+		const kindsPerLine = 20
 		for _, isExtension := range []bool{true, false} {
 			alike := slices.DeleteFunc(slices.Clone(covered[s]), func(k kind) bool { return k.isExtension != isExtension })
 			for some := range slices.Chunk(alike, kindsPerLine) {
@@ -106,7 +106,7 @@ func worthARule(files []*File, s setting, treeSize int) bool {
 		return k.isExtension || hasText
 	}
 	// In a small tree, a few files are much of the project.
-	return k.isExtension && hasText && s.codec.Legacy() && 10*len(files) >= treeSize
+	return k.isExtension && hasText && (s.codec.UnitSize() > 1 && len(files) > 1 || s.codec.Legacy() && 10*len(files) >= treeSize)
 }
 
 func kindSetting(files []*File, usual format) setting {
@@ -123,6 +123,10 @@ func kindSetting(files []*File, usual format) setting {
 		if len(files) > 1 || first.EBCDIC() && files[0].kind.family() == mainframe {
 			c = first
 		}
+	}
+	// Nothing shows which codepage such a compiler runs in, so other text is refused until someone says.
+	if c == codec.UTF8() && count(files, func(f *File) bool { return f.undecided() && f.compiler == takesNoUTF8 }) == len(files) {
+		c = named("ascii")
 	}
 	as := formatIn(c, files)
 	noneWithoutBOM := !slices.ContainsFunc(files, func(f *File) bool { return f.bom == nil && !f.isASCII() && f.accepts(c) })

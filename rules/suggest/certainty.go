@@ -76,15 +76,22 @@ func (f *File) proof(c *codec.Codec) float64 {
 // backing sums the proof for each encoding over a tree.
 type backing struct {
 	total map[*codec.Codec]float64
-	main  *codec.Codec // the legacy encoding with the most
+	twins map[*codec.Codec][]*codec.Codec // the encodings that read all those files the same
+	main  *codec.Codec                    // the legacy encoding with the most
 }
 
 func newBacking(files []*File, encodingOf func(*File) *codec.Codec) backing {
-	b := backing{total: map[*codec.Codec]float64{}}
+	b := backing{total: map[*codec.Codec]float64{}, twins: map[*codec.Codec][]*codec.Codec{}}
 	for _, f := range files {
-		if c := encodingOf(f); c != nil {
-			b.total[c] += f.proof(c)
+		c := encodingOf(f)
+		if c == nil || f.proof(c) == 0 {
+			continue
 		}
+		if b.total[c] == 0 {
+			b.twins[c] = slices.Clone(f.bestAlone)
+		}
+		b.total[c] += f.proof(c)
+		b.twins[c] = slices.DeleteFunc(b.twins[c], func(twin *codec.Codec) bool { return !slices.Contains(f.bestAlone, twin) })
 	}
 	for _, c := range codec.All() {
 		if c.Legacy() && b.total[c] > b.total[b.main] {
@@ -104,6 +111,21 @@ func markStrays(files []*File) {
 		} else if c := f.firstChoice(); c != nil && !f.isASCII() && (!f.recognised || isSingleByte(c)) {
 			p := f.profile(c)
 			f.stray = !p.letters && !p.drawing && !f.statedAs(c) || p.amount < enoughText && b.total[b.main] >= 1 && b.total[c] < b.total[b.main] && c.Legacy()
+		}
+	}
+}
+
+// markBundled takes the scripts and styles in UTF-8 for vendored, if the site's pages are in a codepage. A browser
+// reads the site's own in the page's encoding.
+func markBundled(files []*File) {
+	pages, assets := extensions(".htm .html .asp .php .tpl .jsp"), extensions(".js .css")
+	scores := support(filter(files, func(f *File) bool { return !f.vendored && slices.Contains(pages, f.kind) }))
+	if c := winner(scores); !c.Legacy() || scores[c] <= 1 {
+		return
+	}
+	for _, f := range files {
+		if slices.Contains(assets, f.kind) && !f.isASCII() && f.ownFormat().codec == codec.UTF8() {
+			f.vendored, f.stray = true, f.stray || f.bom != nil
 		}
 	}
 }
@@ -139,11 +161,11 @@ func (f *File) doubt(b backing) string {
 	switch {
 	case !f.accepts(c):
 		return fmt.Sprintf("is %s, but another name differs from it only in letter case, which rules ignore", f.wants[0].Name())
-	case f.isASCII() || f.bom != nil || f.obeysHint():
+	case f.isASCII() || f.bom != nil || f.obeysHint() || f.recognised:
 		return ""
 	case f.readingIn(c).Confidence < sure:
 		return cmp.Or(f.rival(c, 0.04), "reads well in no encoding")
-	case !c.Legacy() || f.statedAs(c) || f.recognised:
+	case !c.Legacy() || f.statedAs(c):
 		return ""
 	}
 	p := f.profile(c)
@@ -154,6 +176,15 @@ func (f *File) doubt(b backing) string {
 		return withRival("this rests on a few symbols", f.rival(c, 0))
 	case b.total[c]-f.proof(c) < 1:
 		return withRival("no other file is clearly in that encoding", f.rival(c, 0.001))
+	}
+	// EBCDIC pages differ in signs that code is full of. Each has one twin that only adds the euro sign.
+	if c.EBCDIC() && len(b.twins[c]) > 2 {
+		return "no file tells that page from other national ones"
+	}
+	for _, twin := range b.twins[c] {
+		if slices.Contains(f.rivals, twin) && !slices.Contains(f.readingIn(c).Codecs, twin) {
+			return "may be " + twin.Name() + ", which the other files do not rule out"
+		}
 	}
 	return ""
 }

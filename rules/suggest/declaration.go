@@ -34,12 +34,7 @@ func followDeclarations(files []*File) {
 	onlyEscapes := count(properties, (*File).isASCII) == len(properties) && slices.ContainsFunc(properties, func(f *File) bool { return f.escaped })
 	for _, f := range files {
 		switch {
-		case !f.isASCII():
-			// The name of an ISO page mostly stands for the Windows page that extends it.
-			if wider := windowsExtension(f.firstChoice()); f.declared == f.firstChoice() && slices.Contains(f.wants, wider) {
-				f.wants = slices.Insert(slices.Clone(f.wants), 0, wider)
-			}
-		case f.obeysHint():
+		case !f.isASCII() || f.obeysHint():
 		case legacyTree && (f.escaped || onlyEscapes && f.kind.name == ".properties" && f.undecided()):
 			// Latin-1 is what Java reads, and has the tools refuse text that needs an escape.
 			f.wants = []*codec.Codec{named("iso-8859-1"), named("windows-1252")}
@@ -50,6 +45,52 @@ func followDeclarations(files []*File) {
 			}
 		case f.undecided() && f.name() == "CMakeLists.txt":
 			f.wants = []*codec.Codec{codec.UTF8()} // the one .txt whose reader insists on it
+		}
+	}
+}
+
+// stated returns the encoding that the file or a setting names for it, if that reads it right.
+func (f *File) stated() *codec.Codec {
+	if f.declared != nil && slices.Contains(f.wants, f.declared) {
+		return f.declared
+	}
+	if f.hint != nil && slices.Contains(f.wants, f.hint.Codec) {
+		return f.hint.Codec
+	}
+	return nil
+}
+
+// preferStated lets a stated encoding beat a guess that reads the same today, but would save other text differently.
+// It does so for the file itself, and for the whole tree if no file there tells the two apart.
+func preferStated(files []*File) {
+	withText := filter(files, func(f *File) bool { return !f.isASCII() && len(f.wants) > 0 })
+	witnesses := filter(files, func(f *File) bool {
+		return f.stated() != nil && windowsExtension(f.stated()) == nil && !f.vendored && !f.isException() && !f.hint.forOneFolder()
+	})
+	for _, guessed := range groupBy(filter(withText, func(f *File) bool { return f.stated() == nil }), (*File).firstChoice) {
+		guess := guessed[0].firstChoice()
+		if slices.ContainsFunc(files, func(f *File) bool { return f.stated() == guess }) {
+			continue
+		}
+		for _, stating := range groupBy(witnesses, (*File).stated) {
+			c := stating[0].stated()
+			if !slices.ContainsFunc(slices.Concat(guessed, stating), func(f *File) bool { return !f.used.readsAlike(guess, c) }) {
+				for _, f := range guessed {
+					f.wants = []*codec.Codec{c}
+				}
+				break
+			}
+		}
+	}
+	for _, f := range withText {
+		// The name of an ISO page mostly stands for the Windows page that extends it.
+		if c := f.stated(); c != nil && slices.Contains(f.wants, windowsExtension(c)) {
+			f.wants = []*codec.Codec{windowsExtension(c), c}
+			if c != f.declared {
+				slices.Reverse(f.wants)
+			}
+		} else if c != nil {
+			f.wants = []*codec.Codec{c}
 		}
 	}
 }

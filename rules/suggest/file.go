@@ -23,10 +23,12 @@ type File struct {
 	used     byteSet
 	hint     *hint
 	declared *codec.Codec // named by the file's own header
+	compiler compiler
 
 	readings  []reading       // none for ASCII
 	evidence  *sniff.Evidence // nil if neighbours cannot change the readings
 	bestAlone []*codec.Codec  // those of the first reading before they did
+	rivals    []*codec.Codec  // those of all the readings that were likely then
 	wants     []*codec.Codec  // the rules that read it right, best first; empty if any will do
 	ruled     format          // by the rules drafted so far
 	line      int             // of that rule, once they are written out
@@ -53,7 +55,7 @@ func (h *Hints) examine(rel string, data []byte, learned *vocabularies) *File {
 		return nil
 	}
 	narrow := f.bom == nil && !codec.UTF8().IsBinary(data)
-	f.hint = h.find(rel, f.kind)
+	f.hint, f.compiler = h.find(rel, f.kind), h.compilerOf(rel, f.kind)
 	if narrow {
 		f.used, f.declared = usedBytes(data), declaredEncoding(rel, data)
 	}
@@ -108,6 +110,11 @@ func (f *File) weigh(data []byte, learned *vocabularies) {
 	}
 	best := f.readings[0]
 	f.bestAlone, f.sureAlone = best.Codecs, best.Confidence > sureAloneConfidence
+	for _, r := range f.readings {
+		if r.Confidence > 1-sureAloneConfidence {
+			f.rivals = append(f.rivals, r.Codecs...)
+		}
+	}
 	// The evidence is large, and is not kept where the neighbours will only confirm it.
 	settled := best.Confidence > 1-1e-9 && !isSingleByte(best.Codec) || f.sureAlone && learned.has(best.Codec)
 	if settled && !f.statesOtherThan(best) {

@@ -11,7 +11,10 @@ import (
 // format of its neighbours.
 func (d *draft) addFolderRules() {
 	c := corrector{draft: d}
-	c.visit("", filter(d.files, func(f *File) bool { return !f.isException() }))
+	// A codepage for the sake of stray marks would refuse the text that the folder's other files gain.
+	c.visit("", filter(d.files, func(f *File) bool {
+		return !f.isException() && (!f.stray || f.vendored || f.accepts(codec.UTF8()))
+	}))
 	d.addJoined(c.shallow)
 }
 

@@ -61,7 +61,8 @@ func formatIn(c *codec.Codec, files []*File) format {
 		return format{codec: c}
 	}
 	marked := count(files, func(f *File) bool {
-		return f.bom == c && !f.stray || f.isASCII() && f.hint != nil && f.hint.BOM && len(f.wants) > 0
+		return f.bom == c && !f.stray || f.isASCII() && f.hint != nil && f.hint.BOM && len(f.wants) > 0 ||
+			f.undecided() && f.compiler == takesUTF8WithBOM
 	})
 	unmarked := count(files, func(f *File) bool { return !f.isASCII() && slices.Contains(f.wants, c) })
 	// Where a BOM is not needed it is often an accident, which a few files do not make a habit.

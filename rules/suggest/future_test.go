@@ -12,6 +12,8 @@ import (
 const (
 	apostrophe = "// it\x92 s \x93so\x94\r\n"                                                               // Windows-1252 punctuation
 	turkish    = "g\xfcnl\xfck \xe7al\xfd\xfema ba\xfear\xfdl\xfd de\xf0il\r\n"                             // günlük çalışma başarılı değil
+	thai       = "// \xb5\xc3\xc7\xa8\xca\xcd\xba\xa2\xe9\xcd\xc1\xd9\xc5\r\n"                              // ตรวจสอบข้อมูล
+	lithuanian = "S\xe0skait\xf8 fakt\xfbr\xf8 i\xf0ra\xf0ymas ir \xe1mon\xebs\n"                           // Sąskaitų faktūrų išrašymas ir įmonės
 	eucJP      = "// \xc0\xdf\xc4\xea\xa4\xf2\xc6\xc9\xa4\xdf\xb9\xfe\xa4\xe0\n"                            // 設定を読み込む
 	jis        = "\x1b$B@_Dj$rFI$_9~$`\x1b(B\n"                                                             // the same in ISO-2022-JP
 	ebcdic     = "@@@@@@@\xd4\xd6\xe5\xc5@\xc1@\xe3\xd6@\xc2K\x15@@@@@@@\xe2\xe3\xd6\xd7@\xd9\xe4\xd5K\x15" // MOVE A TO B. STOP RUN.
@@ -53,6 +55,16 @@ func TestWhatPathsGet(t *testing.T) {
 			map[string]string{"main.c": "gbk", "3rd_Party/z0/a.c": "windows-1252", "3rd_Party/z0/b.c": "windows-1252"}},
 		{"stray punctuation", tree{"a.cpp|b.cpp": gbk, "main.c": ascii, many(30, "zlib/a%d.c"): apostrophe},
 			map[string]string{"main.c": "gbk", "zlib/a0.c": "windows-1252"}},
+		{"stray punctuation beside the project's own files", tree{many(5, "src/g%d.c"): gbk, many(5, "src/u%d.c"): inUTF8, "main.c": ascii,
+			many(10, "v%d.c"): apostrophe}, map[string]string{"main.c": "gbk", "src/new.c": "gbk", "v0.c": "windows-1252"}},
+		{"scripts that a site bundles", tree{"a.php|b.php": thai, many(120, "js/editor/p%d/a.js"): utf8BOM, many(9, "js/chart/p%d/a.js"): inUTF8},
+			map[string]string{"js/own.js": "windows-874", "own.css": "windows-874", "js/chart/p0/a.js": "utf-8"}},
+		{"the first C++ file", tree{"a.c|b.c": gbk}, map[string]string{"a.cpp": "gbk", "a.cc": "gbk"}},
+		{"a few files in UTF-16", tree{"a.mq5|b.mq5|c.mq5": utf16, many(60, "%d.md"): asciiLF}, map[string]string{"new.mq5": "utf-16le BOM CRLF"}},
+		{"a declaration against a guess that reads the same", tree{"a.htm": "<meta charset=iso-8859-13>" + lithuanian, "b.php|c.php": lithuanian},
+			map[string]string{"a.htm": "iso-8859-13", "b.php": "iso-8859-13", "new.php": "iso-8859-13"}},
+		{"unless a file tells them apart", tree{"a.htm": "<meta charset=iso-8859-13>" + lithuanian, "b.htm": lithuanian, "c.htm": lithuanian + "\x84a\x93"},
+			map[string]string{"a.htm": "iso-8859-13", "b.htm": "windows-1257", "c.htm": "windows-1257"}},
 		{"one stray in an ASCII tree", tree{many(9, "a%d.c"): ascii, "b.c": apostrophe}, map[string]string{"a0.c": "utf-8", "b.c": "windows-1252"}},
 		{"strays all over it", tree{"a.c": ascii, many(9, "m%d/b.c"): apostrophe}, map[string]string{"a.c": "windows-1252"}},
 		{"escaped properties", tree{"A.java|raw.properties|x/raw.properties": korean, "ko.properties": `yes=\uc608`},
@@ -89,6 +101,13 @@ func TestWhatPathsGet(t *testing.T) {
 			map[string]string{"src/A.java": "windows-1252", "src/D.java": "utf-8", "src/New.java": "utf-8", "New.java": "utf-8"}},
 		{"Delphi's codepage", tree{"a.pas|a.dpr": ascii, "a.dproj": "<Project><DCC_CodePage>1251</DCC_CodePage></Project>"},
 			map[string]string{"a.pas": "windows-1251", "new.pas": "windows-1251"}},
+		{"compilers that need a BOM", tree{"a.pas|a.cpp": ascii, "a.vcxproj": "<Project/>", "a.dproj": "<P><ProjectVersion>18.2</ProjectVersion></P>"},
+			map[string]string{"a.pas": "utf-8 BOM", "a.cpp": "utf-8 BOM", "new.h": "utf-8 BOM"}},
+		{"or are told", tree{"a.cpp": ascii, "a.vcxproj": "<AdditionalOptions>/utf-8</AdditionalOptions>"}, map[string]string{"a.cpp": "utf-8"}},
+		{"compilers that take no UTF-8", tree{"a.pas|a.dof|a.cpp|a.dsp|a.bas|a.vbp": ascii},
+			map[string]string{"a.pas": "ascii", "a.cpp": "ascii", "a.bas": "ascii"}},
+		{"a charset that is withdrawn", tree{"a.c|x/a.c": ascii, ".editorconfig": "[*.c]\ncharset = cp932\n", "x/.editorconfig": "[*.c]\ncharset =\n",
+			"x/u.c|x/v.c": inUTF8}, map[string]string{"a.c": "shift_jis", "x/a.c": "utf-8"}},
 		{"/utf-8 on one item", tree{"a.cpp|b.cpp": gbk, "c.cpp|u.cpp": ascii,
 			"a.vcxproj": `<Project><ClCompile Include="u.cpp"><AdditionalOptions>/utf-8</AdditionalOptions></ClCompile></Project>`},
 			map[string]string{"u.cpp": "utf-8", "c.cpp": "gbk", "new.cpp": "gbk"}},

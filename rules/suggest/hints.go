@@ -45,6 +45,34 @@ func (h *Hints) find(rel string, k kind) *hint {
 	return h.hints[s]
 }
 
+// A compiler is what a file's compiler makes of UTF-8, if no setting names an encoding.
+type compiler uint8
+
+const (
+	takesUTF8 compiler = iota
+	takesUTF8WithBOM
+	takesNoUTF8
+)
+
+func (h *Hints) compilerOf(rel string, k kind) compiler {
+	var tools declared.Tools
+	switch k.family() {
+	case "c":
+		tools = h.settings.Nearest(rel, declared.MSVC|declared.VisualC6|declared.GCC)
+	case "pascal":
+		tools = h.settings.Nearest(rel, declared.Delphi|declared.OldDelphi|declared.FreePascal)
+	case "basic":
+		tools = h.settings.Nearest(rel, declared.VisualBasic6)
+	}
+	switch {
+	case tools&(declared.MSVC|declared.Delphi) != 0:
+		return takesUTF8WithBOM
+	case tools == 0 || tools&(declared.GCC|declared.FreePascal) != 0:
+		return takesUTF8
+	}
+	return takesNoUTF8
+}
+
 // isException reports a file that has a setting of its own, and so says nothing of its kind.
 func (f *File) isException() bool { return f.hint != nil && f.hint.Names(f.path) && !f.hint.Compiles() }
 

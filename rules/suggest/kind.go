@@ -79,8 +79,9 @@ func (k kind) family() family {
 
 // companions are the kinds that the next new file beside these may well have.
 func (k kind) companions() []kind {
+	const c, assets = ".c .h .cpp .hpp .cc .cxx", ".js .css"
 	return extensions(map[string]string{
-		".c": ".h", ".cpp": ".h .c .hpp", ".cc": ".h",
+		".c": c, ".cpp": c, ".cc": c, ".cxx": c, ".php": assets, ".asp": assets, ".jsp": assets,
 		".pas": ".dpr .dfm .inc", ".dpr": ".pas",
 		".frm": ".bas .cls .ctl", ".vbp": ".bas .cls .frm",
 		".asm": ".inc", ".prw": ".ch", ".cbl": ".cpy", ".cob": ".cpy",

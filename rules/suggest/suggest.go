@@ -40,7 +40,9 @@ func Rules(files []*File, hints *Hints) (Proposal, error) {
 	judge(files)
 	notes := hints.follow(files)
 	followDeclarations(files)
+	preferStated(files)
 	markStrays(files)
+	markBundled(files)
 
 	d := newDraft(files)
 	d.addBroadRules()

@@ -63,6 +63,7 @@ func (files tree) propose(t interface{ Fatal(...any) }) suggest.Proposal {
 
 // ruleLines leaves out comments, and the rules for scripts that every legacy tree gets.
 func ruleLines(text string) string {
+	text = strings.ReplaceAll(text, "c,h,cpp,hpp,cc,cxx}", "c,h}") // the C family's companions
 	var lines []string
 	for section := range strings.SplitSeq(text, "\n\n") {
 		for line := range strings.Lines(section) {
@@ -85,7 +86,7 @@ func TestRules(t *testing.T) {
 		{"UTF-8 needs no rule", tree{"a.c": "// é è à\n", "b.h|README.md": asciiLF}, ""},
 		{"ASCII follows the project, modern formats do not",
 			tree{"a.c": gbk, "b.h|notes.txt": ascii, "README.md|x.json|.gitignore": asciiLF},
-			"*.{c,h,txt} gbk eol=crlf"},
+			"*.{c,h,txt,cpp,hpp,cc,cxx} gbk eol=crlf"},
 		{"unless their bytes say so", tree{"a.c|a.md|b.md": gbk, "c.md": ascii}, "*.{md,c,h} gbk eol=crlf"},
 		{"names in any case, and with spaces",
 			tree{"My Forms/A.PAS|b.pas": russian, "p.dpr|make.BAT": ascii},
@@ -102,7 +103,7 @@ func TestRules(t *testing.T) {
 			"*.h shift_jis eol=crlf; gen.h utf-8 eol=crlf"},
 		{"BOMs need no exception, but shape new files",
 			tree{"a.cpp|b.cpp": gbk, "c.cpp|a.sql|b.sql": utf8BOM, "a.rc": utf16},
-			"*.{cpp,h,c,hpp} gbk eol=crlf; *.sql utf-8 bom=yes eol=crlf; *.rc utf-16le eol=crlf"},
+			"*.{cpp,c,h,hpp,cc,cxx} gbk eol=crlf; *.sql utf-8 bom=yes eol=crlf; *.rc utf-16le eol=crlf"},
 		{"UTF-16 without a BOM", tree{"a.txt": bare16, "b.txt": asciiLF}, "*.txt utf-8 eol=crlf; /a.txt utf-16le bom=no eol=crlf"},
 		{"GBK that is valid UTF-8", tree{"a.c": gbk, "b.c": gbkLikeUTF8}, "*.{c,h} gbk eol=crlf"},
 		{"neighbours settle a short word", tree{"a.bas|b.bas": polish, "c.bas": polishShort, "d.bas": eOrC}, "*.bas windows-1250 eol=crlf"},
@@ -135,7 +136,7 @@ func TestRules(t *testing.T) {
 		{"ASCII files follow their declarations",
 			tree{"a.java|b.java|a.jsp|b.jsp": korean, "u.jsp": `<%@ page pageEncoding="UTF-8" %>`, "q.xml": `<?xml version="1.0" encoding="EUC-KR"?>`,
 				"pom.xml|web.xml": `<?xml version="1.0"?>`, "i.html": "<html><meta charset=utf-8>\n", "t.py": "#!/bin/python\n#coding=cp949\n"},
-			"*.{jsp,java} euc-kr eol=crlf; /q.xml euc-kr; /t.py euc-kr eol=lf; /u.jsp utf-8"},
+			"*.{jsp,java,js,css} euc-kr eol=crlf; /q.xml euc-kr; /t.py euc-kr eol=lf; /u.jsp utf-8"},
 		{"even if another file lies", tree{"a.htm": "<meta charset=utf-8>" + gbk, "b.htm": "<meta charset=utf-8>"}, "*.htm gbk eol=crlf; /b.htm utf-8"},
 		{"an unknown kind in a small tree", tree{"a.lua": gbk, "b.lua|x.zig": ascii}, "*.lua gbk eol=crlf"},
 		{"a kind in UTF-16 without a BOM", tree{"a.sql|db/b.sql": bare16}, "*.sql utf-16le bom=no eol=crlf"},
