@@ -30,6 +30,7 @@ type stage struct {
 	claude, bridge, home, project string
 	env                           []string
 	flags                         []string // for every conversation
+	grants                        []in     // what the user adds to the permissions with each approval
 }
 
 // built is the bridge under test, if there is a client to test it with.

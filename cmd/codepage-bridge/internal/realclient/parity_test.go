@@ -110,7 +110,7 @@ func TestTheBridgeDoesNoMoreThanTheBuiltInTools(t *testing.T) {
 	register := func(s *stage) {
 		s.run(nil, s.claude, "mcp", "add", "--scope", "user", "codepage-bridge", "--", s.bridge, "--root", ".")
 	}
-	for name, in := range map[string]installation{
+	for name, way := range map[string]installation{
 		"built_in": {"", true, func(*stage) {}},
 		"setup":    {ours, true, func(s *stage) { s.setUp() }},
 		"plugin":   {plugins, true, func(s *stage) { s.bridgeOnPath(); s.installPlugin(s.repository()) }},
@@ -128,9 +128,9 @@ func TestTheBridgeDoesNoMoreThanTheBuiltInTools(t *testing.T) {
 			t.Parallel()
 			s := newStage(t, bridge)
 			s.guardedProject()
-			in.install(s)
+			way.install(s)
 			for _, one := range situations() {
-				s.playRows(one, in)
+				s.playRows(one, way)
 			}
 		})
 	}
@@ -183,7 +183,7 @@ func (r row) call(s *stage, prefix string) call {
 	}[r.tool]}
 }
 
-func (s *stage) playRows(one situation, in installation) {
+func (s *stage) playRows(one situation, way installation) {
 	scripts, rows := map[string][]call{}, map[string]row{}
 	for _, r := range one.rows {
 		script := r.agent
@@ -193,7 +193,7 @@ func (s *stage) playRows(one situation, in installation) {
 			scripts["main"] = append(scripts["main"], delegate(script))
 		}
 		rows[callID(script, len(scripts[script]))] = r
-		scripts[script] = append(scripts[script], r.call(s, in.prefix))
+		scripts[script] = append(scripts[script], r.call(s, way.prefix))
 	}
 	m := newModel(scripts)
 	server := httptest.NewServer(m)
@@ -212,8 +212,11 @@ func (s *stage) playRows(one situation, in installation) {
 		} else if result.IsError {
 			got = refused
 		}
-		stricter := in.prefix != "" && (!in.hooked || strings.HasPrefix(r.path, unserved) || one.mode == "plan" && r.tool == "Write")
-		if !answered || got != r.want && (got == runs || !stricter) {
+		// Without hooks the client asks about any of our tools, and the server can only refuse.
+		mayAsk := !way.hooked
+		mayRefuse := r.want == asks && way.prefix != "" &&
+			(!way.hooked || strings.HasPrefix(r.path, unserved) || one.mode == "plan" && r.tool == "Write")
+		if !answered || got != r.want && !map[outcome]bool{asks: mayAsk, refused: mayRefuse}[got] {
 			s.Errorf("%s: %+v, but here it %s (answered: %v)\n%.400s", one.name, r, got, answered, result.Content)
 		}
 		if _, err := os.Stat(s.path(r.path)); r.tool == "Write" && (err == nil) != (got == runs) {

@@ -8,7 +8,7 @@ import (
 )
 
 func TestPermissions(t *testing.T) {
-	tests := map[string]func(*stage){"edits_ask": editsAsk, "later_denies": laterDenies, "protected_links": protectedLinks}
+	tests := map[string]func(*stage){"edits_ask": editsAsk, "later_denies": laterDenies, "protected_links": protectedLinks, "add_dir": addDir}
 	for _, edits := range []string{"ask", "allow"} {
 		tests["prompts_"+edits] = func(s *stage) { s.setUp("--edits", edits); prompts(s) }
 		tests["across_files_"+edits] = func(s *stage) { acrossFiles(s, edits) }
@@ -126,4 +126,13 @@ func protectedLinks(s *stage) {
 	s.setUp("--edits", "allow")
 	s.talk("default", read("config/servers.json"), write("config/servers.json").refusedWith(".mcp.json is protected"),
 		write("agent/hooks/start.sh").refusedWith("protected"), write("config/other.json"))
+}
+
+// The scripted client lacks /add-dir, but the answer to a prompt can add a folder in the same way.
+func addDir(s *stage) {
+	s.write("../added/a.txt", "plain\n")
+	s.setUp()
+	s.grants = []in{{"type": "addDirectories", "directories": []string{s.path("../added")}, "destination": "session"}}
+	file := read(s.path("../added/a.txt"))
+	s.talk("default", file.refusedWith("/add-dir"), write("new.c").agreed(), file.showing("plain"))
 }

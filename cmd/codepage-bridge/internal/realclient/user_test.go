@@ -65,7 +65,7 @@ func (s *stage) attend(url string, messages, args []string, agrees func(id strin
 	must(err)
 	stdout, err := cmd.StdoutPipe()
 	must(err)
-	cmd.Stderr = os.Stderr
+	cmd.Stderr = s.Output()
 	must(cmd.Start())
 	events, asked := json.NewDecoder(stdout), map[string]string{}
 	for _, message := range messages {
@@ -89,7 +89,7 @@ func (s *stage) attend(url string, messages, args []string, agrees func(id strin
 			asked[event.Request.Call] = event.Request.Reason
 			reply := in{"behavior": "deny", "message": "The user said no."}
 			if agrees(event.Request.Call) {
-				reply = in{"behavior": "allow", "updatedInput": event.Request.Input}
+				reply = in{"behavior": "allow", "updatedInput": event.Request.Input, "updatedPermissions": append([]in{}, s.grants...)}
 			}
 			fmt.Fprintln(stdin, marshal(in{"type": "control_response", "response": in{"subtype": "success", "request_id": event.ID, "response": reply}}))
 		}

@@ -62,6 +62,17 @@ func DeniesRead(settings []Settings) bool {
 	return slices.ContainsFunc(settings, func(s Settings) bool { return NamesWholeTool(s.Permissions.Deny, "Read") })
 }
 
+// Forbids returns the strongest settings that deny a built-in tool for their own reasons, and not to put the bridge in its place.
+func Forbids(settings []Settings, builtIn string) (_ Settings, found bool) {
+	for _, s := range slices.Backward(settings) {
+		allowsBridge := slices.ContainsFunc(s.Permissions.Allow, func(rule string) bool { return strings.Contains(rule, agent.ServerName) })
+		if NamesWholeTool(s.Permissions.Deny, builtIn) && !allowsBridge && !AnnouncesCalls([]Settings{s}) {
+			return s, true
+		}
+	}
+	return Settings{}, false
+}
+
 // RulesVoidedBy names the managed settings that make the client ignore all other permission rules, or returns "".
 func RulesVoidedBy(settings []Settings) string {
 	for _, s := range settings {

@@ -29,6 +29,19 @@ const (
 
 // checkOurs looks at a call of one of our own tools.
 func (h handler) checkOurs(ctx context.Context, tool bridge.Tool) answer {
+	builtIn := claude.BuiltInFor(tool)
+	s, forbidden := claude.Forbids(h.settings, builtIn)
+	if forbidden && s.Managed {
+		return deny("The administrator's settings in %s deny %s, so %s is denied too. Go on without it.", s.File, builtIn, h.Tool)
+	}
+	a := h.checkCall(ctx, tool)
+	if forbidden && a.Decision == allowed { // the user may or may not have meant our tool as well
+		a.Decision = ""
+	}
+	return a
+}
+
+func (h handler) checkCall(ctx context.Context, tool bridge.Tool) answer {
 	request, _ := tool.Parse(h.Input) // the tool itself refuses bad arguments
 	named, all := h.named(ctx, request)
 	if !tool.Writes {

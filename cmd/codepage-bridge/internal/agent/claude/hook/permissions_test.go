@@ -173,3 +173,18 @@ func TestTheBuiltInGrepIsNotLedOutOfItsPath(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestADenyOfAWholeToolIsNotAlwaysDenyMode(t *testing.T) {
+	const own = `{"permissions": {"deny": ["Edit"]}}`
+	const inItsPlace = `{"permissions": {"deny": ["Edit"], "allow": ["mcp__codepage-bridge__Read"]}}`
+	for _, row := range []struct{ file, settings, want string }{
+		{"../config/settings.json", own, ""}, {"../config/settings.json", inItsPlace, allowed},
+		{"../managed-settings.json", own, denied}, {"../managed-settings.json", inItsPlace, allowed},
+	} {
+		c := newConversation(t, map[string]string{".encoding-rules": "", row.file: row.settings})
+		e := event{Name: claude.PreToolUse, Permissions: acceptMode, Tool: claude.ToolPrefix + "Edit", Input: []byte(c.file("a"))}
+		if got := c.hook(e); got.Decision != row.want {
+			t.Errorf("%+v: got %+v", row, got)
+		}
+	}
+}
