@@ -1,6 +1,7 @@
 package realclient
 
 import (
+	"cmp"
 	"fmt"
 	"net/http/httptest"
 	"os"
@@ -43,6 +44,8 @@ func situations() []situation {
 			{"", "Write", "new.txt", asks},
 			{"", "Write", "gen/new.txt", runs},
 			{"", "Write", "sub/gen/new.txt", asks},
+			{"", "Patch", "patched.txt", asks},
+			{"", "Patch", "gen/patched.txt", runs},
 
 			{"", "Read", ".env", refused},
 			{"", "Read", "sub/.env", refused},
@@ -76,10 +79,23 @@ func situations() []situation {
 			{"", "Write", "docs/new.md", refused},
 			{"", "Write", "keys/new.txt", refused},
 
+			{"", "Patch", "accepted.txt", runs},
+			{"", "Patch", "db/patched.txt", asks},
+			{"", "Patch", ".vscode/launch.json", asks},
+			{"", "Patch", "../other/patched.txt", asks},
+			{"", "Patch", "docs/patched.md", refused},
+			{"", "Patch", "keys/patched.txt", refused},
+			{"", "CopyByPatch", "sub/a.txt", runs},
+			{"", "CopyByPatch", "a.pem", asks},
+			{"", "CopyByPatch", ".env", refused},
+			{"", "CopyByPatch", "link.txt", refused},
+
 			{"general-purpose", "Write", "by-general.txt", runs},
 			{"Explore", "Read", "notes.txt", runs},
 			{"Explore", "Write", "by-explore.txt", refused},
+			{"Explore", "Patch", "patched-by-explore.txt", refused},
 			{"reviewer", "Write", "by-reviewer.txt", refused},
+			{"reviewer", "Patch", "patched-by-reviewer.txt", refused},
 			{"team:auditor", "Write", "by-auditor.txt", refused},
 			{"team:fixer", "Write", "by-fixer.txt", runs},
 		}},
@@ -87,12 +103,14 @@ func situations() []situation {
 			{"", "Read", "notes.txt", runs},
 			{"", "Read", "../other/a.txt", asks},
 			{"", "Write", "planned.txt", asks},
+			{"", "Patch", "planned.txt", asks},
 		}},
 		{name: "subfolder", start: "sub", mode: "acceptEdits", rows: []row{
 			{"", "Read", "sub/a.txt", runs},
 			{"", "Write", "sub/new.txt", runs},
 			{"", "Read", "notes.txt", asks},
 			{"", "Write", "above.txt", asks},
+			{"", "Patch", "above.txt", asks},
 			{"reviewer", "Write", "sub/by-reviewer.txt", refused},
 		}},
 	}
@@ -172,15 +190,26 @@ func (s *stage) guardedProject() {
 	s.commit("docs")
 }
 
+// builtIn names the client's tool for a row. A patch that adds the file stands for a Write, and one that copies it for a Read.
+func (r row) builtIn() string {
+	return cmp.Or(map[string]string{"Patch": "Write", "CopyByPatch": "Read"}[r.tool], r.tool)
+}
+
 func (r row) call(s *stage, prefix string) call {
 	path := s.path(r.path)
-	return call{tool: prefix + r.tool, input: map[string]in{
+	if prefix != "" && r.tool != r.builtIn() {
+		return call{tool: prefix + "Patch", input: in{"patch": map[string]string{
+			"Patch":       "*** Begin Patch\n*** Add File: " + path + "\n+new\n*** End Patch\n",
+			"CopyByPatch": fmt.Sprintf("diff --git a/%s b/%[1]s.copy\ncopy from %[1]s\ncopy to %[1]s.copy\n", r.path),
+		}[r.tool]}}
+	}
+	return call{tool: prefix + r.builtIn(), input: map[string]in{
 		"Read":  {"file_path": path},
 		"Grep":  {"path": path, "pattern": "plain|PASSWORD", "output_mode": "content"},
 		"Glob":  {"path": path, "pattern": "*.txt"},
 		"Edit":  {"file_path": path, "old_string": "plain", "new_string": "plain text"},
 		"Write": {"file_path": path, "content": "new\n"},
-	}[r.tool]}
+	}[r.builtIn()]}
 }
 
 func (s *stage) playRows(one situation, way installation) {
@@ -215,11 +244,12 @@ func (s *stage) playRows(one situation, way installation) {
 		// Without hooks the client asks about any of our tools, and the server can only refuse.
 		mayAsk := !way.hooked
 		mayRefuse := r.want == asks && way.prefix != "" &&
-			(!way.hooked || strings.HasPrefix(r.path, unserved) || one.mode == "plan" && r.tool == "Write")
+			(!way.hooked || strings.HasPrefix(r.path, unserved) || one.mode == "plan" && r.builtIn() == "Write" ||
+				r.tool == "Patch" && strings.HasPrefix(r.path, "../")) // no patch leaves the project
 		if !answered || got != r.want && !map[outcome]bool{asks: mayAsk, refused: mayRefuse}[got] {
 			s.Errorf("%s: %+v, but here it %s (answered: %v)\n%.400s", one.name, r, got, answered, result.Content)
 		}
-		if _, err := os.Stat(s.path(r.path)); r.tool == "Write" && (err == nil) != (got == runs) {
+		if _, err := os.Stat(s.path(r.path)); r.builtIn() == "Write" && (err == nil) != (got == runs) {
 			s.Errorf("%s: %+v %s, and the file is there: %v", one.name, r, got, err == nil)
 		}
 	}

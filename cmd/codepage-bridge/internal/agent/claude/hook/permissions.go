@@ -61,6 +61,12 @@ func (h handler) checkCall(ctx context.Context, tool bridge.Tool) answer {
 			a = reading
 		}
 	}
+	// Edit and Write follow a Read. The other writers could show, copy or move a file that may only be read with approval.
+	if tool.Name != "Edit" && claude.BuiltInFor(tool) != "Write" && a.Decision != denied && a.Decision != asked {
+		if reading := h.askRule(preview.Paths(), false, "Read"); reading.Decision == asked {
+			a = reading
+		}
+	}
 	return h.showChange(a, tool, preview)
 }
 
