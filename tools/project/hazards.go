@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -51,19 +52,21 @@ func (s *Store) CheckHazards(before, after *File, how Revision) error {
 	}
 	file := after.HazardFile()
 	file.Tree, file.ByWrite = allowedTree{s.Policy, after.Rule.Root}, how.ByWrite
-	var refused []string
+	var refused, kinds []string
 	for _, h := range hazard.Added(file, old, after.Text()) {
 		if h.Tolerable || how.AcceptHazards {
 			after.hazardNotes = append(after.hazardNotes, h.Message(after.Name))
 		} else {
 			refused = append(refused, h.Message(after.Name)+" (Hazard: "+h.Kind+")")
+			kinds = append(kinds, h.Kind)
 		}
 	}
 	if refused == nil {
 		return nil
 	}
 	return errors.New(strings.Join(refused, "\n") + "\n" + after.Name + " was not changed. Do as that says and try again. " +
-		"Only if the project's tools cope with it, pass accept_hazards=true (--accept-hazards), or add accept=HAZARD to the file's rule.")
+		"Only if the project's tools cope with it, pass accept_hazards=true (--accept-hazards), " +
+		"or add accept=" + strings.Join(slices.Compact(kinds), ",") + " to the file's rule.")
 }
 
 // HazardNotes returns a note for each hazard that [Store.Revise] let into the file.

@@ -20,15 +20,11 @@ func (s *source) declarations() (heeded []declared.Declaration) {
 	return heeded
 }
 
-var (
-	codingComment = expression(`(?i)(?:\A|[^a-z])(?:file|fileen|en)?coding[:=][ \t]*\z`)
-	heedsCoding   = expression(`\A#![^\n]*(?:python|ruby)`)
-)
+var codingComment = expression(`(?i)(?:\A|[^a-z])(?:file|fileen|en)?coding[:=][ \t]*\z`)
 
 // isForEditors reports whether the declaration that follows is a coding: comment in a language that ignores it.
 func (s *source) isForEditors(before []byte) bool {
-	return !s.isOneOf(pythonExtensions+" .rb .el") && !heedsCoding().Match(before) && !s.isXML() &&
-		codingComment().Match(before[max(0, len(before)-40):])
+	return !s.isOneOf(pythonExtensions+" .rb .el") && !s.isXML() && codingComment().Match(before[max(0, len(before)-40):])
 }
 
 func (s *source) isXML() bool { return hasPrefix(bytes.TrimSpace(s.head()), "<?xml") }
@@ -53,6 +49,26 @@ func (s *source) readsOtherwise(declared *codec.Codec, stored []byte) bool {
 }
 
 func contradictedDeclaration(s *source) []finding { return s.checkDeclarations(s.readsOtherwise) }
+
+// contradictedCompiler finds text that the build tells its compiler to read in another encoding. Looking is slow,
+// so it is only for a file's first text beyond ASCII: one that has some evidently builds.
+func contradictedCompiler(s *source) []finding {
+	if s.BOM || !s.Codec.ASCIICompatible() || !s.savedIsASCII() || codec.IsASCII(s.bytes()) {
+		return nil
+	}
+	told := s.settings().Compiler(s.Path)
+	if told == nil || !s.readsOtherwise(told.Codec, s.bytes()) {
+		return nil
+	}
+	code := s.withoutComments()
+	onlyComments := !s.readsOtherwise(told.Codec, code)
+	if onlyComments && !failsToDecode(told.Codec, s.bytes()) {
+		return nil
+	}
+	return []finding{{offset: max(codec.FirstNonASCII(code), codec.FirstNonASCII(s.bytes())), doubtful: onlyComments, problem: fmt.Sprintf(
+		"%s tells the compiler that the file is in %s, but it is saved in %s. To change that, %s.",
+		told.Source, told.Values[0].Label, s.Codec.Name(), s.recodeAdvice(told.Codec))}}
+}
 
 // Undecodable returns the hazard of a file whose bytes are not even valid in the encoding that it declares.
 func Undecodable(file File, text *codec.Text) []Hazard {

@@ -9,7 +9,8 @@ const (
 	cExtensions          = ".c .h .cpp .hpp .cc .hh .cxx .hxx .inl .ino .m .mm .cu"
 	makeExtensions       = ".mk .mak makefile gnumakefile"
 	pythonExtensions     = ".py .pyw"
-	xmlExtensions        = ".xml .xsd .xsl .xslt .svg"
+	xmlExtensions        = ".xml .xsd .xsl .xslt .svg .wsdl .xaml .resx .csproj .vbproj .vcxproj"
+	pageExtensions       = ".htm .html .shtml .jsp .asp .aspx"
 	batchExtensions      = ".bat .cmd"
 	powerShellExtensions = ".ps1 .psm1 .psd1"
 	propertiesExtensions = ".properties"
@@ -114,6 +115,7 @@ var syntaxes = []*syntax{
 		{starts: "#", role: lineComment, length: after(`^|[\s;(){}]`, hashComment.length)},
 		{starts: `@"'`, role: quoted, length: matching(`@"(?s:.*?)\n"@|@'(?s:.*?)\n'@|'[^']*'|"(?:` + "`(?s:.)|[^\"`])*\"")},
 	}},
+	{extensions: ".java", forms: []form{slashComment, blockComment, shortStrings}},
 	{extensions: ".rc .rc2 .rci .dlg .css .scss .less", forms: []form{slashComment, blockComment, shortStrings}},
 	{extensions: propertiesExtensions, forms: []form{{starts: "#!", role: lineComment, length: after(onlyIndent, toEndOfLine(""))}}},
 }

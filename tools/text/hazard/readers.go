@@ -23,6 +23,14 @@ func pythonWithoutCoding(s *source) []finding {
 		s.Codec.Name(), declared.PythonLabel(s.Codec)))
 }
 
+func rubyWithoutCoding(s *source) []finding {
+	if !s.undeclaredLegacy() {
+		return nil
+	}
+	return atFirstNonASCII(s.withoutComments(), fmt.Sprintf(
+		"Ruby refuses %s text in a file that does not declare it. Make `# coding: %[1]s` the first line, or the one after #!.", s.Codec.Name()))
+}
+
 func xmlWithoutEncoding(s *source) []finding {
 	if !s.undeclaredLegacy() {
 		return nil
@@ -36,15 +44,26 @@ func legacyWhereOnlyUTF8(s *source) []finding {
 	if !s.Codec.Legacy() {
 		return nil
 	}
-	return atFirstNonASCII(s.bytes(), fmt.Sprintf("a %s file must be UTF-8, but this one is saved in %s. To change that, %s.",
+	found := atFirstNonASCII(s.bytes(), fmt.Sprintf("a %s file must be UTF-8, but this one is saved in %s. To change that, %s.",
 		s.extension, s.Codec.Name(), s.recodeAdvice(codec.UTF8())))
+	if found != nil {
+		found[0].doubtful = s.extension == ".json" // many a legacy program reads its own JSON in the codepage
+	}
+	return found
 }
 
-func javaWithBOM(s *source) []finding {
+func bomAsContent(s *source) []finding {
 	if !s.BOM || s.Codec != codec.UTF8() {
 		return nil
 	}
-	return []finding{{problem: "javac takes the BOM for an illegal character. Use Write with bom=false."}}
+	problem := "the shell takes the BOM for part of the first line, which then fails."
+	switch {
+	case s.extension == ".java":
+		problem = "javac takes the BOM for an illegal character."
+	case s.syntax() == phpSyntax:
+		problem = "PHP prints the BOM, after which header() and session_start() fail."
+	}
+	return []finding{{problem: problem + " Use Write with bom=false."}}
 }
 
 // withoutTheRulesBOM is doubtful, since a file gains that BOM by itself unless the caller says otherwise.

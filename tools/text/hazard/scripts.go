@@ -1,6 +1,7 @@
 package hazard
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,7 +9,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
-// What Windows' two shells expect.
+// What the shells expect.
 
 var (
 	needsPowerShellCore = expression(`(?im)\A#!|^#requires\s+-(?:version\s+[6-9]|psedition\s+core)`)
@@ -22,6 +23,14 @@ func powerShellWithoutBOM(s *source) []finding {
 	}
 	return atFirstNonASCII(s.withoutComments(),
 		"Windows PowerShell 5.1 reads a script without a BOM in the ANSI codepage, not as UTF-8. "+s.addBOMAdvice())
+}
+
+func shellScriptWithCRLF(s *source) []finding {
+	at := bytes.Index(s.bytes(), []byte("\r\n"))
+	if at < 0 {
+		return nil
+	}
+	return []finding{{offset: at, problem: "a Unix shell takes the CR of CRLF for part of each command. Use Write with line_ending=lf."}}
 }
 
 // isBatch is false of a linker's command file, which is also called .cmd.

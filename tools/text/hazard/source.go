@@ -17,7 +17,7 @@ import (
 type source struct {
 	File
 	codec.Format
-	extension string      // in lower case; or the name, if it has none
+	extension string      // in lower case, or the name if it has none; or that of the language which its first line shows
 	text      *codec.Text // as other programs see it
 	shown     *codec.Text // as the tools do, which differs under escapes=
 	before    *source     // the version that this one replaces, if any
@@ -28,10 +28,31 @@ type source struct {
 }
 
 func newSource(file File, text *codec.Text) *source {
-	return &source{
+	s := &source{
 		File: file, Format: text.Format(), extension: extensionOf(file.Path),
 		text: text.Plain(), shown: text, settings: sync.OnceValue(file.readSettings),
 	}
+	if shown := extensionShownBy(s.stored()); shown != "" && s.syntax() == nil && !s.isOneOf(pageExtensions) {
+		s.extension = shown
+	}
+	return s
+}
+
+var interpreter = expression(`\A#![^\n]*?\b(?:(python|perl|ruby)|(?:ba|da|k|z)?(sh)\b)`)
+
+// extensionShownBy tells the language of a file such as app.config or form.cgi by its start, or is "".
+func extensionShownBy(data []byte) string {
+	if hasPrefix(data, "<?xml") {
+		return ".xml"
+	}
+	if !hasPrefix(data, "#!") {
+		return ""
+	}
+	match := interpreter().FindSubmatch(firstLine(data))
+	if match == nil {
+		return ""
+	}
+	return map[string]string{"python": ".py", "perl": ".pl", "ruby": ".rb", "sh": ".sh"}[string(match[1])+string(match[2])]
 }
 
 func extensionOf(rel string) string {
