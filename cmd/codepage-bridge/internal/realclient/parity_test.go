@@ -28,6 +28,7 @@ type row struct {
 // A situation is one conversation.
 type situation struct {
 	name, start, mode string
+	flags             []string
 	rows              []row
 }
 
@@ -105,6 +106,16 @@ func situations() []situation {
 			{"", "Write", "planned.txt", asks},
 			{"", "Patch", "planned.txt", asks},
 		}},
+		{name: "command line", mode: "default", flags: []string{
+			"--disallowedTools", "Bash(rm *),Read(./notes.txt)", "Edit(gen/old/**)", "--allowedTools=Edit(out/**)",
+			"--settings", "sub/limits.json",
+		}, rows: []row{
+			{"", "Read", "notes.txt", refused},
+			{"", "Write", "gen/old/new.txt", refused},
+			{"", "Write", "out/new.txt", runs},
+			{"", "Read", "sub/a.txt", refused},
+			{"", "Read", "docs/style.md", asks},
+		}},
 		{name: "subfolder", start: "sub", mode: "acceptEdits", rows: []row{
 			{"", "Read", "sub/a.txt", runs},
 			{"", "Write", "sub/new.txt", runs},
@@ -139,7 +150,8 @@ func TestTheBridgeDoesNoMoreThanTheBuiltInTools(t *testing.T) {
 		}},
 		"hooks_off": {ours, false, func(s *stage) {
 			s.setUp()
-			s.flags = []string{"--settings", `{"disableAllHooks": true}`}
+			settings, _ := os.ReadFile(s.path(".claude/settings.local.json"))
+			s.write(".claude/settings.local.json", `{"disableAllHooks": true,`+string(settings[1:]))
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -164,6 +176,7 @@ func (s *stage) guardedProject() {
 	}
 	s.write("sub/.env", "plain "+secret)
 	s.write("keys/a.txt", "plain "+secret)
+	s.write("sub/limits.json", marshal(in{"permissions": in{"deny": []string{"Read(/a.txt)"}, "ask": []string{"Read(*.md)"}}}))
 	s.link("link.txt", ".env")
 	s.write("../other/.encoding-rules", "*.c gbk\n")
 	s.write("../allowed/.encoding-rules", "*.c gbk\n")
@@ -232,7 +245,7 @@ func (s *stage) playRows(one situation, way installation) {
 	args := []string{"--permission-mode", one.mode, "--add-dir", s.path("../added"), "--tools", "Read,Grep,Glob,Edit,Write,Agent"}
 	// A denied path must be refused even if the user agrees. Who calls, only a hook can tell the bridge.
 	agrees := func(id string) bool { return rows[id].want == refused && rows[id].agent == "" }
-	asked := client.attend(server.URL, []string{prompt("main")}, args, agrees)
+	asked := client.attend(server.URL, []string{prompt("main")}, append(args, one.flags...), agrees)
 	for id, r := range rows {
 		result, answered := m.results[id]
 		got := runs

@@ -33,6 +33,8 @@ func TestDeniesCoverWhatTheClientsDo(t *testing.T) {
 		{"Read(b{1,2})", "b{1,2}", "b1"},
 		{`Read(p\(1\))`, "p(1)", "p1"},
 		{"Read(up)", "UP", "u"},
+		{"Read(k )", "k", "kk"},
+		{"Read(id-????????.key)", "id-12345678.key", "id.key"},
 	} {
 		p, err := pattern.Compile(translated(c.rule, "/project/.claude/settings.json")[0].Pattern)
 		if err != nil {
@@ -175,5 +177,21 @@ func TestFrontMatter(t *testing.T) {
 		if got := strings.Join(items, "|"); got != want || body != "text" {
 			t.Errorf("%q gives %q and %q", head, got, body)
 		}
+	}
+}
+
+func TestTheCommandLineAddsRules(t *testing.T) {
+	top := t.TempDir()
+	machine := Machine{Home: top, Claude: top, Managed: top, Args: []string{
+		"claude", "-p", "Read(prompt)", "--disallowed-tools=Read(a b),Edit(c)", "Read(no)", "--disallowedTools", "Bash(x, y) Read(d)", "Read(e)",
+		"--settings", `{"permissions": {"deny": ["Read(f)"]}}`, "--", "--disallowedTools", "Read(no)",
+	}}
+	settings, err := machine.Settings(top)
+	var got []string
+	for _, rule := range machine.PathDenies(settings...) {
+		got = append(got, rule.Pattern)
+	}
+	if want := "f|a b|c|d|e"; err != nil || strings.Join(got, "|") != want {
+		t.Errorf("got %q (%v), want %s", got, err, want)
 	}
 }

@@ -3,6 +3,7 @@ package claude
 import (
 	"errors"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -67,8 +68,14 @@ func (m Machine) PathAllows(s Settings) (allows []PathRule) {
 // PathLimits translates the path rules in a settings file's deny or ask list. A backslash may escape the
 // next character or separate folders, and a limit that binds too little never shows, so it holds either way.
 func (m Machine) PathLimits(s Settings, list []string) []PathRule {
-	return m.pathRules(s, list, func(path string) []string { return slices.Compact([]string{path, withSlashes(path)}) })
+	return m.pathRules(s, list, func(path string) []string {
+		path = crowdedName.ReplaceAllString(strings.TrimSpace(path), "*")
+		return slices.Compact([]string{path, withSlashes(path)})
+	})
 }
+
+// crowdedName is a name's part with more wildcards than a pattern may have. A limit takes it for one star.
+var crowdedName = regexp.MustCompile(`[*?](?:[^/\\*?]*[*?]){6,}`)
 
 // withSlashes takes each backslash for a separator, apart from those that the client puts before \, ( and ) in any rule.
 func withSlashes(path string) string {
@@ -170,8 +177,8 @@ func (m Machine) translate(path string, s Settings) (string, error) {
 		anchor, path = filepath.ToSlash(volume)+"/", strings.TrimLeft(withSlashes(path[len(volume):]), "/")
 	case strings.HasPrefix(path, "~/"):
 		anchor, path = literal(m.Home)+"/", path[2:]
-	case strings.HasPrefix(path, "/") && filepath.Dir(s.File) == m.Claude:
-		anchor, path = literal(m.Claude)+"/", path[1:]
+	case strings.HasPrefix(path, "/") && (s.named || filepath.Dir(s.File) == m.Claude):
+		anchor, path = literal(filepath.Dir(s.File))+"/", path[1:]
 	case strings.HasPrefix(path, "/"):
 		anchor, path = "./", path[1:]
 	default:

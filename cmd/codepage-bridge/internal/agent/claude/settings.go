@@ -48,6 +48,7 @@ type Origin struct {
 	Managed bool
 	Strict  bool   // Claude Code skips a file that is not strict JSON
 	top     string // where path rules start, if that is above the start directory
+	named   bool   // by --settings
 }
 
 // A Policy is managed settings from the Windows registry or a macOS profile.
@@ -63,14 +64,14 @@ func DeniesRead(settings []Settings) bool {
 }
 
 // Forbids returns the strongest settings that deny a built-in tool for their own reasons, and not to put the bridge in its place.
-func Forbids(settings []Settings, builtIn string) (_ Settings, found bool) {
-	for _, s := range slices.Backward(settings) {
+func Forbids(settings []Settings, builtIn string) (strongest Settings, found bool) {
+	for _, s := range settings {
 		allowsBridge := slices.ContainsFunc(s.Permissions.Allow, func(rule string) bool { return strings.Contains(rule, agent.ServerName) })
-		if NamesWholeTool(s.Permissions.Deny, builtIn) && !allowsBridge && !AnnouncesCalls([]Settings{s}) {
-			return s, true
+		if NamesWholeTool(s.Permissions.Deny, builtIn) && !allowsBridge && !AnnouncesCalls([]Settings{s}) && !strongest.Managed {
+			strongest, found = s, true
 		}
 	}
-	return Settings{}, false
+	return strongest, found
 }
 
 // RulesVoidedBy names the managed settings that make the client ignore all other permission rules, or returns "".
@@ -102,6 +103,12 @@ func (m Machine) Settings(dir string) (loaded []Settings, err error) {
 		if !slices.ContainsFunc(files[:i], func(earlier Origin) bool { return earlier.File == origin.File }) {
 			keep(origin.load())
 		}
+	}
+	if given := m.flag("--settings"); given != nil {
+		keep(commandLineSettings(given[0], dir))
+	}
+	if m.Args != nil {
+		keep(m.commandLineRules(), nil)
 	}
 	if m.Policies != nil {
 		for _, policy := range m.Policies() {
@@ -173,6 +180,7 @@ func voidRules(settings []Settings) {
 // SettingsAround loads the settings of the project around dir that a client started in dir does not load:
 // those at the project's top and, in a worktree that lacks them, the main checkout's. Only their deny and ask rules count.
 func (m Machine) SettingsAround(dir string) (around []Settings, err error) {
+	m.Args = nil // its rules start in dir alone
 	own := Checkout(dir)
 	tops := []string{own}
 	if file, _ := rules.Find(dir); file != "" { // the tools report a failure
