@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/op/edit"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
@@ -50,6 +51,10 @@ func (w *Workspace) write(ctx context.Context, args WriteArgs) (headline string,
 	if err != nil {
 		return "", nil, err
 	}
+	dropped, err := edit.DroppedControls(file.Name, file.Text().View(), content.Text)
+	if err != nil {
+		return "", nil, err
+	}
 	text, err := edit.Rewrite(file, file.Text(), content)
 	if err != nil {
 		return "", nil, err
@@ -62,5 +67,5 @@ func (w *Workspace) write(ctx context.Context, args WriteArgs) (headline string,
 		return "", nil, err
 	}
 	headline, warnings = edit.RewriteReport(file, after, content)
-	return headline, append(warnings, change.Notes()...), nil
+	return headline, slices.Concat(warnings, dropped, change.Notes()), nil
 }

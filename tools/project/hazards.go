@@ -66,7 +66,7 @@ func (s *Store) CheckHazards(before, after *File, how Revision) error {
 	}
 	return errors.New(strings.Join(refused, "\n") + "\n" + after.Name + " was not changed. Do as that says and try again. " +
 		"Only if the project's tools cope with it, pass accept_hazards=true (--accept-hazards), " +
-		"or add accept=" + strings.Join(slices.Compact(kinds), ",") + " to the file's rule.")
+		"or add accept=" + strings.Join(slices.Compact(kinds), ",") + " to the options that the file's rule has.")
 }
 
 // HazardNotes returns a note for each hazard that [Store.Revise] let into the file.

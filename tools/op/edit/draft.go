@@ -91,7 +91,13 @@ func (d *Draft) apply(step Step) error {
 		}
 	} else {
 		changes = append(changes, replaceLines(d.text, scope, *step.NewString))
-		d.noteDroppedControls(changes[0], step)
+		notes, err := DroppedControls(d.file.Name, d.text.ViewPart(changes[0].Span), changes[0].Text)
+		if err != nil {
+			return err
+		}
+		for _, note := range notes {
+			d.note(note)
+		}
 	}
 	if err := d.requireRead(changes, step); err != nil {
 		return err

@@ -7,7 +7,6 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
@@ -53,18 +52,37 @@ func spellOut(text string) string {
 	return `"` + out.String() + `"`
 }
 
-// noteDroppedControls warns when whole lines are replaced by text with fewer control
-// characters, which the caller cannot have seen to copy.
-func (d *Draft) noteDroppedControls(change codec.Change, step Step) {
+// DroppedControls compares whole lines with the text that replaces them. The caller may not have seen their control
+// characters, so a line that comes back without them is refused. Any other loss of one gets a note.
+func DroppedControls(name, oldText, newText string) (notes []string, err error) {
 	var dropped []string
-	old := d.text.ViewPart(change.Span)
-	for _, r := range report.Controls(old) {
-		if strings.Count(change.Text, string(r)) < strings.Count(old, string(r)) {
+	for _, r := range report.Controls(oldText) {
+		if strings.Count(newText, string(r)) < strings.Count(oldText, string(r)) {
 			dropped = append(dropped, report.ControlName(r))
 		}
 	}
-	if dropped != nil {
-		d.note(fmt.Sprintf("The edit of %s drops control characters: %s. If they were meant to stay, add them again in that spelling.",
-			report.LineRange(step.StartLine, step.EndLine), report.FirstFew(dropped)))
+	if dropped == nil {
+		return nil, nil
 	}
+	gained := map[string]int{}
+	for line := range strings.Lines(newText) {
+		gained[strings.TrimRight(line, "\r\n")]++
+	}
+	for line := range strings.Lines(oldText) {
+		gained[strings.TrimRight(line, "\r\n")]--
+	}
+	for line := range strings.Lines(oldText) {
+		line = strings.TrimRight(line, "\r\n")
+		bare := strings.TrimRight(line, "\x00\x1a") // the padding of a DOS file is no part of its text
+		controls := report.Controls(bare)
+		for _, r := range controls {
+			bare = strings.ReplaceAll(bare, string(r), "")
+		}
+		if controls != nil && strings.TrimSpace(bare) != "" && gained[line] < 0 && gained[bare] > 0 {
+			return nil, fmt.Errorf("%s was not changed: a line would lose only its control characters. Send it as %s. "+
+				"To remove them on purpose, use Edit with them in old_string.", name, spellOut(report.Clip(line, 500)))
+		}
+	}
+	return []string{fmt.Sprintf("This drops control characters: %s. If they were meant to stay, add them again in that spelling.",
+		report.FirstFew(dropped))}, nil
 }

@@ -17,10 +17,13 @@ func (s *source) savedIsASCII() bool {
 
 // recodeAdvice says how to give the file another encoding.
 func (s *source) recodeAdvice(to *codec.Codec) string {
-	if s.saved == nil || s.savedIsASCII() && to.ASCIICompatible() {
+	switch {
+	case s.saved == nil:
 		return s.setRuleAdvice(to, "")
+	case s.savedIsASCII() && to.ASCIICompatible():
+		return s.setRuleAdvice(to, "") + " and Read it again"
 	}
-	return fmt.Sprintf("run `codepage-bridge convert --to %s` on the file", to.Name())
+	return fmt.Sprintf("run `codepage-bridge convert --to %s` on the file and Read it again", to.Name())
 }
 
 // setRuleAdvice spells the call that gives the file an exact rule, with one more option unless that is "".
