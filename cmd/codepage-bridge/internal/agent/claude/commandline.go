@@ -41,7 +41,9 @@ func (m Machine) flag(names ...string) (values []string) {
 
 // commandLineRules returns the rules of --allowedTools and --disallowedTools.
 func (m Machine) commandLineRules() Settings {
-	rules := func(names ...string) []string { return listedRule.FindAllString(strings.Join(m.flag(names...), " "), -1) }
+	rules := func(names ...string) []string {
+		return listedRule.FindAllString(strings.Join(m.flag(names...), " "), -1)
+	}
 	s := Settings{Origin: Origin{File: commandLine, Scope: agent.User, Strict: true}}
 	s.Permissions.Allow = rules("--allowedTools", "--allowed-tools")
 	s.Permissions.Deny = rules("--disallowedTools", "--disallowed-tools")
