@@ -2,7 +2,7 @@
 // server and the command line alike.
 //
 // Each is a method of [Workspace], in a file of its own that reads as its steps;
-// the work is done by the packages in internal. A tool returns a [Result] or an
+// the work is done by the packages in op. A tool returns a [Result] or an
 // error. An error is a refusal: nothing has changed, and its text names the
 // cause and the next step.
 package tools

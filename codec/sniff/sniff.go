@@ -1,4 +1,4 @@
-// Package sniff guesses encodings. Its answer is only ever shown, never used to decode.
+// Package sniff guesses encodings. A guess never overrides the rule by which a tool reads or edits a file.
 //
 // Weigh decodes a file's non-ASCII words with every known encoding and prices each result, in bits,
 // in the languages that the encoding is used for. The cheapest text is the likeliest. That Evidence
