@@ -129,21 +129,25 @@ func (s Store) Drop(path string, slot Slot) {
 
 const lastCommand Slot = "command"
 
-// NewCommand notes that a command has changed files below root, or that a conversation has begun there,
-// and returns its name for [Copy.Command].
+// NewCommand notes that a command has changed files below root, or that a conversation has begun there.
+// It returns a name for [Copy.Command].
 func (s Store) NewCommand(root string) (string, error) {
-	now := time.Now()
-	return now.Format(time.RFC3339Nano) + " " + root, s.Put(root, lastCommand, Copy{Path: root, Time: now})
+	name := fmt.Sprint(time.Now().UnixNano(), " ", root)
+	return name, s.Put(root, lastCommand, Copy{Command: name})
 }
 
-// AreKeptFor reports whether a hook has been keeping the copies of a project.
-func (s Store) AreKeptFor(root string) bool { return s.Has(root, lastCommand) }
+// LastCommand returns the last name from [Store.NewCommand], or "" if no hook has kept the copies of a project.
+func (s Store) LastCommand(root string) string {
+	if last, _ := s.Get(root, lastCommand); last != nil {
+		return last.Command
+	}
+	return ""
+}
 
 // IsLastCommand reports whether no later command has changed a file of the same project.
 func (s Store) IsLastCommand(command string) bool {
-	when, root, _ := strings.Cut(command, " ")
-	last, _ := s.Get(root, lastCommand)
-	return last != nil && last.Time.Format(time.RFC3339Nano) == when
+	_, root, _ := strings.Cut(command, " ")
+	return command != "" && s.LastCommand(root) == command
 }
 
 // Prune removes the expired copies, and the oldest of those that the undo history leaves no room for.

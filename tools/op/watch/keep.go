@@ -15,6 +15,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/check"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/past"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 )
@@ -38,12 +39,12 @@ func (v *visit) keepCopies() (needed bool) {
 			continue
 		}
 		taken[slot] = true
-		if v.isWorseThan(c) {
+		if time.Since(c.Time) < journal.DefaultBounds.Age && v.staysSound(c) {
 			sound = append(sound, *c)
 		}
 	}
 	// An editor may have done the damage while no conversation was looking.
-	if seen != nil && !v.ownWrite && (v.lost == nil || !bytes.Equal(seen.Data, v.lost.Data)) && v.isWorseThan(seen) {
+	if seen != nil && !v.ownWrite && v.staysSound(seen) {
 		sound = append(sound, *seen)
 	}
 	if v.lost != nil {
@@ -73,10 +74,17 @@ func (v *visit) timeOfLost() time.Time {
 	if v.lost.Time != nil && !v.lost.Committed && v.lost.Time().After(v.looked) {
 		return v.lost.Time()
 	}
+	if v.looked.IsZero() {
+		return time.Now()
+	}
 	return v.looked
 }
 
-func (v *visit) isWorseThan(c *copies.Copy) bool {
+// staysSound reports whether a copy has something that the file has lost, and is not about to be kept anyway.
+func (v *visit) staysSound(c *copies.Copy) bool {
+	if v.lost != nil && bytes.Equal(c.Data, v.lost.Data) {
+		return false
+	}
 	version := vcs.Version{Path: c.Path, Data: c.Data}
 	return len(check.Compare(v.fileThen(version), v.file, version)) > 0
 }
@@ -105,7 +113,7 @@ func (v *visit) lastWritten() (hash uint64) {
 func (v *visit) copyIn(slot copies.Slot) *copies.Copy {
 	c, err := v.copies.Get(v.file.Real, slot)
 	if err != nil {
-		v.trouble("A copy that the bridge kept for Repair cannot be read, and is made anew", err)
+		v.trouble(past.UnreadableCopy, err)
 		v.copies.Drop(v.file.Real, slot)
 	}
 	return c

@@ -4,9 +4,7 @@ import (
 	"bufio"
 	"encoding/binary"
 	"encoding/json"
-	"io"
 	"iter"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -21,10 +19,11 @@ type memory struct {
 	Looked               time.Time // zero before the first look
 	GaveUp               time.Time // when the tree last proved too large
 	TrackedThoughIgnored []string
+	Unfinished           bool     // the last look left changed files unread
 	Troubles             []string // which came up in the background, for the next look to tell
 
-	path, from string // it is saved to path
-	recordsAt  int64  // in from, or 0 if there are none
+	path string
+	from string // the file that has its records, or ""
 }
 
 // A record is one file when it was last read.
@@ -67,13 +66,13 @@ func (m *memory) takeOver(from string) {
 	defer file.Close()
 	header, err := bufio.NewReader(file).ReadBytes('\n')
 	if err == nil && json.Unmarshal(header, m) == nil {
-		m.from, m.recordsAt = from, int64(len(header))
+		m.from = from
 	}
 }
 
 func (m *memory) giveUp() error {
 	m.GaveUp = time.Now()
-	if m.recordsAt == 0 {
+	if m.from == "" {
 		m.Looked = time.Time{}
 	}
 	return m.save(noRecords)
@@ -119,7 +118,8 @@ func (m *memory) records() iter.Seq[record] {
 			return
 		}
 		defer file.Close()
-		in := bufio.NewReaderSize(io.NewSectionReader(file, m.recordsAt, math.MaxInt32), 64<<10)
+		in := bufio.NewReaderSize(file, 64<<10)
+		_, _ = in.ReadBytes('\n') // the header
 		for r, ok := readRecord(in); ok && yield(r); {
 			r, ok = readRecord(in)
 		}

@@ -55,11 +55,15 @@ func (w Watch) newReader(ctx context.Context, command Command, looked time.Time)
 }
 
 // readChanges returns what is new in some files, and their records.
-func (w Watch) readChanges(ctx context.Context, changes []change, command Command, looked time.Time) (news News, records []record) {
+func (w Watch) readChanges(ctx context.Context, changes []change, command Command, m *memory) (news News, records []record) {
 	ctx, cancel := context.WithTimeout(ctx, w.Limit)
 	defer cancel()
+	looked := m.Looked
 	r := w.newReader(ctx, command, looked)
 	defer r.past.Close()
+	if last := r.copies.LastCommand(w.Root.Real); m.Unfinished && last != "" {
+		r.commandName = func() string { return last }
+	}
 	var known, added []change
 	var vanished []record
 	for _, c := range changes {

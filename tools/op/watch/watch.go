@@ -191,9 +191,10 @@ func (w Watch) look(ctx context.Context, m *memory, command Command) (news News,
 	if len(changes) == 0 && m.Troubles == nil && !m.Looked.IsZero() {
 		return news, nil
 	}
-	news, records := w.readChanges(ctx, changes, command, m.Looked)
+	news, records := w.readChanges(ctx, changes, command, m)
 	news.Notes, m.Troubles = append(m.Troubles, news.Notes...), nil
-	if news.Unread == 0 {
+	m.Unfinished = news.Unread > 0
+	if !m.Unfinished {
 		m.Looked = began
 	}
 	return news, m.save(sorted(records))

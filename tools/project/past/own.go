@@ -18,6 +18,9 @@ import (
 // The undo history is followed through a file's latest changes, as far as these allow.
 const maxSteps, maxStepBytes = 32, 64 << 20
 
+// UnreadableCopy starts the note on such a copy.
+const UnreadableCopy = "A copy that the bridge kept of a file cannot be read, and was dropped"
+
 // Steps returns what the bridge's own changes have done to a file, newest first.
 func (p *Past) Steps(file *project.File) []journal.Step {
 	if p.copies.Off() {
@@ -35,14 +38,14 @@ func (p *Past) own(file *project.File) (versions []vcs.Version) {
 	for _, slot := range copies.Slots {
 		c, err := p.copies.Get(file.Real, slot)
 		if err != nil {
-			p.note(fmt.Sprintf("The bridge's copy of %s cannot be read (%v), so it was left out.", file.Name, err))
+			p.note(fmt.Sprintf("%s: %v.", UnreadableCopy, err))
 			p.copies.Drop(file.Real, slot)
 		}
 		if c == nil {
 			continue
 		}
 		v := ownVersion("the copy of", c.Time, c.Path, c.Data)
-		v.BeforeLastCommand = c.Command != "" && p.copies.IsLastCommand(c.Command)
+		v.BeforeLastCommand = p.copies.IsLastCommand(c.Command)
 		versions = append(versions, v)
 	}
 	versions = append(versions, p.fromUndoHistory(file, versions)...)

@@ -104,7 +104,7 @@ func (p *Past) Require(dir string) error {
 		_, err = s.history()
 	}
 	if unavailable, ok := errors.AsType[*UnavailableError](err); ok && !p.staged {
-		p.onlyCopies = isCheckedOut(p.revision) && p.copies.AreKeptFor(p.store.Policy.Scope(dir).Root)
+		p.onlyCopies = isCheckedOut(p.revision) && p.copies.LastCommand(p.store.Policy.Scope(dir).Root) != ""
 		if unavailable.Program != "" {
 			p.note(fmt.Sprintf("%s is not on the PATH, so only the bridge's own copies have earlier versions.", unavailable.Program))
 		}
