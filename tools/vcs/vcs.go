@@ -21,6 +21,7 @@ type System struct {
 	Program string
 	Marker  string // the name that marks the top of a checkout
 	Head    string // its name for the revision that is checked out
+	HasLog  bool   // a checkout holds the earlier revisions too
 	// Open returns the history of the checkout at top. Files over maxBytes have no versions.
 	Open func(ctx context.Context, top string, maxBytes int64) (History, error)
 	// Ignores returns the test for the paths that the checkout at top ignores, or nil. Git has none: the walk reads its files.

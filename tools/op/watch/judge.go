@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/copies"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/check"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/past"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 )
 
@@ -118,11 +120,42 @@ func (v *visit) isBroughtBack() bool {
 
 // versionBefore returns what the file held before the command, or else its nearest known version, or nil.
 func (v *visit) versionBefore() (then *vcs.Version, exact bool) {
-	if v.command == ChecksOut || v.before.rel == "" {
-		if base, changed, _ := v.past.Base(v.file); changed && base.Path != "" {
-			return &base, false
+	then, exact = v.versionOfRecord()
+	if v.command != ChecksOut && v.before.rel != "" {
+		return then, exact
+	}
+	base, changed, _ := v.past.Base(v.file)
+	if !changed || base.Path == "" {
+		return then, exact
+	}
+	// The command may have kept the uncommitted text, put the committed one in its place, or brought a stash back.
+	rivals := []*vcs.Version{&base}
+	if exact && !then.Committed && !v.before.has(plain) {
+		rivals = slices.Insert(rivals, 0, then)
+	}
+	if seen := v.copyIn(copies.Seen); seen != nil && hashOf(seen.Data) == v.before.earlier {
+		rivals = append(rivals, new(past.VersionOf(seen)))
+	}
+	return slices.MinFunc(rivals, func(a, b *vcs.Version) int { return distance(a.Data, v.file.Data) - distance(b.Data, v.file.Data) }), false
+}
+
+// distance tells how far apart two texts are, by what damage to their non-ASCII text does not change.
+func distance(then, now []byte) int {
+	has := map[string]bool{}
+	for line := range bytes.Lines(now) {
+		has[string(bytes.TrimSpace(line))] = true
+	}
+	missing, longer := 0, bytes.Count(then, []byte("\n"))-bytes.Count(now, []byte("\n"))
+	for line := range bytes.Lines(then) {
+		if codec.IsASCII(line) && !has[string(bytes.TrimSpace(line))] {
+			missing++
 		}
 	}
+	return missing + max(longer, -longer)
+}
+
+// versionOfRecord is versionBefore for a command that has left version control alone.
+func (v *visit) versionOfRecord() (then *vcs.Version, exact bool) {
 	if v.moved && v.before.hash == v.now.hash {
 		return v.standIn(v.file.Data), true
 	}
@@ -142,6 +175,9 @@ func (v *visit) versionBefore() (then *vcs.Version, exact bool) {
 
 // versionWith looks for the version with a hash. Failing that it returns the newest that is not the present one.
 func (v *visit) versionWith(hash uint64) (found *vcs.Version, exact bool) {
+	if seen := v.copyIn(copies.Seen); seen != nil && hashOf(seen.Data) == hash { // which saves starting a program
+		return new(past.VersionOf(seen)), true
+	}
 	for version, err := range v.past.Versions(v.file, false) {
 		switch {
 		case err != nil:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -23,51 +24,62 @@ import (
 // keepCopies brings a file's copies up to date, and reports whether it needs one.
 func (v *visit) keepCopies() (needed bool) {
 	path := v.file.Real
-	needed = !v.now.has(plain) && !v.now.has(notText) && (v.ownWrite || !v.isCommitted())
+	needed = !v.now.has(plain) && !v.now.has(notText) && (v.ownWrite || !v.past.HasLog(v.file) || !v.isCommitted())
 	if v.copies.Off() {
 		return needed
 	}
 	seen := v.copyIn(copies.Seen)
-	if seen != nil && needed && v.lost == nil && bytes.Equal(seen.Data, v.file.Data) {
+	isCopied := seen != nil && bytes.Equal(seen.Data, v.file.Data)
+	if isCopied && needed && v.lost == nil || !v.keepSound(seen) {
 		return needed
 	}
-	var sound []copies.Copy
-	taken := map[copies.Slot]bool{}
+	// A copy of other text stays, since a stash may bring that text back.
+	if needed {
+		v.cannotCopy(v.copies.Put(path, copies.Seen, copies.Copy{Path: path, Time: v.timeOfPresent(), Data: v.file.Data}))
+	} else if isCopied {
+		v.copies.Drop(path, copies.Seen)
+	}
+	return needed
+}
+
+// keepSound keeps the versions that have something which the file has lost.
+func (v *visit) keepSound(seen *copies.Copy) (ok bool) {
+	var held, sound []*copies.Copy
 	for _, slot := range copies.Sound {
 		c := v.copyIn(slot)
-		if c == nil {
-			continue
-		}
-		taken[slot] = true
-		if time.Since(c.Time) < journal.DefaultBounds.Age && v.staysSound(c) {
-			sound = append(sound, *c)
+		held = append(held, c)
+		if v.staysSound(c) {
+			sound = append(sound, c)
 		}
 	}
 	// An editor may have done the damage while no conversation was looking.
-	if seen != nil && !v.ownWrite && v.staysSound(seen) {
-		sound = append(sound, *seen)
+	if !v.ownWrite && v.staysSound(seen) {
+		sound = append(sound, seen)
 	}
 	if v.lost != nil {
-		sound = append(sound, copies.Copy{Path: v.lost.Path, Time: v.timeOfLost(), Command: v.commandName(), Data: v.lost.Data})
+		sound = append(sound, &copies.Copy{Path: v.lost.Path, Time: v.timeOfLost(), Command: v.commandName(), Data: v.lost.Data})
 	}
 	// The oldest has most of what is lost, and the newest have the latest edits.
 	if excess := len(sound) - len(copies.Sound); excess > 0 {
 		sound = slices.Delete(sound, 1, 1+excess)
 	}
 	for i, slot := range copies.Sound {
-		if i < len(sound) && v.cannotCopy(v.copies.Put(path, slot, sound[i])) {
-			return needed
+		if i < len(sound) && sound[i] != held[i] && v.cannotCopy(v.copies.Put(v.file.Real, slot, *sound[i])) {
+			return false
 		}
-		if i >= len(sound) && taken[slot] {
-			v.copies.Drop(path, slot)
+		if i >= len(sound) && held[i] != nil {
+			v.copies.Drop(v.file.Real, slot)
 		}
 	}
-	if needed {
-		v.cannotCopy(v.copies.Put(path, copies.Seen, copies.Copy{Path: path, Time: time.Now(), Data: v.file.Data}))
-	} else if seen != nil {
-		v.copies.Drop(path, copies.Seen)
+	return true
+}
+
+// timeOfPresent tells when the file got its content. A commit that arrives later is newer, though it was made before the copy.
+func (v *visit) timeOfPresent() time.Time {
+	if info, err := os.Stat(v.file.Real); v.quiet && err == nil && info.ModTime().Before(time.Now()) {
+		return info.ModTime()
 	}
-	return needed
+	return time.Now()
 }
 
 func (v *visit) timeOfLost() time.Time {
@@ -82,7 +94,7 @@ func (v *visit) timeOfLost() time.Time {
 
 // staysSound reports whether a copy has something that the file has lost, and is not about to be kept anyway.
 func (v *visit) staysSound(c *copies.Copy) bool {
-	if v.lost != nil && bytes.Equal(c.Data, v.lost.Data) {
+	if c == nil || v.lost != nil && bytes.Equal(c.Data, v.lost.Data) {
 		return false
 	}
 	version := vcs.Version{Path: c.Path, Data: c.Data}

@@ -44,7 +44,7 @@ func (p *Past) own(file *project.File) (versions []vcs.Version) {
 		if c == nil {
 			continue
 		}
-		v := ownVersion("the copy of", c.Time, c.Path, c.Data)
+		v := VersionOf(c)
 		v.BeforeLastCommand = p.copies.IsLastCommand(c.Command)
 		versions = append(versions, v)
 	}
@@ -57,7 +57,7 @@ func (p *Past) own(file *project.File) (versions []vcs.Version) {
 // copyAsBase is [Past.Base] without version control: the oldest version that was damaged afterwards, or else the newest.
 func (p *Past) copyAsBase(file *project.File) (v vcs.Version, changed bool, err error) {
 	if c, _ := p.copies.Get(file.Real, copies.Sound[0]); c != nil {
-		return ownVersion("the copy of", c.Time, c.Path, c.Data), true, nil
+		return VersionOf(c), true, nil
 	}
 	if seen, _ := p.copies.Get(file.Real, copies.Seen); seen != nil && bytes.Equal(seen.Data, file.Data) {
 		return v, false, nil
@@ -67,6 +67,9 @@ func (p *Past) copyAsBase(file *project.File) (v vcs.Version, changed bool, err 
 	}
 	return v, false, nil
 }
+
+// VersionOf returns the version that a copy holds.
+func VersionOf(c *copies.Copy) vcs.Version { return ownVersion("the copy of", c.Time, c.Path, c.Data) }
 
 func ownVersion(what string, when time.Time, path string, data []byte) vcs.Version {
 	name := what + " " + when.Local().Format(time.DateTime)

@@ -140,6 +140,12 @@ func (p *Past) SameCheckout(file, dir string) bool {
 	return p.sourceOf(filepath.Dir(file)) == p.sourceOf(dir)
 }
 
+// HasLog reports whether a file is in a checkout that keeps its versions through later commits.
+func (p *Past) HasLog(file *project.File) bool {
+	s := p.sourceOf(filepath.Dir(file.Real))
+	return s != nil && s.HasLog
+}
+
 func (p *Past) sourceOf(dir string) *source {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -212,6 +218,11 @@ func (p *Past) Base(file *project.File) (v vcs.Version, changed bool, err error)
 	v, changed, err = revision.Base(vcs.File{Path: file.Real, Data: file.Data})
 	if errors.Is(err, vcs.ErrNoContent) {
 		return vcs.Version{}, false, nil
+	}
+	if changed && v.Path == "" && isCheckedOut(p.revision) && !p.staged { // a new file may have lost text too
+		if c, _ := p.copies.Get(file.Real, copies.Sound[0]); c != nil {
+			return VersionOf(c), true, err
+		}
 	}
 	v.Name = cmp.Or(p.revision, v.Name)
 	return v, changed, err

@@ -23,7 +23,7 @@ import (
 )
 
 // System is git.
-var System = &vcs.System{Program: "git", Marker: ".git", Head: "HEAD", Open: open, Reprint: reprint}
+var System = &vcs.System{Program: "git", Marker: ".git", Head: "HEAD", HasLog: true, Open: open, Reprint: reprint}
 
 // A repository is one git work tree. A rel is a path relative to its top, with forward slashes.
 type repository struct {

@@ -121,11 +121,14 @@ func (r *revision) Base(file vcs.File) (v vcs.Version, changed bool, err error) 
 		v.Name = "r" + r.number
 	}
 	e, tracked := r.entries[rel]
+	if e.Status.FileExternal && r != r.pristine { // svn diff passes over it
+		return r.pristine.Base(file)
+	}
 	item, then := r.items[rel], rel
 	switch moved := r.origin(rel); {
 	case moved != "":
 		then = moved
-	case !tracked || item == "added" && (r.url != "" || !e.Status.Copied):
+	case !tracked || (item == "added" || item == "replaced") && (r.url != "" || !e.Status.Copied):
 		from := r.movedFrom(file)
 		if from == "" {
 			return v, true, nil
@@ -184,7 +187,7 @@ func (r *revision) Read(file string) ([]byte, error) {
 }
 
 // noSuchFile matches the codes by which svn cat says that a target is a folder, is not there, or has never been committed.
-var noSuchFile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[EW](195007|160013|200005|155010|195002)`) })
+var noSuchFile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[EW](195007|160013|200005|155010|195002|200009)`) })
 
 // cat returns a file as svn would write it, with its line endings and keywords.
 func (wc *workingCopy) cat(target string) ([]byte, error) {

@@ -65,10 +65,11 @@ func ask(ctx context.Context, top string, answer any, args ...string) error {
 type entry struct {
 	Path   string `xml:"path,attr"`
 	Status struct {
-		Item      string    `xml:"item,attr"`
-		Copied    bool      `xml:"copied,attr"`
-		MovedFrom string    `xml:"moved-from,attr"`
-		Committed time.Time `xml:"commit>date"`
+		Item         string    `xml:"item,attr"`
+		Copied       bool      `xml:"copied,attr"`
+		FileExternal bool      `xml:"file-external,attr"`
+		MovedFrom    string    `xml:"moved-from,attr"`
+		Committed    time.Time `xml:"commit>date"`
 	} `xml:"wc-status"`
 }
 

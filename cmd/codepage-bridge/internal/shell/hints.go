@@ -73,5 +73,5 @@ func (c command) decodes() bool {
 // greps reports whether the command runs one of the programs that may call a file binary.
 func (c command) greps() bool {
 	search := searchIn(c.words)
-	return search != nil && strings.HasSuffix(programName(search[0]), "grep")
+	return search != nil && strings.HasSuffix(agent.ProgramName(search[0]), "grep")
 }

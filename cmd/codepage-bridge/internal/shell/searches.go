@@ -1,10 +1,11 @@
 package shell
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 )
 
 // nonASCIISearch returns the first pattern with non-ASCII text that is matched against raw file content, or "".
@@ -44,7 +45,7 @@ func searchIn(words []string) []string {
 		runners  = " git xargs find command env time timeout sudo nice if then do while ! { "
 	)
 	for i, word := range words {
-		name := programName(word)
+		name := agent.ProgramName(word)
 		if strings.Contains(searches, " "+name+" ") || name == "perl" && slices.ContainsFunc(words[i:], loopsOverLines) {
 			return words[i:]
 		}
@@ -68,7 +69,7 @@ func loopsOverLines(word string) bool {
 func patterns(search []string) (found []string) {
 	const takesValue = " -A -B -C -m -f -g -t -T -d -j --glob --iglob --type --include --exclude --exclude-dir -Path -LiteralPath -Context "
 	var operand, values []string
-	name := programName(search[0])
+	name := agent.ProgramName(search[0])
 	isFindstr, isAwk := name == "findstr", strings.HasSuffix(name, "awk")
 	for i := 1; i < len(search); i++ {
 		word, next := search[i], search[min(i+1, len(search)-1)]
@@ -138,10 +139,4 @@ func (c command) getsContent() bool {
 	return !named && slices.Contains([]string{"get-content", "gc"}, c.program())
 }
 
-func (c command) program() string { return programName(c.words[0]) }
-
-// programName is a command's first word without its folder and .exe, in lower case.
-func programName(word string) string {
-	name := filepath.Base(strings.ReplaceAll(word, `\`, "/"))
-	return strings.TrimSuffix(strings.ToLower(name), ".exe")
-}
+func (c command) program() string { return agent.ProgramName(c.words[0]) }

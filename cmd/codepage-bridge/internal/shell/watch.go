@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/watch"
 )
 
@@ -59,7 +58,7 @@ const (
 func kindOf(commands []command) watch.Command {
 	checksOut, onlyRestores := false, true
 	for _, c := range commands {
-		program := agent.ProgramName(c.words[0])
+		program := c.program()
 		has := func(verbs string) bool {
 			return (program == "git" || program == "svn") &&
 				slices.ContainsFunc(c.words, func(word string) bool { return word != "" && strings.Contains(verbs, " "+word+" ") })

@@ -27,8 +27,8 @@ func (e exam) versionControl(ctx context.Context) {
 		return
 	}
 	if !c.IsInstalled() {
-		e.Note("%s is not on the PATH, so earlier versions of files come only from the bridge's own copies. "+
-			"To use the checkout's too, install the command line program.", c.Program)
+		e.Note("%s is not on the PATH, so earlier versions of files come only from the bridge's own copies, "+
+			"and Grep and Replace may take in files that it ignores. Install its command line program.", c.Program)
 		return
 	}
 	history, err := c.Open(ctx, c.Top, 0)
