@@ -68,6 +68,13 @@ func (f *File) Decide(path string) Decision {
 	return d
 }
 
+// Affects reports whether the next rules open a file otherwise than these do, and gives both decisions.
+// What only concerns new text, such as eol=, does not count.
+func (f *File) Affects(next *File, path string) (before, after Decision, affected bool) {
+	before, after = f.Decide(path), next.Decide(path)
+	return before, after, before.Codec != after.Codec || before.KeepInvalid != after.KeepInvalid || before.Exact != after.Exact
+}
+
 // lastMatch returns the index of the line that decides a file, or -1.
 func (f *File) lastMatch(path pattern.Path) int {
 	for i := len(f.lines) - 1; i >= 0; i-- {

@@ -20,7 +20,7 @@ func convertCommand() *cobra.Command {
 	var args tools.ConvertArgs
 	options, flags := accessFlags(cmd), cmd.Flags()
 	flags.StringVar(&args.To, "to", "", "the new `ENCODING`; utf-8-sig is utf-8 with --bom yes")
-	flags.StringVar(&args.BOM, "bom", "auto", "`WHEN` UTF-8 gets a BOM: auto (where the file's reader needs one), yes (where it does no harm) or no")
+	flags.StringVar(&args.BOM, "bom", "auto", "`WHEN` UTF-8 gets a BOM: auto (where its reader needs one), yes (where harmless) or no")
 	flags.StringArrayVarP(&args.Globs, "glob", "g", nil, "convert only the files that match `GLOB`; a leading ! excludes (repeats)")
 	flags.StringArrayVarP(&args.Types, "type", "t", nil, "convert only files of `TYPE`, such as cpp or pascal (repeats)")
 	flags.BoolVar(&args.DryRun, "dry-run", false, "check everything and report; write nothing")

@@ -54,6 +54,9 @@ func CarriedOptions(d rules.Decision, c *codec.Codec) []string {
 	if d.Accept != "" {
 		options = append(options, "accept="+d.Accept)
 	}
+	if d.Was != nil && c == d.Codec {
+		options = append(options, "was="+d.Was.Name())
+	}
 	return options
 }
 

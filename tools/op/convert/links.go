@@ -41,7 +41,8 @@ func (h *hardLinks) add(name, real string, hash [32]byte, names int) error {
 func (h *hardLinks) faults() (faults []error) {
 	for _, f := range h.all {
 		if f.missing > 0 {
-			faults = append(faults, fmt.Errorf("%s has another hard link, which would get the new bytes and keep its old rule. Convert all its names in one run, or first replace it with a copy of itself.", f.name))
+			faults = append(faults, fmt.Errorf("%s has another hard link, which would get the new bytes and keep its old rule. "+
+				"Convert all its names in one run, or first replace it with a copy of itself.", f.name))
 		}
 	}
 	return faults

@@ -14,14 +14,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/rules/suggest"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
@@ -135,7 +134,8 @@ func (c *conversion) consider(ctx context.Context, loader *project.Loader, f pro
 		t.add(f.Target, fileRecord{fate: follows, want: c.meaningFor(f.Rule, t.readerOf(file).format(file, c.Request))})
 		return nil
 	}
-	if file, err = c.store.LoadExisting(f.Target); err != nil {
+	file, err = c.store.LoadExisting(f.Target)
+	if err != nil {
 		return err
 	}
 	if file.Kind != project.Text {
@@ -165,7 +165,7 @@ func looksLikeData(file *project.File) bool {
 func (c *conversion) convert(t *tree, stored *project.File, named bool) error {
 	file, misfit := asWritten(stored)
 	reader := t.readerOf(file)
-	leave := func(reason string, kinds []string) error {
+	leave := func(reason, kinds string) error {
 		if named {
 			return fmt.Errorf("%s would be misread in %s: %s. --accept-hazards converts it all the same.", file.Name, c.To.Name(), reason)
 		}
@@ -182,7 +182,7 @@ func (c *conversion) convert(t *tree, stored *project.File, named bool) error {
 		return fmt.Errorf("%s has bytes that stand for no character and so cannot be converted: %w. Replace their markers with Edit first.",
 			file.Name, file.Malformed())
 	case file.Malformed() != nil:
-		return leave("they have bytes that stand for no character; replace their markers with Edit, and convert again", nil)
+		return leave("they have bytes that stand for no character; replace their markers with Edit, and convert again", "")
 	}
 	to := reader.format(file, c.Request)
 	next, err := recode(file, to, nil, c.BOM == rules.BOMYes)
@@ -197,7 +197,7 @@ func (c *conversion) convert(t *tree, stored *project.File, named bool) error {
 		if named {
 			return fmt.Errorf("%s --accept-hazards converts it all the same.", h.Message(file.Name))
 		}
-		return leave(fmt.Sprintf("they would get a hazard of the kind %s; name one to see it, or pass --accept-hazards", h.Kind), nil)
+		return leave(fmt.Sprintf("they would get a hazard of the kind %s; name one to see it, or pass --accept-hazards", h.Kind), "")
 	}
 	record := fileRecord{fate: converted, want: c.meaningFor(file.Rule, to), needsExact: next.needsExact()}
 	if to.BOM && c.BOM == rules.BOMUnset {
@@ -267,13 +267,10 @@ func (c *conversion) share(d rules.Decision) *rules.Decision {
 
 // askedDir returns a directory that was asked for and holds the path, or "".
 func (c *conversion) askedDir(real string) string {
-	holds := func(top access.Path) bool {
-		return top.IsDir && (real == top.Real || strings.HasPrefix(real, strings.TrimSuffix(top.Real, separator)+separator))
-	}
-	if i := slices.IndexFunc(c.Paths, holds); i >= 0 {
-		return c.Paths[i].Real
+	for _, top := range c.Paths {
+		if top.IsDir && disk.Within(top.Real, real) {
+			return top.Real
+		}
 	}
 	return ""
 }
-
-const separator = string(filepath.Separator)

@@ -16,87 +16,88 @@ import (
 
 // A reader is a program that does not take every encoding for its kind of file.
 type reader struct {
-	extensions []string
+	extensions string
 	applies    func(*tree, *project.File) bool // if set, which files with those extensions it reads
-
-	needsBOM bool   // it takes UTF-8 without one for the system's codepage
-	limit    string // if set, why its files cannot be converted
-	onlyUTF8 bool   // that limit is UTF-8, and not a codepage
+	limit      string                          // why its files cannot be converted; if empty, they need a BOM as UTF-8
 }
 
-var (
-	cExtensions      = strings.Fields(".c .h .cpp .hpp .cc .cxx .hh .hxx .inl")
-	pascalExtensions = strings.Fields(".pas .dpr .dpk .inc .dfm")
+const (
+	cExtensions      = ".c .h .cpp .hpp .cc .cxx .hh .hxx .inl"
+	pascalExtensions = ".pas .dpr .dpk .inc .dfm"
+
+	gitLimit      = "git reads its own files as UTF-8" // all other limits are to a codepage
+	visualC6Limit = "Visual C++ 6 reads only the system's codepage"
 )
 
 // readers has first those that win.
 var readers = []reader{
-	{extensions: strings.Fields(".gitignore .gitattributes .gitmodules"), limit: "git reads its own files as UTF-8", onlyUTF8: true},
-	{extensions: strings.Fields(".bat .cmd"), limit: "cmd.exe reads batch files in the console's codepage"},
-	{extensions: strings.Fields(".vbs .reg"), limit: "Windows Script Host and Regedit do not read UTF-8"},
-	{extensions: strings.Fields(".hhc .hhk .hhp"), limit: "the HTML Help compiler reads only the project's codepage"},
-	{extensions: strings.Fields(".prw .prx .tlpp .ch"), limit: "the AdvPL compiler reads only its codepage"},
-	{extensions: strings.Fields(".bas .cls .frm .ctl .dsr .pag .dob .vbp .vbg"), applies: isVisualBasic6, limit: "VB6 and VBA read only the system's codepage"},
-	{extensions: strings.Fields(".dsp .dsw"), limit: visualC6Limit},
-	{extensions: cExtensions, applies: builtByVisualC6, limit: visualC6Limit},
-	{extensions: cExtensions, applies: builtByMSVCWithoutOption, needsBOM: true},
-	{extensions: append(pascalExtensions, ".dof", ".cfg"), applies: builtByOldDelphi, limit: "Delphi before 2009 keeps its text in the system's codepage"},
-	{extensions: pascalExtensions, applies: builtByDelphi, needsBOM: true},
-	{extensions: strings.Fields(".rc .rc2 .rci .dlg"), applies: isScriptWithoutItsPage, limit: resourceLimit},
-	{extensions: strings.Fields(".ini .inf"), applies: inWindowsProgram, limit: "Windows' own functions do not read .ini files as UTF-8"},
-	{extensions: strings.Fields(".asm .s .inc"), applies: assemblesText, limit: "an assembler would put other bytes, and more of them, in place of their strings"},
-	{extensions: strings.Fields(".properties"), applies: needsItsProperties, limit: "Java's Properties.load does not read UTF-8"},
-	{extensions: strings.Fields(".ps1 .psm1 .psd1"), needsBOM: true},
-	{extensions: strings.Fields(".iss .isl .nsi .nsh"), needsBOM: true},
-	{extensions: strings.Fields(".aspx .ascx .master .cshtml .vbhtml"), needsBOM: true},
+	{".gitignore .gitattributes .gitmodules", nil, gitLimit},
+	{".bat .cmd", nil, "cmd.exe reads batch files in the console's codepage"},
+	{".vbs .reg", nil, "Windows Script Host and Regedit do not read UTF-8"},
+	{".hhc .hhk .hhp", nil, "the HTML Help compiler reads only the project's codepage"},
+	{".prw .prx .tlpp .ch", nil, "the AdvPL compiler reads only its codepage"},
+	{".bas .cls .frm .ctl .dsr .pag .dob .vbp .vbg", isVisualBasic6, "VB6 and VBA read only the system's codepage"},
+	{".dsp .dsw", nil, visualC6Limit},
+	{cExtensions, builtByVisualC6, visualC6Limit},
+	{pascalExtensions + " .dof .cfg", builtBy(declared.OldDelphi), "Delphi before 2009 keeps its text in the system's codepage"},
+	{".rc .rc2 .rci .dlg", isScriptWithoutItsPage, "a resource script first needs one `#pragma code_page`, for the encoding that it has"},
+	{".ini .inf", inWindowsProgram, "Windows' own functions do not read .ini files as UTF-8"},
+	{".asm .s .inc", assemblesText, "an assembler would put other bytes, and more of them, in place of their strings"},
+	{".properties", needsItsProperties, "Java's Properties.load does not read UTF-8"},
+	{extensions: cExtensions, applies: builtByMSVCWithoutOption},
+	{extensions: pascalExtensions, applies: builtBy(declared.Delphi)},
+	{extensions: ".ps1 .psm1 .psd1"},
+	{extensions: ".iss .isl .nsi .nsh"},
+	{extensions: ".aspx .ascx .master .cshtml .vbhtml"},
 }
 
-const (
-	visualC6Limit = "Visual C++ 6 reads only the system's codepage"
-	resourceLimit = "a resource script needs one `#pragma code_page`, for the encoding that it has, before it can be converted"
-)
+// isOneOf reports whether a word is in a list that spaces part.
+func isOneOf(word, list string) bool {
+	return word != "" && strings.Contains(" "+list+" ", " "+word+" ")
+}
 
 func extensionOf(rel string) string { return strings.ToLower(path.Ext(rel)) }
 
 // readerOf returns the zero reader for a file that any encoding suits.
-func (t *tree) readerOf(file *project.File) *reader {
+func (t *tree) readerOf(file *project.File) reader {
 	extension := extensionOf(file.Rule.Path)
-	for i := range readers {
-		if r := &readers[i]; slices.Contains(r.extensions, extension) && (r.applies == nil || r.applies(t, file)) {
+	for _, r := range readers {
+		if isOneOf(extension, r.extensions) && (r.applies == nil || r.applies(t, file)) {
 			return r
 		}
 	}
-	return &reader{}
+	return reader{}
 }
 
 // cannotTake lets the user name a file to give it another codepage, as only they know the reader's.
-func (r *reader) cannotTake(file *project.File, to *codec.Codec, named bool) bool {
+func (r reader) cannotTake(file *project.File, to *codec.Codec, named bool) bool {
 	switch {
-	case r.limit == "" || r.onlyUTF8 && to == codec.UTF8():
+	case r.limit == "":
 		return false
-	case r.onlyUTF8 || !to.Legacy():
-		return true
+	case r.limit == gitLimit:
+		return to != codec.UTF8()
 	}
-	return !named && file.Format.Codec.Legacy()
+	return !to.Legacy() || !named && file.Format.Codec.Legacy()
 }
 
 // format is what the file's rule is to give it.
-func (r *reader) format(file *project.File, request Request) codec.Format {
+func (r reader) format(file *project.File, request Request) codec.Format {
 	if request.To != codec.UTF8() {
 		return codec.Format{Codec: request.To, BOM: request.To.UnitSize() > 1}
 	}
-	wanted := request.BOM == rules.BOMYes || request.BOM == rules.BOMUnset && (r.needsBOM || file.Rule.BOM == rules.BOMYes && file.Rule.Was != nil)
+	needed := r.extensions != "" && r.limit == "" || file.Rule.BOM == rules.BOMYes && file.Rule.Was != nil
+	wanted := request.BOM == rules.BOMYes || request.BOM == rules.BOMUnset && needed
 	return codec.Format{Codec: request.To, BOM: wanted && !harmedByBOM(file)}
 }
 
 // notForBOM are files that old or simple readers take byte by byte.
-var notForBOM = strings.Fields("makefile gnumakefile dockerfile .mk .mak .am .ac .gitmodules .editorconfig .mf .rc .asm .s .po .pot .gradle")
+const notForBOM = "makefile gnumakefile dockerfile .mk .mak .am .ac .gitmodules .editorconfig .mf .rc .asm .s .po .pot .gradle"
 
 func harmedByBOM(file *project.File) bool {
 	name := strings.ToLower(path.Base(file.Rule.Path))
 	text := file.Text()
 	head := text.Decode(text.Clip(text.Whole(), 64))
-	return hazard.HarmedByBOM(name, []byte(head)) || slices.Contains(notForBOM, cmp.Or(path.Ext(name), name))
+	return hazard.HarmedByBOM(name, []byte(head)) || isOneOf(cmp.Or(path.Ext(name), name), notForBOM)
 }
 
 func isVisualBasic6(_ *tree, file *project.File) bool {
@@ -114,7 +115,8 @@ func builtByMSVCWithoutOption(t *tree, file *project.File) bool {
 
 // hasOption reports whether a compiler is told the file's encoding.
 func (t *tree) hasOption(file *project.File, compiler declared.Tools) bool {
-	return slices.ContainsFunc(t.settings.Covering(t.rel(file.Real)), func(s *declared.Setting) bool { return s.Tool == compiler && !s.Partial })
+	covering := t.settings.Covering(t.rel(file.Real))
+	return slices.ContainsFunc(covering, func(s *declared.Setting) bool { return s.Tool == compiler && !s.Partial })
 }
 
 const pascalCompilers = declared.Delphi | declared.OldDelphi | declared.FreePascal
@@ -163,12 +165,8 @@ func (t *tree) pascalCompiler(file *project.File) declared.Tools {
 	return declared.Delphi
 }
 
-func builtByOldDelphi(t *tree, file *project.File) bool {
-	return t.pascalCompiler(file) == declared.OldDelphi
-}
-
-func builtByDelphi(t *tree, file *project.File) bool {
-	return t.pascalCompiler(file) == declared.Delphi
+func builtBy(pascal declared.Tools) func(*tree, *project.File) bool {
+	return func(t *tree, file *project.File) bool { return t.pascalCompiler(file) == pascal }
 }
 
 // isScriptWithoutItsPage reports a resource script that declares no codepage, or has text in several.

@@ -127,16 +127,12 @@ func (r *Report) ask(kind, message string, places ...Place) {
 
 func (r *Report) grouped(groups []*Group, kind, message string, places ...Place) []*Group {
 	i := slices.IndexFunc(groups, func(g *Group) bool { return g.Message == message })
-	if i < 0 { // after those of its own and earlier kinds
-		later := slices.IndexFunc(groups, func(g *Group) bool { return slices.Index(reviewOrder, g.Kind) > slices.Index(reviewOrder, kind) })
-		i = len(groups)
-		if later >= 0 {
-			i = later
-		}
-		groups = slices.Insert(groups, i, &Group{Kind: kind, Message: message, Places: []Place{}})
+	if i < 0 {
+		i, groups = len(groups), append(groups, &Group{Kind: kind, Message: message, Places: []Place{}})
 	}
 	groups[i].Count += len(places)
 	groups[i].Places = kept(r, groups[i].Places, places...)
+	slices.SortStableFunc(groups, func(a, b *Group) int { return slices.Index(reviewOrder, a.Kind) - slices.Index(reviewOrder, b.Kind) })
 	return groups
 }
 
@@ -144,7 +140,7 @@ func (r *Report) grouped(groups []*Group, kind, message string, places ...Place)
 func (r *Report) Summary() string {
 	lines := []string{r.headline()}
 	if r.SameBytes > 0 {
-		lines = append(lines, fmt.Sprintf("Only the rule changes for %s with the same bytes in both encodings.", report.Counted(r.SameBytes, "file")))
+		lines = append(lines, "Only the rule changes for "+report.Counted(r.SameBytes, "file")+" with the same bytes in both encodings.")
 	}
 	if r.Already > 0 {
 		lines = append(lines, fmt.Sprintf("Already %s: %s.", r.To, report.Counted(r.Already, "file")))
@@ -155,7 +151,7 @@ func (r *Report) Summary() string {
 	lines = append(lines, section("Rules:", few, r.Rules, RuleChange.line)...)
 	lines = append(lines, section("Left as they are, under their rules:", 6, r.Left, (*Group).leftLine)...)
 	if r.InGit && r.Converted > 0 && r.To == codec.UTF8().Name() {
-		lines = append(lines, "To merge branches from before the conversion, run this once in each clone, and convert again after each such merge:",
+		lines = append(lines, "To merge branches from before the conversion, run this in each clone, and convert again after each merge:",
 			`  git config merge.codepage-bridge.driver "codepage-bridge merge %O %A %B %P"`,
 			"  git config merge.default codepage-bridge")
 	}

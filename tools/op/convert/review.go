@@ -28,7 +28,7 @@ const (
 var reviewOrder = []string{settingKind, hazardKind, dataKind, mentionKind, backslashKind, characterKind, stringKind}
 
 // dataExtensions are those of files that a program reads as it runs, by rules of its own.
-var dataExtensions = strings.Fields(".ini .cfg .conf .csv .tsv .dat .sql .lng .lang .properties .json")
+const dataExtensions = ".ini .cfg .conf .csv .tsv .dat .sql .lng .lang .properties .json"
 
 // review finds what a converted file's bytes mean beyond its text.
 func (c *conversion) review(t *tree, file *project.File, next *recoded, hazards []hazard.Hazard) {
@@ -45,7 +45,7 @@ func (c *conversion) review(t *tree, file *project.File, next *recoded, hazards 
 		return
 	}
 	switch {
-	case slices.Contains(dataExtensions, extension) && hasTextOutsideComments(next.text, "#;"):
+	case isOneOf(extension, dataExtensions) && hasTextOutsideComments(next.text, "#;"):
 		c.report.ask(dataKind, "Data files. Whatever reads them has to read "+c.To.Name(), Place{Path: file.Name})
 	case !next.format.BOM && isUndeclaredPage(file, next.text):
 		advice := "Pages that declare no encoding, so the server or the browser chooses one. Have them declare " + c.To.Name()
@@ -62,7 +62,7 @@ func (c *conversion) review(t *tree, file *project.File, next *recoded, hazards 
 // isUndeclaredPage leaves out the parts of pages, which have no <html>.
 func isUndeclaredPage(file *project.File, text []byte) bool {
 	name := file.Rule.Path
-	return slices.Contains(strings.Fields(".htm .html .shtml .hta .asp .jsp"), extensionOf(name)) &&
+	return isOneOf(extensionOf(name), ".htm .html .shtml .hta .asp .jsp") &&
 		bytes.Contains(bytes.ToLower(text), []byte("<html")) && declared.Find(name, text) == nil && declared.Repeats(name, text) == nil
 }
 
@@ -88,7 +88,7 @@ func (c *conversion) reviewOthers(ctx context.Context, t *tree) {
 func (c *conversion) reviewMentions(t *tree, file *project.File, text []byte, from ...*codec.Codec) {
 	const advice = "Code that names the old encoding. Change it where it means a converted file or the program's own text, " +
 		"and keep it for a database or a peer"
-	if extension := extensionOf(file.Rule.Path); t.sources[file.Real] == nil && extension != ".txt" && extension != ".md" {
+	if t.sources[file.Real] == nil && !isOneOf(extensionOf(file.Rule.Path), ".txt .md") {
 		c.report.ask(mentionKind, advice, places(file.Name, mentions(text, from))...)
 	}
 }
@@ -106,7 +106,7 @@ func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) s
 	switch extension := t.language(file); {
 	case builtByMSVCWithoutOption(t, file) && declared.IsC(extension) && !next.format.BOM:
 		return "MSVC keeps them with `/source-charset:" + c.To.Name() + "`"
-	case slices.Contains(strings.Fields(".m .mm .cu .ino"), extension) || declared.IsC(extension):
+	case isOneOf(extension, ".m .mm .cu .ino") || declared.IsC(extension):
 		if t.hasOption(file, declared.GCC) || t.settings.Uses(declared.MSVC) && !t.settings.Uses(declared.GCC) {
 			return ""
 		}
@@ -123,12 +123,12 @@ func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) s
 		return "gcc keeps them with `" + flags + "`"
 	case (extension == ".php" || extension == ".phtml") && phpEncodings.MatchString(old):
 		return fmt.Sprintf("PHP keeps them with mbstring and `zend.multibyte=1 zend.script_encoding=%s internal_encoding=%s`", now, old)
-	case slices.Contains(strings.Fields(".pas .pp .lpr .dpr"), extension):
+	case isOneOf(extension, ".pas .pp .lpr .dpr"):
 		if t.pascalCompiler(file) == declared.Delphi && next.format.BOM {
 			return ""
 		}
 		return noFlag
-	case slices.Contains(strings.Fields(".php .phtml .pl .pm .lua .rb .asm .s"), extension), extension == ".py" && python2.Match(next.text):
+	case isOneOf(extension, ".php .phtml .pl .pm .lua .rb .asm .s"), extension == ".py" && python2.Match(next.text):
 		return noFlag
 	}
 	return ""
@@ -195,6 +195,6 @@ func looksLikeLabel(word []byte) bool {
 	if len(word) < 3 || !codec.IsLetter(word[0]) {
 		return false
 	}
-	return len(word) <= len("euckr") && !bytes.EqualFold(word, []byte("greek")) && !bytes.EqualFold(word, []byte("mac")) ||
-		bytes.ContainsAny(word, "0123456789-_")
+	return bytes.ContainsAny(word, "0123456789-_") ||
+		len(word) <= len("euckr") && !isOneOf(strings.ToLower(string(word)), "greek mac jis")
 }

@@ -98,27 +98,21 @@ func meaning(d rules.Decision) rules.Decision {
 
 // ruleFor spells a meaning.
 func ruleFor(source string, m *rules.Decision) rules.Rule {
-	options := project.CarriedOptions(*m, m.Codec)
+	options := project.KeptOptions(*m, m.Codec)
 	if m.BOM != rules.BOMUnset {
-		options = append(options, map[rules.BOMOption]string{rules.BOMYes: "bom=yes", rules.BOMNo: "bom=no"}[m.BOM])
-	}
-	if m.KeepInvalid {
-		options = append(options, "invalid=keep")
-	}
-	if m.Was != nil && !slices.Contains(options, "was="+m.Was.Name()) {
-		options = append(options, "was="+m.Was.Name())
+		options = slices.Insert(options, 0, map[rules.BOMOption]string{rules.BOMYes: "bom=yes", rules.BOMNo: "bom=no"}[m.BOM])
 	}
 	return rules.Rule{Pattern: source, Encoding: m.Codec.Name(), Options: options}
 }
 
 // isRight reports whether some rules give a file what it needs.
 func (p *rulesPlan) isRight(f ruledFile, under *rules.File) bool {
-	d := under.Decide(f.real)
-	if f.want != nil {
-		return f.fate == follows || meaning(d) == *f.want && (d.Exact || !f.needsExact)
+	if f.want == nil {
+		_, _, affected := p.Rules.Affects(under, f.real)
+		return !affected || !p.dependent(f.fileRecord)
 	}
-	old := p.Rules.Decide(f.real)
-	return d.Codec == old.Codec && d.KeepInvalid == old.KeepInvalid && d.Exact == old.Exact || !p.dependent(f.fileRecord)
+	d := under.Decide(f.real)
+	return f.fate == follows || meaning(d) == *f.want && (d.Exact || !f.needsExact)
 }
 
 // updateLines changes each line to what its files want. If only some of them want a BOM, those get rules of their own.
@@ -180,7 +174,7 @@ func (p *rulesPlan) addKindRules(ctx context.Context) {
 			tried[attempt{c, f.want, d.Rule}] = true
 			update, err := p.next.AddAfter(d, ruleFor(c.source, f.want))
 			// A reader's needs hold for the next file of its kind too, so one file is enough for its rule.
-			if err == nil && p.isRight(f, update.File) && p.isWorthALine(c, update.File, f.kinds != nil) {
+			if err == nil && p.isRight(f, update.File) && p.isWorthALine(c, update.File, f.kinds != "") {
 				p.adopt(update)
 				break
 			}
@@ -222,8 +216,8 @@ func (p *rulesPlan) candidates(f ruledFile) (found []candidate) {
 		return nil
 	}
 	names := []string{"*" + extension}
-	if len(f.kinds) > 1 && !p.Filtered {
-		names = append(names, "*.{"+strings.ReplaceAll(strings.Join(f.kinds, ","), ".", "")+"}")
+	if strings.Contains(f.kinds, " ") && !p.Filtered {
+		names = append(names, "*.{"+strings.ReplaceAll(f.kinds[1:], " .", ",")+"}")
 	}
 	for dir := filepath.Dir(f.real); len(dir) >= max(len(asked), len(p.Root)); dir = filepath.Dir(dir) {
 		rel := relative(p.Root, dir)
@@ -264,7 +258,7 @@ func (p *rulesPlan) addExactRules() error {
 			if f.fate == denied {
 				name = "A denied file"
 			}
-			return fmt.Errorf("%s would get another file's new rule, since rules ignore letter case. Convert it as well, or rename it.", name)
+			return fmt.Errorf("%s would get another file's new rule, as rules ignore letter case. Convert it too, or rename it.", name)
 		}
 	}
 	return nil

@@ -177,7 +177,7 @@ func wayOut(s *declared.Setting, kept string) string {
 	case "settings.json":
 		own = fmt.Sprintf(", as in `\"[bat]\": {\"files.encoding\": %q}` for batch files", label)
 	}
-	return "Convert those too, or first give them a setting of their own" + own + ". --accept-hazards converts without changing the setting."
+	return "Convert those too, or first give them a setting of their own" + own + ". --accept-hazards converts and leaves the setting."
 }
 
 func (c *conversion) relabel(s *declared.Setting, u *use) {

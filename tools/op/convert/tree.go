@@ -46,7 +46,7 @@ type fileRecord struct {
 	real       string
 	root       string          // of its rules
 	want       *rules.Decision // the meaning of its next rule; nil for a file that was not asked for
-	kinds      []string        // the extensions of its reader, if that is the reason for want
+	kinds      string          // the extensions of its reader, if that is the reason for want
 	fate       fate
 	needsExact bool
 }
@@ -142,16 +142,14 @@ func (t *tree) add(target project.Target, record fileRecord) {
 func (t *tree) rel(real string) string { return relative(t.root, real) }
 
 func relative(root, real string) string {
-	return filepath.ToSlash(strings.TrimPrefix(real[len(root):], separator))
+	return strings.TrimPrefix(filepath.ToSlash(real[len(root):]), "/")
 }
 
-// editorFolders hold settings that count although version control ignores them.
-var editorFolders = []string{".settings", ".idea", ".vscode"}
-
 func (t *tree) readSettings(ctx context.Context, store *project.Store) {
+	const editorFolders = ".settings .idea .vscode" // whose settings count although version control ignores them
 	var paths []string
 	for _, f := range t.files {
-		if f.fate == untouched || f.fate == ignored && slices.Contains(editorFolders, filepath.Base(filepath.Dir(f.real))) {
+		if f.fate == untouched || f.fate == ignored && isOneOf(filepath.Base(filepath.Dir(f.real)), editorFolders) {
 			paths = append(paths, t.rel(f.real))
 		}
 	}

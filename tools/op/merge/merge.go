@@ -30,7 +30,7 @@ func Merge(ctx context.Context, path string, rule rules.Decision, base, ours, th
 	}
 	err = decide(rule, sides)
 	if err != nil && rule.File == "" {
-		return nil, false, fmt.Errorf("%w This branch has no %s file. Abort, and rebase it onto a branch that has one.", err, rules.FileName)
+		return nil, false, fmt.Errorf("%w This branch has no %s file. Abort, and rebase it onto one that has.", err, rules.FileName)
 	}
 	if err != nil {
 		return nil, false, err

@@ -75,7 +75,8 @@ func (s *side) narrow(rule rules.Decision, candidates []*codec.Codec) bool {
 	if len(s.valid) > 1 && !slices.ContainsFunc(s.valid, s.readsOtherwise) {
 		s.valid = s.valid[:1]
 		// Only its declaration can date a side that is ASCII.
-		if found := declared.Find(rule.Path, s.data); rule.Was != nil && found != nil && found[0].Codec == rule.Was && found[0].Scope.Start == 0 {
+		found := declared.Find(rule.Path, s.data)
+		if rule.Was != nil && found != nil && found[0].Codec == rule.Was && found[0].Scope.Start == 0 {
 			s.valid[0] = rule.Was
 		}
 	}

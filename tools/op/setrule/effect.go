@@ -73,11 +73,12 @@ func (r *effect) measure(ctx context.Context, store *project.Store, p *project.P
 		loader := store.NewLoader()
 		return func(e walk.Entry) outcome {
 			t, err := p.TargetWith(update.File, e)
-			before, removed := p.Rules.Decide(e.Real), update.Text == ""
+			before, _, affected := p.Rules.Affects(update.File, e.Real)
+			removed := update.Text == ""
 			switch {
 			case err != nil:
 				return outcome{skipped: err.Error()}
-			case removed && before.Line != update.Line:
+			case removed && !affected:
 				return outcome{}
 			case !removed && t.Rule.Line != update.Line:
 				return outcome{overriddenBy: fmt.Sprintf("%s by %s", t.Name, t.Rule)}

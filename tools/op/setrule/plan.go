@@ -46,7 +46,8 @@ func (r Request) update(current *rules.File, paths []string) (rules.Update, erro
 	}
 	d := current.Decide(r.file.Real)
 	// A bare name is exact too, wherever the file is.
-	if update, err = current.Remove(filepath.Base(r.file.Real)); err != nil || update.Line == 0 || update.Line != d.Line {
+	update, err = current.Remove(filepath.Base(r.file.Real))
+	if err != nil || update.Line == 0 || update.Line != d.Line {
 		return update, fmt.Errorf("no line names just %s. Decided by: %s. "+
 			"To remove a wider line give its pattern, or give this file its own encoding.",
 			r.file.Name, d)

@@ -129,7 +129,8 @@ func (r *Request) setPatternFromPath(ctx context.Context, policy *access.Policy,
 		r.rule.Pattern = "*"
 		return nil
 	}
-	if r.rule.Pattern, err = project.ExactPattern(t.Name, rel); t.IsDir {
+	r.rule.Pattern, err = project.ExactPattern(t.Name, rel)
+	if t.IsDir {
 		r.rule.Pattern += "/"
 	} else {
 		r.file = &t
