@@ -43,9 +43,6 @@ func (t allowedTree) Stat(rel string) (fs.FileInfo, error) {
 // CheckHazards refuses the next version of a file if it adds text that another program will misread.
 // The hazards that it lets through become after's [File.HazardNotes].
 func (s *Store) CheckHazards(before, after *File, how Revision) error {
-	if how.RenamedFrom != nil {
-		before = how.RenamedFrom
-	}
 	var old *codec.Text
 	if before.Exists {
 		old = before.Text()

@@ -16,9 +16,8 @@ import (
 // A Revision is what the caller has said about a file's next version.
 type Revision struct {
 	AcceptHazards bool
-	ByWrite       bool  // Write's arguments can be the way out of a hazard
-	KeepBOM       bool  // the caller chose whether it has one
-	RenamedFrom   *File // whose hazards it had already
+	ByWrite       bool // Write's arguments can be the way out of a hazard
+	KeepBOM       bool // the caller chose whether it has one
 }
 
 // Revise returns the file that f would be with text in it. It makes every check

@@ -1,7 +1,6 @@
 package patch
 
 import (
-	"math"
 	"strings"
 )
 
@@ -71,7 +70,7 @@ func (r *reader) takeCodexHunks(s *section) {
 		for !r.done() && isHunkLine(r.peek(0)) {
 			r.takeLine(h)
 		}
-		r.dropEmptyLines(h, math.MaxInt)
+		r.dropEmptyLines(h)
 		if h.atEnd = r.peek(0) == "*** End of File"; h.atEnd {
 			r.next++
 		}

@@ -87,9 +87,6 @@ func patchedText(ctx context.Context, s *section, file *project.File, text *code
 			continue
 		}
 		splicer := newSplicer(file, text)
-		if s.fromGit && !file.Exists && file.Format.Codec == codec.UTF8() && isASCII(hunks) {
-			splicer.bom = false // as in the commit, since nothing in it needs the rule's
-		}
 		if err := splicer.place(ctx, hunks, s.generated); err != nil {
 			misfit = cmp.Or(misfit, err)
 			continue

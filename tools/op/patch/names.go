@@ -7,8 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 )
@@ -98,9 +100,21 @@ func (r *Run) nameOf(s *section) (string, error) {
 	return names[0], nil
 }
 
+// resolve finds the file of a name. Outside git, tools on Windows spell names in the system's codepage.
+func (r *Run) resolve(ctx context.Context, s *section, name string) (project.Target, error) {
+	t, err := r.Store.ResolveFile(ctx, r.given(name), access.Reading) // the change checks the files that it writes
+	if err != nil || utf8.ValidString(name) || s.fromGit || r.exists(name) {
+		return t, err
+	}
+	if c := t.Rule.Codec; c.ASCIICompatible() && c.FirstInvalid([]byte(name)) < 0 {
+		return r.resolve(ctx, s, string(c.AppendDecoded(nil, []byte(name))))
+	}
+	return t, fmt.Errorf("The name %q is neither UTF-8 nor in the encoding of its rule. Type it again, and save the patch as UTF-8.", name)
+}
+
 // open returns the entry for a name, and loads its file the first time.
 func (r *Run) open(ctx context.Context, s *section, name string) (*entry, error) {
-	t, err := r.Store.ResolveFile(ctx, r.given(name), access.Reading) // the change checks the files that it writes
+	t, err := r.resolve(ctx, s, name)
 	if t.Real != "" && !r.inBounds(t.Real) {
 		return nil, fmt.Errorf("%s leaves the project, %s. Correct the path, or leave the file out of the patch.", name, r.Store.ProjectRoot())
 	}

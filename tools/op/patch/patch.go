@@ -42,6 +42,7 @@ type section struct {
 	action           action
 	oldName, newName string
 	oldMode, newMode fs.FileMode // 0 if the patch does not say
+	oldBlob, newBlob string      // the start of git's hash of each side, or ""
 	hunks            []*hunk
 
 	fromGit   bool // so its names start at the top of a checkout
@@ -113,7 +114,7 @@ func Parse(data string) (*Patch, error) {
 		switch {
 		case strings.TrimSpace(r.peek(0)) == beginCodex:
 			return r.parseCodex()
-		case r.startsSection():
+		case r.startsSection(), r.atIndex():
 			return r.parseUnified()
 		}
 	}
@@ -155,6 +156,7 @@ func (p *Patch) Reverse() error {
 			s.oldName, s.newName = s.newName, s.oldName
 		}
 		s.oldMode, s.newMode = s.newMode, s.oldMode
+		s.oldBlob, s.newBlob = s.newBlob, s.oldBlob
 		for _, h := range s.hunks {
 			h.oldStart, h.newStart = h.newStart, h.oldStart
 			for i, l := range h.lines {
@@ -234,13 +236,19 @@ func isHunkLine(text string) bool {
 	return text == "" || text[0] == kept || text[0] == removed || text[0] == added
 }
 
-// dropEmptyLines drops the lines at the end of a hunk that are wholly empty in the patch, up to most of them.
-func (r *reader) dropEmptyLines(h *hunk, most int) {
-	for ; most > 0 && len(h.lines) > 0; most-- {
-		last := len(h.lines) - 1
-		if strings.TrimRight(r.lines[h.lines[last].number-1], "\r") != "" {
-			return
+// dropEmptyLines drops the lines at the end of a hunk that are wholly empty in the patch.
+func (r *reader) dropEmptyLines(h *hunk) {
+	for len(h.lines) > 0 && strings.TrimRight(r.lines[h.lines[len(h.lines)-1].number-1], "\r") == "" {
+		h.lines = h.lines[:len(h.lines)-1]
+	}
+}
+
+// dropBlankLines drops the blank kept lines at the end of a hunk, up to most of them.
+func (h *hunk) dropBlankLines(most int) {
+	_, trailing := h.context()
+	for range min(most, trailing) {
+		if strings.TrimSpace(h.lines[len(h.lines)-1].text) == "" {
+			h.lines = h.lines[:len(h.lines)-1]
 		}
-		h.lines = h.lines[:last]
 	}
 }

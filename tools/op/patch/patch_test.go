@@ -51,6 +51,8 @@ var cases = []struct{ name, file, patch, want string }{
 		"LS0tIGYKKysrIGYKQEAK\nLWIKK3gK\n--z--\n", "x\n"},
 	{"Subversion", "a\nb\nc\n", "Index: f\n====\n--- f\t(revision 1)\n+++ f\t(working copy)\n" + bToX +
 		"\nProperty changes on: f\n___\nAdded: svn:eol-style\n## -0,0 +1 ##\n+native\n", "a\nx\nc\n"},
+	{"tabs became spaces", "a\nb\nc\n", "--- f  2020-01-01 10:00:00 +0100\n+++ f  2020-01-02 10:00:00 +0100\n" + bToX, "a\nx\nc\n"},
+	{"spaces after the patch", "a\nb\nc\n", fromGit + bToX + "   \n\n", "a\nx\nc\n"},
 	{"counts too high", "a\nb\nc\nd\n", plain + "@@ -1,4 +1,9 @@\n a\n-b\n+x\n c\n", "a\nx\nc\nd\n"},
 	{"counts past the end", "a\nb\n", fromGit + "@@ -1,9 +1,9 @@\n a\n-b\n+x\n", "a\nx\n"},
 	{"counts too low", "a\n\nb\n", plain + "@@ -1 +1 @@\n a\n\n-b\n+x\n\n", "a\n\nx\n"},
@@ -83,6 +85,7 @@ var cases = []struct{ name, file, patch, want string }{
 	{"lost space", "a\nb\nc\n", plain + "@@\n-a\nb\n-c\n", `Line 5: "b" is neither`},
 	{"wrapped", "a\nb\n", fromGit + "@@ -1,2 +1,2 @@\n-a\n+long\nline\n b\n", `Line 8: "line" is neither`},
 	{"binary", "", "diff --git a/f b/f\nindex 1111111..2222222 100644\nGIT binary patch\n", "Line 3: binary"},
+	{"Subversion's move", "", "Index: g\n=======\nIndex: f\n=======\n" + plain + bToX, "Line 1: svn diff --git"},
 	{"link", "", "diff --git a/f b/f\nnew file mode 120000\n", "Line 2: links and submodules"},
 	{"other bytes for the same text", "é\n", fromGit + "@@ -1 +1 @@\n-é\n+é\n", "Line 6: changes the encoding"},
 	{"unknown bytes", "a\n", plain + "@@\n-a\n+\xd6\xd0\n", "Line 5: neither UTF-8"},
@@ -107,6 +110,7 @@ func TestPaths(t *testing.T) {
 		"diff --git i/a b w/a b\n--- i/a b\t\n+++ w/a b\t\n@@\n-x\n":                                                 {"a b"},
 		"diff --git a/f a/f\n--- a/f\n+++ a/f\n@@\n-x\n":                                                             {"a/f"},
 		"diff --git a/x b/long\nrename from x\nrename to long\n":                                                     {"x", "long"},
+		"--- a b    (revision 1)\n+++ a b    (working copy)\n@@\n-x\n":                                               {"a b"},
 		codex + "*** Move to: g\n*** Delete File: h\n*** End Patch":                                                  {"f", "g", "h"},
 	} {
 		if got, err := Paths(text); err != nil || !slices.Equal(got, want) {

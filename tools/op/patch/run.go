@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha1"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -113,8 +116,11 @@ func (r *Run) apply(ctx context.Context, s *section) error {
 	if err := file.CheckEditable(); err != nil {
 		return err
 	}
-	if e.now, err = r.revise(ctx, s, file); err != nil {
+	if e.now, err = r.revise(ctx, s, file, r.AcceptHazards); err != nil {
 		return err
+	}
+	if e.now != file {
+		r.notes = append(r.notes, e.now.HazardNotes()...)
 	}
 	r.setMode(s, e)
 	if e.now.IsRulesFile() {
@@ -129,7 +135,7 @@ func (s *section) fillsEmptyFile() bool {
 }
 
 // revise returns a file with a section's hunks in it, after the checks of an Edit.
-func (r *Run) revise(ctx context.Context, s *section, file *project.File) (*project.File, error) {
+func (r *Run) revise(ctx context.Context, s *section, file *project.File, acceptHazards bool) (*project.File, error) {
 	if len(s.hunks) == 0 && file.Exists {
 		return file, nil
 	}
@@ -145,12 +151,25 @@ func (r *Run) revise(ctx context.Context, s *section, file *project.File) (*proj
 	if err != nil {
 		return nil, err
 	}
-	after, err := r.Store.Revise(file, text, project.Revision{AcceptHazards: r.AcceptHazards})
-	if err != nil {
-		return nil, err
+	how := project.Revision{AcceptHazards: acceptHazards}
+	if format := text.Format(); file.Rule.BOM == rules.BOMYes && format.Codec == codec.UTF8() {
+		bare := bytes.TrimPrefix(text.Bytes(), format.Codec.BOM())
+		how.KeepBOM = s.makes(bare)
+		if how.KeepBOM && !file.Exists { // the commit does without the rule's BOM
+			format.BOM = false
+			text, _ = codec.Open(bare, format) // as valid as it was
+		}
 	}
-	r.notes = append(r.notes, after.HazardNotes()...)
-	return after, nil
+	return r.Store.Revise(file, text, how)
+}
+
+// makes reports whether git's hash shows that the commit has just these bytes, or stores them with LF.
+func (s *section) makes(data []byte) bool {
+	isNewBlob := func(blob []byte) bool {
+		hash := sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(blob), blob))
+		return strings.HasPrefix(hex.EncodeToString(hash[:]), s.newBlob)
+	}
+	return s.newBlob != "" && (isNewBlob(data) || isNewBlob(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))))
 }
 
 // hasRealEndings reports whether an LF in the patch is known to be an LF in the tree that it was made in: it has CRs
@@ -231,7 +250,8 @@ func (r *Run) move(ctx context.Context, s *section, from *entry) error {
 	if err := cmp.Or(checkRemovable(from.now), checkRemovable(to.now)); err != nil {
 		return err
 	}
-	file, err := r.revise(ctx, s, from.now)
+	before := from.now
+	file, err := r.revise(ctx, s, before, true) // its new name decides what is a hazard
 	if err != nil {
 		return err
 	}
@@ -242,7 +262,12 @@ func (r *Run) move(ctx context.Context, s *section, from *entry) error {
 		return err
 	}
 	r.setMode(s, to)
-	return nil
+	if len(s.hunks) == 0 || to.now.CheckText() != nil {
+		return nil
+	}
+	err = r.Store.CheckHazards(before, to.now, project.Revision{AcceptHazards: r.AcceptHazards})
+	r.notes = append(r.notes, to.now.HazardNotes()...)
+	return err
 }
 
 func sameFile(name, other string) error {

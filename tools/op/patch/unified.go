@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
-	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,14 +14,24 @@ import (
 
 var (
 	hunkHeader = regexp.MustCompile(`^@@ +-(\d{1,9})(?:,(\d{1,9}))? +\+(\d{1,9})(?:,(\d{1,9}))? *@@`)
-	// absentStamp is how diff -N and Subversion mark the side on which a file does not exist.
-	absentStamp = regexp.MustCompile(`1970-01-01|1969-12-31|Jan  1 .* 1970|Dec 31 .* 1969|\(nonexistent\)|\(revision 0\)`)
+	// spacedStamp matches a time or revision whose tab has become spaces.
+	spacedStamp = regexp.MustCompile(` +\d{4}-\d\d-\d\d \d\d:\d\d.*|  +\(.*\) *$`)
 	// afterHunks matches the lines with which a mail, a log or a chat goes on after a file's last hunk.
 	afterHunks = regexp.MustCompile("^(```|~~~|-- ?$|diff |Index: |Property changes on: |Only in |From |commit |base-commit: |-{10}|EOF$)")
 	binaryMark = regexp.MustCompile(`^(GIT binary patch$|Binary files .* differ$|Files .* differ$|Cannot display: file marked as)`)
 )
 
 const gitHeader = "diff --git "
+
+// absentStamps are how diff -N, and Subversion in each of its languages, mark the side on which a file does not exist.
+var absentStamps = []string{
+	"1970-01-01", "1969-12-31", " 1970\n", " 1969\n",
+	"(nonexistent)", "(revision 0)", "(nicht existent)", "(finns ej)", "(不存在的)", "(\xb2\xbb\xb4\xe6\xd4\xda\xb5\xc4)",
+}
+
+func isAbsent(stamp string) bool {
+	return slices.ContainsFunc(absentStamps, func(mark string) bool { return strings.Contains(stamp+"\n", mark) })
+}
 
 func (r *reader) startsSection() bool {
 	text := r.peek(0)
@@ -30,6 +40,10 @@ func (r *reader) startsSection() bool {
 
 func isBinaryMark(text string) bool {
 	return text != "" && strings.Contains("GBFC", text[:1]) && binaryMark.MatchString(text)
+}
+
+func (r *reader) atIndex() bool {
+	return strings.HasPrefix(r.peek(0), "Index: ") && strings.HasPrefix(r.peek(1), "=====")
 }
 
 func (r *reader) atNames() bool {
@@ -43,6 +57,7 @@ type unifiedParser struct {
 	open       *section // which may have more hunks
 	miscounted bool     // so no program wrote this patch
 	commit     int      // the index of the first section of the mail that is being read
+	indexed    string   // the name in Subversion's Index line above the next section
 	passedOver report.List
 }
 
@@ -78,6 +93,12 @@ func (p *unifiedParser) step() error {
 		return p.takeHunk()
 	case strings.HasPrefix(text, "@@ -"):
 		return faultAt(p.number(), "This hunk belongs to no file. Put `--- a/PATH` and `+++ b/PATH` above it.")
+	case p.atIndex():
+		p.open, p.indexed = nil, text[len("Index: "):]
+		if next := p.peek(2); next == "" || strings.HasPrefix(next, "Index: ") {
+			return faultAt(p.number(), "The patch names %s but lacks its text, as `svn diff` does for a moved, copied or empty file. "+
+				"Make it with `svn diff --git`. If that file is to stay as it is, take this line out.", report.Clip(p.indexed, 200))
+		}
 	case afterHunks.MatchString(text):
 		p.open = nil
 		if strings.HasPrefix(text, "From ") || strings.HasPrefix(text, "commit ") {
@@ -112,7 +133,8 @@ func strayLine(number int, text string) error {
 func (p *unifiedParser) takeSection() error {
 	s := &section{number: p.number()}
 	expectsHunks := false
-	if names, ok := strings.CutPrefix(p.peek(0), gitHeader); ok {
+	names, hasGitHeader := strings.CutPrefix(p.peek(0), gitHeader)
+	if hasGitHeader {
 		p.next++
 		s.oldName, s.newName = gitNames(names)
 		var err error
@@ -123,11 +145,15 @@ func (p *unifiedParser) takeSection() error {
 	if p.atNames() {
 		expectsHunks = p.takeNames(s)
 	}
+	if p.indexed != "" && hasGitHeader {
+		s.followSubversion(p.indexed)
+	}
+	p.indexed = ""
 	if next := p.peek(0); expectsHunks && !strings.HasPrefix(next, "@@") && !isBinaryMark(next) &&
 		!strings.HasPrefix(p.peek(1), "@@") && !strings.HasPrefix(p.peek(1), "Property changes on: ") {
 		return faultAt(p.number()-1, "No @@ hunk follows this header, so the patch is cut short or malformed. Send all of it.")
 	}
-	if strings.HasPrefix(p.peek(1), "Property changes on: ") {
+	if s.action == modify && strings.HasPrefix(p.peek(1), "Property changes on: ") {
 		return nil // of a file or directory that stays as it is
 	}
 	p.open, p.sections = s, append(p.sections, s)
@@ -136,6 +162,17 @@ func (p *unifiedParser) takeSection() error {
 		p.sections[p.commit] = s
 	}
 	return nil
+}
+
+// followSubversion adapts a section of `svn diff --git`, whose names start at the repository's root, as in trunk/a.c.
+func (s *section) followSubversion(indexed string) {
+	if above, found := strings.CutSuffix(cmp.Or(s.newName, s.oldName), "/"+indexed); found {
+		s.oldName, s.newName = strings.TrimPrefix(s.oldName, above+"/"), strings.TrimPrefix(s.newName, above+"/")
+	}
+	if s.action == rename {
+		s.action = duplicate // the old name is deleted in a section of its own
+	}
+	s.fromGit = false
 }
 
 // takeGitHeaders reads the lines between "diff --git" and the names.
@@ -166,6 +203,7 @@ func (p *unifiedParser) takeGitHeaders(s *section) (expectsHunks bool, err error
 			s.action, s.newName = duplicate, unquote(rest)
 		case words[0] == "index":
 			s.fromGit, s.generated = true, true
+			s.oldBlob, s.newBlob, _ = strings.Cut(words[1], "..")
 			expectsHunks = !strings.Contains(words[1], emptyBlob) && !strings.Contains(words[1], emptyBlob256) || s.action == modify
 			if len(words) > 2 {
 				_, err = p.parseMode(last)
@@ -205,9 +243,9 @@ func (p *unifiedParser) takeNames(s *section) bool {
 		s.action, oldName = create, ""
 	case newName == "/dev/null":
 		s.action, newName = remove, ""
-	case absentStamp.MatchString(oldStamp) && strings.HasPrefix(ranges, "@@ -0,0 "):
+	case isAbsent(oldStamp) && strings.HasPrefix(ranges, "@@ -0,0 "):
 		s.action = create
-	case absentStamp.MatchString(newStamp) && strings.Contains(ranges, " +0,0 @@"):
+	case isAbsent(newStamp) && strings.Contains(ranges, " +0,0 @@"):
 		s.action = remove
 	}
 	if s.oldName == "" || s.oldName != s.newName { // or "diff --git" has given the one name
@@ -218,7 +256,10 @@ func (p *unifiedParser) takeNames(s *section) bool {
 
 // splitStamp parts a name from the time or revision after it.
 func splitStamp(text string) (name, stamp string) {
-	name, stamp, _ = strings.Cut(text, "\t")
+	name, stamp, hasTab := strings.Cut(text, "\t")
+	if at := spacedStamp.FindStringIndex(text); at != nil && !hasTab {
+		name, stamp = text[:at[0]], text[at[0]:]
+	}
 	return unquote(strings.TrimSpace(name)), stamp
 }
 
@@ -284,9 +325,9 @@ func (p *unifiedParser) takeHunk() error {
 	}
 	count := len(h.lines)
 	if h.numbered && oldLeft == newLeft && oldLeft <= 0 {
-		p.dropEmptyLines(h, -oldLeft)
+		h.dropBlankLines(-oldLeft)
 	} else {
-		p.dropEmptyLines(h, math.MaxInt)
+		p.dropEmptyLines(h)
 	}
 	oldLeft, newLeft = oldLeft+count-len(h.lines), newLeft+count-len(h.lines)
 	if len(h.lines) == 0 {
