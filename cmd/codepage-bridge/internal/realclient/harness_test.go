@@ -1,6 +1,7 @@
 // Package realclient tests the bridge under Claude Code itself, so that a
 // change in the client shows up here. It runs only if CODEPAGE_BRIDGE_TEST_CLAUDE
-// names the client's program.
+// names the client's program. The files agents_*.go play one scenario under the other agents too,
+// if CODEPAGE_BRIDGE_TEST_AGENTS also names the node_modules folder that has them.
 //
 // The client gets a scratch home and a fixed environment. Its model is a
 // scripted mock on loopback, so no account is needed.
@@ -88,6 +89,9 @@ func newStage(t *testing.T, bridge string) *stage {
 }
 
 func (s *stage) path(name string) string {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		return filepath.Join(s.home, rest)
+	}
 	if filepath.IsAbs(name) {
 		return name
 	}

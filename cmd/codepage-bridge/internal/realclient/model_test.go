@@ -87,27 +87,14 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	script, turn := m.listen(req)
-	w.Header().Set("Content-Type", "text/event-stream")
-	send := func(kind, members string, args ...any) {
-		fmt.Fprintf(w, "event: %s\ndata: {\"type\":%q%s}\n\n", kind, kind, fmt.Sprintf(members, args...))
-	}
-	send("message_start", `,"message":{"id":"msg_%s_%d","type":"message","role":"assistant","model":%q,"content":[],"usage":{"input_tokens":1,"output_tokens":1}}`, script, turn, req.Model)
-	reason := "end_turn"
+	var next use
 	if calls := m.scripts[script]; turn < len(calls) {
-		reason = "tool_use"
-		input := calls[turn].input
+		next = use{tool: calls[turn].tool, input: calls[turn].input}
 		if calls[turn].late != nil {
-			input = calls[turn].late(req.body)
+			next.input = calls[turn].late(req.body)
 		}
-		send("content_block_start", `,"index":0,"content_block":{"type":"tool_use","id":%q,"name":%q,"input":{}}`, callID(script, turn), calls[turn].tool)
-		send("content_block_delta", `,"index":0,"delta":{"type":"input_json_delta","partial_json":%s}`, marshal(marshal(input)))
-	} else {
-		send("content_block_start", `,"index":0,"content_block":{"type":"text","text":""}`)
-		send("content_block_delta", `,"index":0,"delta":{"type":"text_delta","text":"Finished."}`)
 	}
-	send("content_block_stop", `,"index":0`)
-	send("message_delta", `,"delta":{"stop_reason":%q},"usage":{"output_tokens":1}`, reason)
-	send("message_stop", "")
+	stream(w, messagesEvents(callID(script, turn), req.Model, next))
 }
 
 // listen notes what a request shows the model, and finds its place in a script.

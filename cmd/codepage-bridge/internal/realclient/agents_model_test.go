@@ -1,4 +1,4 @@
-package realagents
+package realclient
 
 import (
 	"bytes"
@@ -8,21 +8,17 @@ import (
 	"net/http"
 	"strings"
 	"sync"
-
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 )
 
-// A call is one use of a tool. Its input is an object or, for a free-form tool, a string.
-type call struct {
+// A use is a call of a tool, by any agent. Its input is an object or, for a free-form tool, a string.
+type use struct {
 	tool, namespace string
 	input           any
 }
 
-type in = map[string]any
-
-// A model stands in for four providers' APIs. It makes the calls that a test hands it, one a turn.
-type model struct {
-	calls chan call
+// A puppet stands in for four providers' APIs. It makes the calls that a test hands it, one a turn.
+type puppet struct {
+	calls chan use
 	news  chan string // for each turn, the text that the model had not seen before
 
 	mu    sync.Mutex
@@ -30,9 +26,9 @@ type model struct {
 	seen  map[string]int
 }
 
-func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (m *puppet) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body) // a short body has no tools
-	var next call
+	var next use
 	id := "aside"
 	if bytes.Contains(body, []byte(`"tools":[{`)) && !strings.Contains(r.URL.Path, "count") {
 		var news string
@@ -50,34 +46,38 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case strings.HasSuffix(path, "/chat/completions"):
 		events = chatEvents(id, next)
 	case strings.HasSuffix(path, "/messages"):
-		events = messagesEvents(id, next)
+		events = messagesEvents(id, "mock", next)
 	case strings.HasSuffix(path, "GenerateContent"):
 		events = geminiEvents(id, next)
 	default:
 		http.NotFound(w, r)
 		return
 	}
-	w.Header().Set("Content-Type", "text/event-stream")
-	for _, event := range events {
-		if kind, named := event["type"]; named {
-			fmt.Fprintf(w, "event: %s\n", kind)
-		}
-		fmt.Fprintf(w, "data: %s\n\n", jsonfile.Marshal(event))
-	}
+	stream(w, events)
 	if strings.HasSuffix(r.URL.Path, "/chat/completions") {
 		fmt.Fprint(w, "data: [DONE]\n\n")
 	}
 }
 
+func stream(w http.ResponseWriter, events []in) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	for _, event := range events {
+		if kind, named := event["type"]; named {
+			fmt.Fprintf(w, "event: %s\n", kind)
+		}
+		fmt.Fprintf(w, "data: %s\n\n", marshal(event))
+	}
+}
+
 // listen returns the strings of a request that the one before lacked. So it need not know where each API puts results and hooks' text.
-func (m *model) listen(body []byte) (id, news string) {
+func (m *puppet) listen(body []byte) (id, news string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	seen, decoder := map[string]int{}, json.NewDecoder(bytes.NewReader(body))
 	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
 		if text, ok := token.(string); ok {
 			seen[text]++
-			if seen[text] > m.seen[text] {
+			if seen[text] > m.seen[text] && strings.Contains(text, " ") { // not the names of members
 				news += text + "\n"
 			}
 		}
@@ -87,14 +87,14 @@ func (m *model) listen(body []byte) (id, news string) {
 	return fmt.Sprintf("call_%04d", m.turns), news
 }
 
-func (c call) arguments() string {
+func (c use) arguments() string {
 	if text, freeForm := c.input.(string); freeForm {
 		return text
 	}
-	return string(jsonfile.Marshal(c.input))
+	return marshal(c.input)
 }
 
-func responsesEvents(id string, c call) []in {
+func responsesEvents(id string, c use) []in {
 	item := in{"type": "function_call", "call_id": id, "name": c.tool, "arguments": c.arguments()}
 	if _, freeForm := c.input.(string); freeForm {
 		item = in{"type": "custom_tool_call", "call_id": id, "name": c.tool, "input": c.input}
@@ -111,11 +111,11 @@ func responsesEvents(id string, c call) []in {
 	}
 }
 
-func chatEvents(id string, c call) []in {
+func chatEvents(id string, c use) []in {
 	delta, reason := in{"role": "assistant", "content": "Finished."}, "stop"
 	if c.tool != "" {
-		use := in{"index": 0, "id": id, "type": "function", "function": in{"name": c.tool, "arguments": c.arguments()}}
-		delta, reason = in{"role": "assistant", "tool_calls": []in{use}}, "tool_calls"
+		function := in{"index": 0, "id": id, "type": "function", "function": in{"name": c.tool, "arguments": c.arguments()}}
+		delta, reason = in{"role": "assistant", "tool_calls": []in{function}}, "tool_calls"
 	}
 	chunk := func(delta in, reason any) in {
 		choice := in{"index": 0, "delta": delta, "finish_reason": reason}
@@ -124,15 +124,16 @@ func chatEvents(id string, c call) []in {
 	return []in{chunk(delta, nil), chunk(in{}, reason)}
 }
 
-func messagesEvents(id string, c call) []in {
+func messagesEvents(id, model string, c use) []in {
 	block, delta, reason := in{"type": "text", "text": ""}, in{"type": "text_delta", "text": "Finished."}, "end_turn"
 	if c.tool != "" {
 		block, reason = in{"type": "tool_use", "id": id, "name": c.tool, "input": in{}}, "tool_use"
 		delta = in{"type": "input_json_delta", "partial_json": c.arguments()}
 	}
 	usage := in{"input_tokens": 1, "output_tokens": 1}
+	message := in{"id": "msg_" + id, "type": "message", "role": "assistant", "model": model, "content": []in{}, "usage": usage}
 	return []in{
-		{"type": "message_start", "message": in{"id": id, "type": "message", "role": "assistant", "model": "mock", "content": []in{}, "usage": usage}},
+		{"type": "message_start", "message": message},
 		{"type": "content_block_start", "index": 0, "content_block": block},
 		{"type": "content_block_delta", "index": 0, "delta": delta},
 		{"type": "content_block_stop", "index": 0},
@@ -141,7 +142,7 @@ func messagesEvents(id string, c call) []in {
 	}
 }
 
-func geminiEvents(id string, c call) []in {
+func geminiEvents(id string, c use) []in {
 	part := in{"text": "Finished."}
 	if c.tool != "" {
 		part = in{"functionCall": in{"id": id, "name": c.tool, "args": c.input}}

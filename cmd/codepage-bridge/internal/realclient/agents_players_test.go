@@ -1,12 +1,12 @@
-package realagents
+package realclient
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 )
 
 // limits are what the user allows in one conversation.
@@ -16,6 +16,7 @@ const (
 	trusting limits = iota // everything but secret.c and the command touch
 	readOnly               // our tools are approved, but nothing may change
 	refusing               // edits need approval, which nobody gives
+	underGPT               // everything, with a model for which the agent has other tools
 )
 
 // A player is an agent, and the calls that its models habitually make.
@@ -25,13 +26,14 @@ type player struct {
 
 	// configure writes what the user had before setup.
 	configure func(s *stage)
-	// start returns the agent's variables, and its command with the program relative to node_modules.
+	// start returns the agent's variables, and its command, in which a relative program is in node_modules.
 	start func(s *stage, url string, l limits) (env, words []string)
 
-	view, search func(subject string) call
-	edit         func(path, old, new string) call
-	create       func(path, line string) call
-	shell        func(command string) call
+	view, search func(subject string) use
+	edit         func(path, old, new string) use
+	create       func(path, line string) use
+	shell        func(command string) use
+	patch        func(text string) use // if GPT models get that in the place of edit and create
 }
 
 func updatePatch(path, old, new string) string {
@@ -43,39 +45,43 @@ func addPatch(path, line string) string {
 }
 
 // with returns the calls of a tool that takes one argument.
-func with(tool, argument string, fixed ...any) func(string) call {
-	return func(value string) call {
+func with(tool, argument string, fixed ...any) func(string) use {
+	return func(value string) use {
 		input := in{argument: value}
 		for pair := range slices.Chunk(fixed, 2) {
 			input[pair[0].(string)] = pair[1]
 		}
-		return call{tool: tool, input: input}
+		return use{tool: tool, input: input}
 	}
 }
 
-func editing(tool, pathName, oldName, newName string, fixed ...any) func(path, old, new string) call {
-	return func(path, old, new string) call {
+func grepBy(shell func(string) use) func(string) use {
+	return func(text string) use { return shell("grep " + text + " a.c") }
+}
+
+func editing(tool, pathName, oldName, newName string, fixed ...any) func(path, old, new string) use {
+	return func(path, old, new string) use {
 		return with(tool, pathName, append(fixed, oldName, old, newName, new)...)(path)
 	}
 }
 
-func creating(tool, pathName, contentName string) func(path, line string) call {
-	return func(path, line string) call { return with(tool, pathName, contentName, line+"\n")(path) }
+func creating(tool, pathName, contentName string) func(path, line string) use {
+	return func(path, line string) use { return with(tool, pathName, contentName, line+"\n")(path) }
 }
 
 var players = map[string]player{
 	"claude-code": {
 		setup:  []string{"--mode", "guard"}, // in deny mode it has no tools of its own
-		prefix: "mcp__codepage-bridge__",
+		prefix: ours,
 		configure: func(s *stage) {
+			s.remember(in{"hasTrustDialogAccepted": true})
 			s.write(".claude/settings.local.json", `{"permissions": {"deny": ["Read(./secret.c)", "Bash(touch:*)"], "allow": ["Bash"]}}`)
 		},
-		start: func(_ *stage, url string, l limits) (env, words []string) {
-			env = []string{"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=unused", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}
+		start: func(s *stage, url string, l limits) (env, words []string) {
 			mode := map[limits]string{trusting: "acceptEdits", readOnly: "plan", refusing: "default"}[l]
-			return env, []string{"@anthropic-ai/claude-code-linux-x64/claude", "--permission-mode", mode, "--print", "Go."}
+			return []string{"ANTHROPIC_BASE_URL=" + url}, []string{s.claude, "--permission-mode", mode, "--print", "Go."}
 		},
-		view: with("Read", "file_path"), search: with("Grep", "pattern", "output_mode", "content"), shell: with("Bash", "command"),
+		view: with("Read", "file_path"), search: grepBy(with("Bash", "command")), shell: with("Bash", "command"),
 		edit: editing("Edit", "file_path", "old_string", "new_string"), create: creating("Write", "file_path", "content"),
 	},
 	"codex": {
@@ -97,10 +103,10 @@ var players = map[string]player{
 			}
 			return []string{"MOCK_KEY=unused"}, append(words, "Go.")
 		},
-		view:   func(path string) call { return with("exec_command", "cmd")("cat " + agent.Quote(path)) },
-		search: func(text string) call { return with("exec_command", "cmd")("grep " + text + " a.c") },
-		edit:   func(path, old, new string) call { return call{tool: "apply_patch", input: updatePatch(path, old, new)} },
-		create: func(path, line string) call { // by way of the shell, which Codex also takes
+		view:   func(path string) use { return with("exec_command", "cmd")("cat " + agent.Quote(path)) },
+		search: grepBy(with("exec_command", "cmd")),
+		edit:   func(path, old, new string) use { return use{tool: "apply_patch", input: updatePatch(path, old, new)} },
+		create: func(path, line string) use { // by way of the shell, which Codex also takes
 			return with("exec_command", "cmd")("apply_patch <<'EOF'\n" + addPatch(path, line) + "EOF")
 		},
 		shell: with("exec_command", "cmd"),
@@ -108,27 +114,33 @@ var players = map[string]player{
 	"opencode": {
 		prefix:    "codepage-bridge_",
 		configure: func(*stage) {},
-		start: func(s *stage, url string, l limits) (env, words []string) {
-			provider := in{"npm": "@ai-sdk/openai-compatible", "models": in{"mock": in{}}, "options": in{"baseURL": url + "/v1", "apiKey": "unused"}}
+		start: func(_ *stage, url string, l limits) (env, words []string) {
+			options := in{"baseURL": url + "/v1", "apiKey": "unused"}
+			provider := in{"npm": "@ai-sdk/openai-compatible", "models": in{"mock": in{}, "gpt-5.5": in{}}, "options": options}
 			permission := map[limits]in{
 				trusting: {"read": in{"secret.c": "deny"}, "edit": in{"secret.c": "deny"}, "bash": in{"touch *": "deny"}},
-				readOnly: {}, refusing: {"edit": "ask"},
+				readOnly: {}, refusing: {"edit": "ask"}, underGPT: {},
 			}[l]
 			env = []string{
-				"OPENCODE_CONFIG_CONTENT=" + string(jsonfile.Marshal(in{"provider": in{"mock": provider}, "permission": permission})),
+				"OPENCODE_CONFIG_CONTENT=" + marshal(in{"provider": in{"mock": provider}, "permission": permission}),
 				"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1",
 			}
-			role := map[limits]string{trusting: "build", readOnly: "plan", refusing: "build"}[l]
-			return env, []string{"opencode-linux-x64/bin/opencode", "run", "-m", "mock/mock", "--title", "t", "--agent", role, "Go."}
+			role := cmp.Or(map[limits]string{readOnly: "plan"}[l], "build")
+			model := "mock/" + cmp.Or(map[limits]string{underGPT: "gpt-5.5"}[l], "mock")
+			return env, []string{"opencode-linux-x64/bin/opencode", "run", "-m", model, "--title", "t", "--agent", role, "Go."}
 		},
 		view: with("read", "filePath"), search: with("grep", "pattern"), shell: with("bash", "command", "description", "Run it"),
 		edit: editing("edit", "filePath", "oldString", "newString"), create: creating("write", "filePath", "content"),
+		patch: with("apply_patch", "patchText"),
 	},
 	"gemini": {
 		prefix: "mcp_codepage-bridge_",
 		configure: func(s *stage) {
-			s.write("~/.gemini/settings.json", `{"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false}}`)
-			s.write("~/.gemini/trustedFolders.json", string(jsonfile.Marshal(in{s.project: "TRUST_FOLDER"})))
+			s.write("~/.gemini/settings.json", `{
+				"security": {"auth": {"selectedType": "gemini-api-key"}},
+				"privacy": {"usageStatisticsEnabled": false}
+			}`)
+			s.write("~/.gemini/trustedFolders.json", marshal(in{s.project: "TRUST_FOLDER"}))
 			s.write("~/.gemini/policies/mine.toml", `rule = [
 				{toolName = "run_shell_command", commandPrefix = "touch", decision = "deny", priority = 100},
 				{mcpName = "codepage-bridge", toolName = "Read", decision = "allow", priority = 100},
@@ -148,28 +160,33 @@ var players = map[string]player{
 	"copilot": {
 		prefix: "codepage-bridge-",
 		configure: func(s *stage) {
-			s.write("~/.copilot/config.json", string(jsonfile.Marshal(in{"trustedFolders": []string{s.project}})))
+			s.write("~/.copilot/config.json", marshal(in{"trustedFolders": []string{s.project}}))
 		},
 		start: func(_ *stage, url string, l limits) (env, words []string) {
 			env = []string{
-				"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL=" + url + "/v1", "COPILOT_PROVIDER_API_KEY=unused", "COPILOT_MODEL=claude-sonnet-4.5",
+				"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL=" + url + "/v1", "COPILOT_PROVIDER_API_KEY=unused",
+				"COPILOT_MODEL=claude-sonnet-4.5",
+			}
+			if l == underGPT {
+				env = append(env, "COPILOT_MODEL=gpt-5.5", "COPILOT_PROVIDER_WIRE_API=responses")
 			}
 			flags := map[limits][]string{
 				trusting: {"--allow-all-tools", "--deny-tool", "shell(touch)", "write(secret.c)", "--deny-tool=read(secret.c)"},
 				readOnly: {"--allow-all-tools", "--deny-tool=write"},
-				refusing: {},
+				underGPT: {"--allow-all-tools"},
 			}[l]
 			return env, slices.Concat([]string{".bin/copilot", "--no-auto-update"}, flags, []string{"-p", "Go."})
 		},
 		view: with("view", "path"), search: with("grep", "pattern"), shell: with("bash", "command", "description", "Run it"),
 		edit: editing("edit", "path", "old_str", "new_str"), create: creating("create", "path", "file_text"),
+		patch: func(text string) use { return use{tool: "apply_patch", input: text} },
 	},
 }
 
 // ours is a call of one of our tools.
-func (p player) ours(tool string, input in) call {
+func (p player) ours(tool string, input in) use {
 	if p.prefix == players["codex"].prefix {
-		return call{tool: tool, namespace: strings.TrimSuffix(p.prefix, "__"), input: input}
+		return use{tool: tool, namespace: strings.TrimSuffix(p.prefix, "__"), input: input}
 	}
-	return call{tool: p.prefix + tool, input: input}
+	return use{tool: p.prefix + tool, input: input}
 }
