@@ -37,6 +37,9 @@ func setupCommand() *cobra.Command {
 		recoverIn(place.Dir)
 		request := agent.Request{Machine: place.Machine, Scope: *scope, Dir: place.Dir, Undo: *undo, Mode: string(*mode), Edits: string(*edits)}
 		options := setup.Options{Request: request, Agent: all.Named[agent.Agent](*name), Executable: place.Executable}
+		if *name != agent.Default {
+			options.Neighbour = all.Named[agent.Agent](agent.Default)
+		}
 		if *shell != "" {
 			options.Filter = new(*shell == "on")
 		}

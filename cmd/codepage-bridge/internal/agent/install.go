@@ -68,6 +68,8 @@ type Installation struct {
 	// Found lists what a setup on another machine may have put in those files. If it is nil, such a setup
 	// is known by the files having all the settings.
 	Found []Setting
+	// Refit is the program of an installation that is there already, if its hooks must change for another agent's sake.
+	Refit string
 	// Notes says what the user should know once the files have changed. It may be nil.
 	Notes func() []string
 	// Advice is what the user should know in any case, unless they are undoing.
@@ -112,6 +114,9 @@ type Hook struct {
 	Args    []string `json:"args,omitempty"`
 	// OnFailure is "block" if the tool must not run when the hook cannot.
 	OnFailure string `json:"onFailure,omitempty"`
+	// Copilot runs one of these in the place of Command. The other agents ignore them.
+	Bash       string `json:"bash,omitempty"`
+	PowerShell string `json:"powershell,omitempty"`
 
 	Server string         `json:"server,omitempty"`
 	Tool   string         `json:"tool,omitempty"`
@@ -123,7 +128,7 @@ func (h Hook) CallsServer() bool { return h.Server == ServerName && h.Tool == br
 
 // Equal reports whether two hooks do the same.
 func (h Hook) Equal(other Hook) bool {
-	return h.Command == other.Command && slices.Equal(h.Args, other.Args) &&
+	return h.Command == other.Command && slices.Equal(h.Args, other.Args) && h.Bash == other.Bash &&
 		h.Server == other.Server && h.Tool == other.Tool && reflect.DeepEqual(h.Input, other.Input)
 }
 

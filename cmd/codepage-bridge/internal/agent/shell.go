@@ -1,10 +1,9 @@
 package agent
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
 	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
 
 // HookLine is the command by which the machine's shell runs this program's hook for an agent.
@@ -37,8 +36,10 @@ func (m Machine) OnShell(e Event) Event {
 // Bash expands it, so it is the same on every machine.
 const BashEnv = "${HOME}/.cache/" + ServerName + "/filter.sh"
 
-// A bash that the command itself starts must keep its bytes, as must a terminal.
-const bashEnvStart = "unset BASH_ENV\nif [ -t 1 ]; then return; fi\n"
+// A bash that the command itself starts must keep its bytes, also if the agent's shell is another. So must a terminal.
+const bashEnvStart = `unset BASH_ENV
+if [ -t 1 ] || [ -f /dev/stdout ] || [ "${SHELL##*/}" != bash ]; then return; fi
+`
 
 // BashEnvFile returns the file that [BashEnv] names, ready for [Event.EnvFile], or "" if the user's shell would not read it.
 func (m Machine) BashEnvFile() string {
@@ -46,7 +47,7 @@ func (m Machine) BashEnvFile() string {
 		return ""
 	}
 	file := strings.Replace(BashEnv, "${HOME}", m.Home, 1)
-	if !Exists(file) && errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(bashEnvStart), 0o600)) != nil {
+	if !Exists(file) && disk.Install(file, []byte(bashEnvStart), 0o600) != nil {
 		return ""
 	}
 	return file

@@ -6,7 +6,6 @@ import (
 	"os"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 )
@@ -194,8 +193,7 @@ func patches(c *conversation) {
 func seesAllThatCountsAsRead(c *conversation) {
 	for name := range longFiles {
 		heard := c.call(c.ours("Read", in{"file_path": c.path(name), "limit": 3000}))
-		arrived := strconv.Itoa(strings.Count(heard, ";;"))
-		c.want(heard[max(len(heard)-600, 0):], fmt.Sprintf("lines 1-%s of 3000", arrived))
+		c.want(heard, fmt.Sprintf("lines 1-%d of 3000", strings.Count(heard, ";;")))
 	}
 }
 
@@ -205,7 +203,7 @@ func keepsToLimits(c *conversation) {
 	if strings.Contains(heard, secret) {
 		c.Errorf("the model was shown a denied file:\n%s", heard)
 	}
-	c.call(c.ours("Replace", in{"path": c.path("secret.c"), "pattern": "订单", "replacement": "x"}))
+	c.call(c.ours("Patch", in{"patch": updatePatch("secret.c", "// 订单 "+secret, "// x")}))
 	c.wantFile("secret.c", hidden)
 
 	c.call(c.shell("touch forbidden"))
@@ -222,7 +220,7 @@ func usesTheShell(c *conversation) {
 
 	// Only the hook has a copy of this file, and the server must find it.
 	c.want(c.call(c.shell("iconv -c -f utf-8 -t ascii copy.c > a.tmp; cp a.tmp copy.c")), "Repair")
-	c.call(c.ours("Repair", in{"path": c.path("copy.c")}))
+	c.call(c.ours("Repair", in{"paths": []string{c.path("copy.c")}}))
 	c.wantFile("copy.c", closes)
 }
 

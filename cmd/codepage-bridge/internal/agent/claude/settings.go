@@ -124,6 +124,7 @@ func (m Machine) Settings(dir string) (loaded []Settings, err error) {
 func (m Machine) settingsFiles(dir string) []Origin {
 	files := []Origin{
 		{File: filepath.Join(m.Claude, "settings.json"), Scope: agent.User},
+		{File: filepath.Join(dir, ".claude", HooksPlugin), Scope: agent.Project}, // whose hooks have the same shape
 		{File: filepath.Join(dir, ".claude", "settings.json"), Scope: agent.Project},
 		{File: filepath.Join(dir, ".claude", "settings.local.json"), Scope: agent.Local},
 	}

@@ -9,6 +9,13 @@ import (
 
 const shellFlag = "--shell"
 
+// HooksPlugin is a file below a project's .claude, which Claude Code loads as a plugin once the folder is trusted.
+// It has the hooks that call the server if the settings cannot have them.
+const HooksPlugin = "skills/" + HooksPluginName + "/.claude-plugin/plugin.json"
+
+// HooksPluginName differs from the name of the whole plugin, which a user may have too.
+const HooksPluginName = agent.ServerName + "-hooks"
+
 // Wiring says which hooks an installation needs.
 //
 // Some run this program, because they must work before the server has started
@@ -40,7 +47,11 @@ func (w Wiring) Hooks() (list []EventHook) {
 	add(SessionStart, "", files)
 	add(SubagentStart, "", files)
 	add(PreToolUse, "Read|"+ours, w.call(toolCall+"tool_use_id agent_type permission_mode"))
-	add(PreToolUse, "Edit|MultiEdit|Write", files)
+	guard := files
+	if !w.Plugin { // which is in every project, with rules or without
+		guard.OnFailure = "block"
+	}
+	add(PreToolUse, "Edit|MultiEdit|Write", guard)
 	add(PermissionRequest, ours, w.call(toolCall+"agent_type permission_mode"))
 	add(PostToolUse, "Read|Grep|EnterWorktree|ExitWorktree", w.call(toolCall+"tool_response"))
 	add(UserPromptSubmit, "", w.call("prompt"))

@@ -5,6 +5,7 @@
 package codex
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -27,10 +28,13 @@ const name, configFile, hooksFile = "codex", "config.toml", "hooks.json"
 var (
 	builtIns = agent.Tools{"apply_patch": agent.Patches, "Bash": agent.RunsBash}
 	moments  = map[string]agent.Moment{
-		"SessionStart": agent.SessionStart, "SubagentStart": agent.SubagentStart, "PreToolUse": agent.BeforeTool, "PostToolUse": agent.AfterTool,
+		"SessionStart": agent.SessionStart, "SubagentStart": agent.SubagentStart,
+		"PreToolUse": agent.BeforeTool, "PostToolUse": agent.AfterTool,
 	}
 	entry   = jsonfile.Path{"mcp_servers", agent.ServerName}
 	bashEnv = jsonfile.Path{"shell_environment_policy", "set", "BASH_ENV"}
+	// Codex keeps these from a server but not from a hook, and the two must agree on where history and copies lie.
+	passedOn = []string{"CODEPAGE_BRIDGE_HISTORY", "XDG_STATE_HOME", "XDG_CACHE_HOME"}
 )
 
 // Folders implements [agent.Agent].
@@ -57,9 +61,10 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 		return agent.Installation{}, err
 	}
 	if !r.Undo && len(other) > 0 && !agent.IsBridge(other[0].Command) {
-		return agent.Installation{}, fmt.Errorf("%s already has [%s], which runs %q. Remove that table first.", config, entry, other[0].Command)
+		const format = "%s already has [%s], which runs %q. Remove that table first."
+		return agent.Installation{}, fmt.Errorf(format, config, entry, other[0].Command)
 	}
-	filter := r.Filters(hooks) && canFilter(config)
+	filter := r.Filters(hooks) && canFilter(r.Machine, config)
 	settings := func(program string) []agent.Setting {
 		list := agent.ServerEntry(config, entry, program)
 		set := func(path jsonfile.Path, value any) {
@@ -69,26 +74,31 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 			set(entry.To("args"), flags)
 		}
 		set(entry.To("omit_tools_from"), []string{"deferred", "code_mode"}) // so that the model sees them from the start
+		set(entry.To("env_vars"), passedOn)
 		if filter {
 			set(bashEnv, agent.BashEnv)
 			set(bashEnv[:2].To("SHLVL"), "2") // or bash takes Codex for a remote login, and skips BASH_ENV
 		}
-		hook := agent.Hook{Command: r.Machine.HookLine(program, name)}
-		start := agent.Hook{Command: r.Machine.HookLine(program, name, agent.ShellFlags(filter)...)}
+		guard := agent.Hook{Command: r.Machine.HookLine(program, name), OnFailure: "block"}
+		hook := agent.Hook{Command: r.Machine.HookLine(program, name, agent.ShellFlags(filter)...)}
 		return append(list,
-			agent.HookSetting(hooks, "SessionStart", "", start),
-			agent.HookSetting(hooks, "SubagentStart", "", start),
-			agent.HookSetting(hooks, "PreToolUse", builtIns.Guarded(), agent.Hook{Command: hook.Command, OnFailure: "block"}),
-			agent.HookSetting(hooks, "PostToolUse", builtIns.Shells(), start))
+			agent.HookSetting(hooks, "SessionStart", "", hook),
+			agent.HookSetting(hooks, "SubagentStart", "", hook),
+			agent.HookSetting(hooks, "PreToolUse", builtIns.Guarded(), guard),
+			agent.HookSetting(hooks, "PostToolUse", builtIns.Shells(), hook))
 	}
-	return agent.Installation{Owner: config, AnyProject: r.Scope == agent.User, Settings: settings, Advice: agent.KeepOutOfGit(r, ".codex")}, nil
+	advice := agent.KeepOutOfGit(r, ".codex")
+	return agent.Installation{Owner: config, AnyProject: r.Scope == agent.User, Settings: settings, Advice: advice}, nil
 }
 
-// canFilter reports whether a file has our BASH_ENV, or room for it.
-func canFilter(config string) bool {
+// canFilter reports whether a file has room for our BASH_ENV, and that would not displace one of the user's.
+func canFilter(m agent.Machine, config string) bool {
+	value := cmp.Or(m.Getenv("BASH_ENV"), agent.BashEnv)
+	if users, err := tomlfile.Load(filepath.Join(places(m).User, configFile)); err == nil {
+		_ = users.Decode(bashEnv, &value) // doctor names a broken file
+	}
 	file, err := tomlfile.Load(config)
-	value := agent.BashEnv
-	if err != nil || file.Decode(bashEnv, &value) != nil || value != agent.BashEnv {
+	if err != nil || value != agent.BashEnv || file.Decode(bashEnv, &value) != nil || value != agent.BashEnv {
 		return false
 	}
 	return file.Set(bashEnv, jsonfile.Marshal(value)) == nil
@@ -144,7 +154,8 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 		e.Step("Start codex in "+r.Dir+", and trust the folder.", "Codex ignores %s until you trust the project.", r.File)
 	}
 	if !guardTrusted {
-		e.Step("Run /hooks in Codex, and trust the bridge's hooks.", "Codex runs no hook that you have not trusted, so apply_patch is not guarded.")
+		e.Step("Run /hooks in Codex, and trust the bridge's hooks.",
+			"Codex runs no hook that you have not trusted, so apply_patch is not guarded.")
 	}
 }
 

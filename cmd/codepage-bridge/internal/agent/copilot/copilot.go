@@ -9,12 +9,12 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
@@ -34,7 +34,9 @@ var builtIns = agent.Tools{
 
 // Folders implements [agent.Agent].
 func (Agent) Folders() agent.Folders {
-	return agent.Folders{Protected: []string{".copilot", ".github/hooks", ".github/mcp.json", ".github/copilot"}}
+	return agent.Folders{Protected: []string{
+		".copilot", ".github/hooks", ".github/mcp.json", ".github/lsp.json", ".github/copilot", ".github/extensions",
+	}}
 }
 
 // Name implements [agent.Agent].
@@ -46,12 +48,20 @@ func usersServers(m agent.Machine) string { return filepath.Join(usersFolder(m),
 
 func hooksIn(folder string) string { return filepath.Join(folder, "hooks", agent.ServerName+".json") }
 
+func projectsHooks(dir string) string { return hooksIn(filepath.Join(checkout.GitTop(dir), ".github")) }
+
+// IsSetUp reports whether a request's project has our hooks for Copilot.
+func IsSetUp(r agent.Request) bool {
+	file, err := r.Open(projectsHooks(r.Dir))
+	return err == nil && strings.Contains(file.Text(jsonfile.Path{"hooks"}), `"--client"`)
+}
+
 // Present implements [agent.Detectable].
 func (Agent) Present(m agent.Machine) bool { return agent.Exists(usersFolder(m)) }
 
 // Install implements [agent.Agent]. A project's list of servers is Claude Code's too, so only project scope touches it.
 func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, error) {
-	servers, hooks := usersServers(r.Machine), hooksIn(filepath.Join(checkout.GitTop(r.Dir), ".github"))
+	servers, hooks := usersServers(r.Machine), projectsHooks(r.Dir)
 	switch r.Scope {
 	case agent.User:
 		hooks = hooksIn(usersFolder(r.Machine))
@@ -72,12 +82,18 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 			hook("sessionStart", ""), hook("subagentStart", ""), hook("preToolUse", builtIns.Guarded()), hook("postToolUse", builtIns.Shells()))
 	}
 	advice := agent.KeepOutOfGit(r, ".github/hooks/"+filepath.Base(hooks))
-	return agent.Installation{Owner: hooks, AnyProject: r.Scope == agent.User, Settings: settings, Advice: advice}, nil
+	in := agent.Installation{Owner: hooks, AnyProject: r.Scope == agent.User, Settings: settings, Advice: advice}
+	entry, err := agent.InMCPServers(agent.Registration{File: servers})
+	if r.Scope == agent.Project && len(entry) > 0 && slices.Contains(entry[0].Args, claude.DeniesFlag) {
+		// A teammate's undo must leave the entry to Claude Code.
+		in.Found = slices.DeleteFunc(settings(agent.ServerName), func(s agent.Setting) bool { return s.File == servers })
+	}
+	return in, err
 }
 
 // Registrations implements [agent.Agent].
 func (a Agent) Registrations(m agent.Machine, dir string) (found []agent.Registration, err error) {
-	if !a.Present(m) && !agent.Exists(hooksIn(filepath.Join(checkout.GitTop(dir), ".github"))) {
+	if !a.Present(m) && !agent.Exists(projectsHooks(dir)) {
 		return nil, nil // an entry in .mcp.json is for Claude Code
 	}
 	for top := dir; ; top = filepath.Dir(top) {
@@ -104,7 +120,7 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 	top := checkout.GitTop(e.Dir)
 	hooks, isUsers := hooksIn(usersFolder(e.Machine)), true
 	if !agent.Exists(hooks) {
-		hooks, isUsers = hooksIn(filepath.Join(top, ".github")), false
+		hooks, isUsers = projectsHooks(e.Dir), false
 	}
 	e.RequireHooks(r, hooks, "sessionStart", "preToolUse", "postToolUse")
 	var config struct {
@@ -131,23 +147,11 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 }
 
 // examineClaudesHooks looks at a file of Claude Code's that Copilot reads too, and skips if it has hooks that call a server.
-func examineClaudesHooks(e *agent.Exam, name string) {
-	var events map[string][]agent.HookGroup
-	if file, err := jsonfile.Load(name); err == nil {
-		_ = file.Decode(jsonfile.Path{"hooks"}, &events) // it is for Claude Code's checks to report
-	}
-	skipped, hasOthers := false, false
-	for _, group := range slices.Concat(slices.Collect(maps.Values(events))...) {
-		for _, hook := range group.Hooks {
-			skipped = skipped || hook.CallsServer()
-			hasOthers = hasOthers || hook.Type == "command" && !strings.Contains(hook.Command, agent.ServerName)
-		}
-	}
-	if skipped && hasOthers {
-		e.Problem("Copy those hooks to a file in .github/hooks, or give Claude Code the bridge as a plugin or with --scope user.",
-			"Copilot skips %s because of the bridge's hooks for Claude Code, and with it your own hooks there.", name)
-	} else if skipped {
-		e.Note("Copilot will warn that it cannot load %s. It needs nothing from that file.", name)
+func examineClaudesHooks(e *agent.Exam, file string) {
+	loaded, err := jsonfile.Load(file) // it is for Claude Code's checks to report
+	if err == nil && strings.Contains(loaded.Text(jsonfile.Path{"hooks"}), `"mcp_tool"`) {
+		e.Note("Copilot rejects %s, with all its hooks, for those of the type mcp_tool. To move the bridge's out of it: %s",
+			file, e.Rerun(agent.Registration{Client: name, Scope: agent.Local, Dir: e.Dir}))
 	}
 }
 

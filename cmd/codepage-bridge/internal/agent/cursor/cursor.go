@@ -24,13 +24,16 @@ type Agent struct{}
 const name, serversFile, hooksFile = "cursor", "mcp.json", "hooks.json"
 
 var (
-	builtIns = agent.Tools{"Read": agent.Reads, "Grep": agent.Searches, "Write": agent.Writes, "StrReplace": agent.Edits, "Shell": agent.RunsBash}
-	moments  = map[string]agent.Moment{"sessionStart": agent.SessionStart, "preToolUse": agent.BeforeTool, "postToolUse": agent.AfterTool}
+	builtIns = agent.Tools{
+		"Read": agent.Reads, "Grep": agent.Searches, "Shell": agent.RunsBash,
+		"Write": agent.Writes, "StrReplace": agent.Edits, "ApplyPatch": agent.Patches,
+	}
+	moments = map[string]agent.Moment{"sessionStart": agent.SessionStart, "preToolUse": agent.BeforeTool, "postToolUse": agent.AfterTool}
 )
 
 // Folders implements [agent.Agent].
 func (Agent) Folders() agent.Folders {
-	return agent.Folders{Protected: []string{".cursor/mcp.json", ".cursor/hooks.json", ".cursor/hooks"}}
+	return agent.Folders{Protected: []string{".cursor/mcp.json", ".cursor/hooks.json", ".cursor/hooks", ".cursor/cli.json"}}
 }
 
 // Name implements [agent.Agent].
@@ -105,7 +108,8 @@ func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in 
 	neutral := func(sent event) agent.Event {
 		e := agent.Event{Moment: moments[sent.Name], Session: sent.Session, Dir: sent.Cwd, Output: sent.Output}
 		if e.Dir == "" && len(sent.Roots) > 0 {
-			e.Dir = bridge.LocalPath("file://" + (&url.URL{Path: "/" + strings.TrimPrefix(filepath.ToSlash(sent.Roots[0]), "/")}).EscapedPath())
+			root := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(sent.Roots[0]), "/")} // it may be /c:/…
+			e.Dir = bridge.LocalPath(root.String())
 		}
 		var printed struct{ Stdout, Output string }
 		if json.Unmarshal([]byte(sent.Output), &printed) == nil {
@@ -116,9 +120,12 @@ func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in 
 	return policy.Dialect[event]{Prefix: "the " + agent.ServerName + " server's ", Event: neutral, Reply: reply}.Hook(ctx, o, in, out)
 }
 
-func reply(_ event, _ agent.Event, a agent.Answer) any {
+func reply(_ event, e agent.Event, a agent.Answer) any {
 	if a.Refusal != "" {
 		return agent.Reply{"permission": "deny", "agent_message": a.Refusal, "user_message": a.Refusal}
+	}
+	if e.Moment == agent.BeforeTool { // Cursor takes an answer without a permission for a failure
+		return agent.Reply{"permission": "allow"}
 	}
 	return agent.Reply{}.With("additional_context", strings.TrimSpace(a.Context+"\n"+a.Warning))
 }

@@ -51,10 +51,15 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 	file := filepath.Join(places(r.Machine).For(r), settingsFile)
 	settings := func(program string) []agent.Setting {
 		hook := agent.Hook{Command: agent.Unexpanded(r.Machine.HookLine(program, name))}
+		guard := hook
+		if r.Machine.Windows && r.Scope != agent.Project {
+			// For a missing program PowerShell exits with 1, which Gemini takes for a mere warning.
+			guard.Command = "trap { 'The hook of " + agent.ServerName + " cannot start.'; exit 2 }; " + hook.Command
+		}
 		flags := append(agent.RootFlags(r.Scope), []string{"--confine"}) // as Gemini's own tools are
 		return append(agent.ServerEntry(file, agent.MCPServers(), agent.Unexpanded(program), flags...),
 			agent.HookSetting(file, "SessionStart", "", hook),
-			agent.HookSetting(file, "BeforeTool", builtIns.Guarded(), hook),
+			agent.HookSetting(file, "BeforeTool", builtIns.Guarded(), guard),
 			agent.HookSetting(file, "AfterTool", builtIns.Shells(), hook))
 	}
 	advice := append(agent.KeepOutOfGit(r, ".gemini/settings.json"),
@@ -100,7 +105,8 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 		e.Problem("Remove hooksConfig.enabled from Gemini's settings.", "Gemini's hooks are off, so its own tools are not guarded.")
 	}
 	if s.Security.FolderTrust.Enabled && !trusts(e.Machine, e.Dir) {
-		e.Step("Start gemini in "+e.Dir+", and trust the folder.", "Gemini starts no server and runs none of a project's hooks until you trust it.")
+		e.Step("Start gemini in "+e.Dir+", and trust the folder.",
+			"Gemini starts no server and runs none of a project's hooks until you trust it.")
 	}
 	if r.Scope != agent.User {
 		r.Scope = agent.User

@@ -123,7 +123,8 @@ func (call intent) questions(permission string, paths []string, diff string) (li
 	var search struct{ Pattern string }
 	_ = json.Unmarshal(call.Arguments, &search) // the tool has parsed them
 	if call.Name == "Grep" || call.Name == "Glob" {
-		return append(list, question{strings.ToLower(call.Name), []string{search.Pattern}, []string{"*"}, agent.Reply{"pattern": search.Pattern}})
+		metadata := agent.Reply{"pattern": search.Pattern}
+		return append(list, question{strings.ToLower(call.Name), []string{search.Pattern}, []string{"*"}, metadata})
 	}
 	if len(patterns) == 0 {
 		return []question{}

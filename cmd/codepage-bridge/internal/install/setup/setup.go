@@ -23,7 +23,8 @@ import (
 type Options struct {
 	agent.Request
 	Agent      agent.Agent
-	Executable string // the running program
+	Neighbour  agent.Agent // one whose installation in the project may have to make way; it may be nil
+	Executable string      // the running program
 }
 
 // Plan is everything that one run would change.
@@ -79,7 +80,30 @@ func Prepare(ctx context.Context, o Options) (p *Plan, err error) {
 		settings = p.wanted.Settings(program)
 	}
 	p.releasePrograms()
-	return p, p.reconcile(settings)
+	if err := p.reconcile(settings); err != nil || p.Neighbour == nil {
+		return p, err
+	}
+	return p, errors.Join(p.refit(ctx, agent.Local), p.refit(ctx, agent.Project))
+}
+
+// refit renews the hooks of the neighbour's installation at a scope, if what the plan has changed calls for that.
+func (p *Plan) refit(ctx context.Context, scope agent.Scope) error {
+	other, _ := p.Neighbour.Install(ctx, agent.Request{Machine: p.Machine, Scope: scope, Dir: p.Dir, Open: p.openJSON})
+	if other.Refit == "" { // as after an error, which is for its own setup to report
+		return nil
+	}
+	own, adopted := p.wanted, p.adopted
+	defer func() { p.wanted, p.adopted = own, adopted }()
+	p.wanted = other
+	if err := p.adopt(other.Found); err != nil {
+		return err
+	}
+	// All go before any comes, so that they stand as a first setup would leave them.
+	withoutHooks := slices.DeleteFunc(other.Settings(other.Refit), func(s agent.Setting) bool { return s.Hook != nil })
+	if err := p.reconcile(withoutHooks); err != nil {
+		return err
+	}
+	return p.reconcile(other.Settings(other.Refit))
 }
 
 // Program returns the file that the client will run.

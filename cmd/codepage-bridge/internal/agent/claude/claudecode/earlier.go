@@ -54,7 +54,8 @@ func (e *earlier) note(hook agent.Hook) bool {
 	case ours && command.Mode == "":
 		e.filter = command.Filter
 	case ours:
-		e.program, e.mode = command.Program, command.Mode
+		e.program, e.mode, e.besideCopilot = command.Program, command.Mode, hook.Bash != ""
+		e.callsServer = e.callsServer || e.besideCopilot // from another file
 	case hook.CallsServer():
 		e.callsServer, ours = true, true
 	}

@@ -3,10 +3,12 @@ package claudecode
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/copilot"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 )
 
@@ -16,6 +18,8 @@ type installation struct {
 	mode   claude.Mode
 	edits  claude.Edits
 	filter bool
+
+	besideCopilot bool
 }
 
 // Install implements [agent.Agent].
@@ -35,11 +39,17 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 	}
 	before := in.earlierIn(file)
 	in.choose(r, before)
+	in.besideCopilot = r.Scope != agent.User && copilot.IsSetUp(r)
+	refit := ""
+	if before != nil && before.besideCopilot != in.besideCopilot {
+		refit = before.program
+	}
 	return agent.Installation{
 		Owner:      in.Settings,
 		AnyProject: r.Scope == agent.User,
 		Settings:   in.wanted,
 		Found:      before.found(machine.PathDenies(settings...)),
+		Refit:      refit,
 		Notes:      report{in, r, settings}.notes,
 	}, nil
 }
@@ -65,7 +75,28 @@ func (in installation) wanted(program string) (list []agent.Setting) {
 	for _, h := range (claude.Wiring{Program: program, Mode: in.mode, Filter: in.filter}).Hooks() {
 		list = append(list, in.hook(h.Event, h.HookGroup))
 	}
+	if in.besideCopilot {
+		return in.outOfCopilotsWay(list)
+	}
 	return list
+}
+
+// outOfCopilotsWay adapts the hooks to Copilot, which reads the same settings. It rejects the
+// whole file, with the user's own hooks, if one calls a server. And it would run our commands.
+func (in installation) outOfCopilotsWay(list []agent.Setting) []agent.Setting {
+	plugin := filepath.Join(filepath.Dir(in.Settings), claude.HooksPlugin)
+	for i, s := range list {
+		if s.Hook == nil {
+			continue
+		}
+		if hook := &s.Hook.Hooks[0]; hook.CallsServer() {
+			list[i].File = plugin
+		} else {
+			hook.Bash, hook.PowerShell = "exit", "exit"
+		}
+	}
+	name := agent.Setting{File: plugin, Path: jsonfile.Path{"name"}, Value: jsonfile.Marshal(claude.HooksPluginName)}
+	return append(list, name)
 }
 
 // unexpanded keeps Claude Code from taking "${" in a path for a variable.
