@@ -41,8 +41,9 @@ func (c comparison) findings() []Finding {
 	c.Comparison = damage.Compare(damage.Parse(c.then.Data, c.then.Rule, likely), damage.Parse(c.now.Data, c.now.Rule, likely))
 	findings := c.staleRule()
 	if len(c.then.Data) > 0 && !c.stored.Filtered {
-		// A commit that converts a file together with its rule is meant.
-		converted := c.staged && c.then.Rule.Codec != c.now.Rule.Codec && c.now.Format.Codec == c.now.Rule.Codec && c.now.Misfit() == nil
+		// A commit is meant that converts a file together with its rule, or one that an old branch brought in.
+		ruleLeads := c.then.Rule.Codec != c.now.Rule.Codec || c.now.Rule.Was != nil && c.then.Misfit() != nil
+		converted := c.staged && ruleLeads && c.now.Format.Codec == c.now.Rule.Codec && c.now.Misfit() == nil
 		if !converted {
 			findings = append(append(findings, c.encodingChange()...), c.bomChange()...)
 		}
