@@ -83,7 +83,8 @@ func (f *File) Warnings() (notes []string) {
 		notes = append(notes, fmt.Sprintf("The file's BOM says %s, which wins over %s: %s.", f.Format.Codec.Name(), f.Rule.Codec.Name(), f.Rule))
 	}
 	if f.Format.KeepInvalid && !f.Rule.KeepInvalid {
-		notes = append(notes, "The label of a conflict marker is UTF-8, and so shows garbled. That is no damage: give it as shown to edit it out.")
+		notes = append(notes, "The label of a conflict marker, or a Subversion keyword, is UTF-8 and so shows garbled. "+
+			"That is no damage: give it as shown to edit it out.")
 	} else if f.Format.KeepInvalid && f.Malformed() != nil {
 		notes = append(notes, fmt.Sprintf("Bad bytes show as markers like ⟦E4⟧ and survive edits. The first: %v.", f.Malformed()))
 	}
