@@ -9,8 +9,10 @@
 package vcs
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"os/exec"
 	"time"
@@ -35,6 +37,15 @@ type System struct {
 func (s *System) IsInstalled() bool {
 	_, err := exec.LookPath(s.Program)
 	return err == nil
+}
+
+// Output runs a system's program. If that fails, the error is what it said.
+func Output(cmd *exec.Cmd) ([]byte, error) {
+	out, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
+		err = fmt.Errorf("%s says: %s", cmd.Args[0], bytes.TrimSpace(exit.Stderr))
+	}
+	return out, err
 }
 
 // A History is the past of one checkout. It may be used concurrently.

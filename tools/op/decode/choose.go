@@ -58,7 +58,8 @@ func (c *chooser) appendText(dst, text []byte, from *origin) []byte {
 	if whole == nil {
 		return c.appendParts(dst, text, from, sound)
 	}
-	if c.previous = whole; whole.EBCDIC() { // the tool that printed it has added a line break of its own
+	c.previous = whole
+	if whole.EBCDIC() { // the tool that printed it has added a line break of its own
 		body := bytes.TrimSuffix(text, []byte("\n"))
 		return append(whole.AppendDecoded(dst, body), text[len(body):]...)
 	}
@@ -67,21 +68,22 @@ func (c *chooser) appendText(dst, text []byte, from *origin) []byte {
 
 // wholeCodec returns the encoding of all of the text if that takes no guess, or nil.
 func (c *chooser) wholeCodec(text []byte, from *origin, sound bool) *codec.Codec {
-	rule := from.rule()
+	rule, pages := from.rule(), c.project.codecs
 	switch {
 	case codec.IsASCII(text):
 		return cmp.Or(c.shiftedCodec(text, from), codec.UTF8())
 	case rule == codec.UTF8() && c.predatesConversion(text, from, sound):
 		return from.file.was
 	case rule != nil && isCodepage(rule) && fits(rule, text):
-		if !sound && (from.tie == inHunk || !hasUTF8Word(text)) {
+		if !sound && (from.tie == inHunk || !mayHoldUTF8(text, rule)) {
 			return rule
 		}
 		if stored := c.storedAs(text, from.file, sound); stored != nil {
 			return stored
 		}
-	case !sound && rule == nil && c.streak.length >= longStreak && c.isOnlyCodepage(c.streak.codec) && !mayHoldUTF8(text, c.streak.codec):
-		return c.streak.codec
+	case !sound && rule == nil && c.streak.length >= longStreak && len(pages) == 1 && pages[0] == c.streak.codec &&
+		!mayHoldUTF8(text, pages[0]):
+		return pages[0]
 	case !sound && bytes.Count(text, []byte{0x40}) > bytes.Count(text, []byte{' '}): // EBCDIC's space
 		if rule != nil && rule.EBCDIC() {
 			return rule
@@ -101,21 +103,16 @@ func (c *chooser) predatesConversion(text []byte, from *origin, sound bool) bool
 	case was == nil || !isCodepage(was) || !fits(was, text):
 		return false
 	case !sound:
-		return from.tie == inHunk || !hasUTF8Word(text)
+		return from.tie == inHunk || !mayHoldUTF8(text, was)
 	case isSurelyUTF8(text):
 		return false
 	}
 	// It is valid either way, as GBK 目录 is. The file may still have the line.
-	c.owner.load(from.file)
-	line := bytes.TrimSpace(withoutColours(text))
-	if bytes.Contains(c.owner.data, line) {
+	today, line := c.owner.of(from.file).data, bytes.TrimSpace(withoutColours(text))
+	if bytes.Contains(today, line) {
 		return false
 	}
-	return bytes.Contains(c.owner.data, was.AppendDecoded(nil, line)) || !sniff.ReadsBetterAsUTF8(line, was)
-}
-
-func (c *chooser) isOnlyCodepage(page *codec.Codec) bool {
-	return len(c.project.codecs) == 1 && c.project.codecs[0] == page
+	return bytes.Contains(today, was.AppendDecoded(nil, line)) || !sniff.ReadsBetterAsUTF8(line, was)
 }
 
 // shiftedCodec returns the encoding of ASCII that has ISO-2022-JP's escapes, or nil if they are to stay.
@@ -130,7 +127,7 @@ func (c *chooser) shiftedCodec(text []byte, from *origin) *codec.Codec {
 	// It is an old version of the file, unless the file has the same escapes today.
 	jis, _ := codec.Lookup("iso-2022-jp") // which is built in
 	text = bytes.TrimRight(withoutColours(text), "\r\n")
-	if c.owner.load(from.file); bytes.Contains(c.owner.data, text) || !fits(jis, text) {
+	if bytes.Contains(c.owner.of(from.file).data, text) || !fits(jis, text) {
 		return nil
 	}
 	return jis
@@ -150,13 +147,13 @@ func (c *chooser) appendParts(dst, text []byte, from *origin, sound bool) []byte
 	bonus, binary := float32(0), isBinary(text)
 	if sound {
 		bonus = soundBits
-	} else if nextQuote(text) == len(text) {
+	} else if !hasQuote(text) {
 		bonus = -soundBits
 	}
 	for start := 0; start < len(text); {
 		end := start + partLength(text[start:], sound)
 		piece := text[start:end]
-		isUTF8 := codec.IsASCII(piece) || isQuote(piece) || (sound || !binary) && utf8.Valid(piece) && c.readsAsUTF8(piece, from, bonus)
+		isUTF8 := codec.IsASCII(piece) || startsWithQuote(piece) || (sound || !binary) && utf8.Valid(piece) && c.readsAsUTF8(piece, from, bonus)
 		if !isUTF8 {
 			c.legacy = append(append(c.legacy, piece...), ' ')
 		}
@@ -164,7 +161,8 @@ func (c *chooser) appendParts(dst, text []byte, from *origin, sound bool) []byte
 	}
 	chosen := codec.UTF8()
 	if len(c.legacy) > 0 {
-		if chosen = c.bestFit(c.legacy, from, binary); chosen != c.streak.codec {
+		chosen = c.bestFit(c.legacy, from, binary)
+		if chosen != c.streak.codec {
 			c.streak.length = 0
 		}
 		c.streak = streak{chosen, c.streak.length + 1, from.side}

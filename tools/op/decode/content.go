@@ -24,9 +24,9 @@ type content struct {
 	last   int // where text was last found; output tends to follow the file
 }
 
-func (c *content) load(f *file) {
+func (c *content) of(f *file) *content {
 	if c.file == f {
-		return
+		return c
 	}
 	buffer := bytes.NewBuffer(c.data[:0])
 	if f.exists {
@@ -37,6 +37,7 @@ func (c *content) load(f *file) {
 	}
 	data := buffer.Bytes()
 	*c = content{file: f, data: data, isUTF8: utf8.Valid(data[:wholeIn(codec.UTF8(), data)])}
+	return c
 }
 
 // holdsAsLegacy reports whether the file has these bytes, and is not UTF-8 whatever its rule says.
@@ -55,10 +56,10 @@ func (c *content) holdsAsLegacy(text []byte) bool {
 
 // storedAs returns the encoding that a file on disk gives a line of its own, or nil if it does not settle that.
 func (c *chooser) storedAs(text []byte, f *file, sound bool) *codec.Codec {
-	switch c.owner.load(f); {
-	case sound && codec.DetectBOM(c.owner.data) == codec.UTF8():
+	switch {
+	case sound && codec.DetectBOM(c.owner.of(f).data) == codec.UTF8():
 		return codec.UTF8()
-	case c.owner.holdsAsLegacy(bytes.TrimRight(withoutColours(text), "\r\n")):
+	case c.owner.of(f).holdsAsLegacy(bytes.TrimRight(withoutColours(text), "\r\n")):
 		return f.codec
 	}
 	return nil
@@ -68,10 +69,7 @@ func (c *chooser) storedAs(text []byte, f *file, sound bool) *codec.Codec {
 // That covers cat, sed and git blame, which print no path.
 func (c *chooser) quotedFrom(text []byte) *codec.Codec {
 	for i, f := range c.project.named[:min(len(c.project.named), maxConsulted)] {
-		if !isCodepage(f.codec) || !fits(f.codec, text) {
-			continue
-		}
-		if c.named[i].load(f); c.named[i].holdsAsLegacy(longestWord(text)) {
+		if isCodepage(f.codec) && fits(f.codec, text) && c.named[i].of(f).holdsAsLegacy(longestWord(text)) {
 			return f.codec
 		}
 	}

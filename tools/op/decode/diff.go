@@ -53,7 +53,8 @@ func (s *diffState) step(line, before []byte) (path string, textStart int) {
 }
 
 func (s *diffState) startHunk(header string) bool {
-	if s.hunks++; strings.HasPrefix(header, "@@@") { // a merge, which ends with the first line of another kind
+	s.hunks++
+	if strings.HasPrefix(header, "@@@") { // a merge, which ends with the first line of another kind
 		s.oldLeft, s.newLeft = math.MaxInt, math.MaxInt
 		return true
 	}

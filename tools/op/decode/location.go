@@ -41,7 +41,8 @@ func (d *lineDecoder) located(line, before []byte) origin {
 		return origin{file: d.startsWithPath(previous).file} // clang and javac print the source bare
 	}
 	for len(before) > 0 {
-		if before, line = lastLine(before); !hasGutter(line) {
+		before, line = lastLine(before)
+		if !hasGutter(line) {
 			found := d.startsWithPath(line)
 			return origin{file: found.file, tie: found.tie}
 		}

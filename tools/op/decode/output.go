@@ -80,7 +80,8 @@ func (w *Writer) Write(input []byte) (int, error) {
 	defer w.mu.Unlock()
 	const mostAtOnce = 64 << 10 // so that memory does not follow the caller's buffer
 	for done := 0; done < len(input); done += mostAtOnce {
-		if w.show(input[done:min(done+mostAtOnce, len(input))], flowing); w.err != nil {
+		w.show(input[done:min(done+mostAtOnce, len(input))], flowing)
+		if w.err != nil {
 			return done, w.err
 		}
 	}
@@ -93,7 +94,8 @@ func (w *Writer) Write(input []byte) (int, error) {
 }
 
 func (w *Writer) startTimer() {
-	if w.timing, w.arrived = true, false; w.timer == nil {
+	w.timing, w.arrived = true, false
+	if w.timer == nil {
 		w.timer = time.AfterFunc(pauseTime, w.onTimer)
 	} else {
 		w.timer.Reset(pauseTime)
@@ -124,7 +126,8 @@ func (w *Writer) show(input []byte, state flow) {
 	if w.err != nil {
 		return
 	}
-	if w.text = w.decoder.decode(w.text[:0], input, state); len(w.text) > 0 {
+	w.text = w.decoder.decode(w.text[:0], input, state)
+	if len(w.text) > 0 {
 		_, w.err = w.out.Write(w.text)
 	}
 }
@@ -136,10 +139,12 @@ func (w *Writer) Close() error {
 	if w.timer != nil {
 		w.timer.Stop()
 	}
-	if w.show(nil, ended); w.err != nil {
+	w.show(nil, ended)
+	if w.err != nil {
 		return w.err
 	}
-	if w.err = io.ErrClosedPipe; w.onClose != nil {
+	w.err = io.ErrClosedPipe
+	if w.onClose != nil {
 		w.onClose()
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/share"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 )
 
@@ -91,8 +92,7 @@ func appendNew[T comparable](list []T, items ...T) []T {
 
 // find returns the first place where path exists; or where it would be, and nil; or "" if it is no path.
 func find(path string, dirs []string) (string, os.FileInfo) {
-	// A look at a network path would contact its host.
-	if path == "" || strings.ContainsAny(path, "\x00\n") || len(path) > 1 && os.IsPathSeparator(path[0]) && (os.IsPathSeparator(path[1]) || path[1] == '?') {
+	if path == "" || strings.ContainsAny(path, "\x00\n") || share.Holds(filepath.FromSlash(path)) {
 		return "", nil
 	}
 	if filepath.IsAbs(path) {
@@ -129,7 +129,8 @@ func (p *project) lookUp(key fileKey) *file {
 func (p *project) resolve(key fileKey) *file {
 	spellings, dirs := []string{key.path}, p.dirs
 	if key.inDiff {
-		if dirs = p.tops; len(key.path) > 2 && key.path[1] == '/' { // a/, b/ and git's other prefixes
+		dirs = p.tops
+		if len(key.path) > 2 && key.path[1] == '/' { // a/, b/ and git's other prefixes
 			spellings = []string{key.path[2:], key.path}
 		}
 	}
@@ -172,7 +173,8 @@ func (p *project) rulesAt(dir string) *rules.File {
 	file, known := p.rulesFiles[path]
 	if !known && path != "" {
 		var err error
-		if file, err = rules.Load(path); err != nil {
+		file, err = rules.Load(path)
+		if err != nil {
 			p.brokenRules = err
 		} else {
 			p.codecs = appendNew(p.codecs, slices.DeleteFunc(file.Codecs(), func(c *codec.Codec) bool { return !c.Legacy() })...)

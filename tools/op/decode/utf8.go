@@ -20,10 +20,12 @@ func isSurelyUTF8(text []byte) bool {
 		if r < utf8.RuneSelf || slices.Contains(seen, r) {
 			continue
 		}
-		if seen = append(seen, r); len(seen) == len(room) {
+		seen = append(seen, r)
+		if len(seen) == len(room) {
 			return true
 		}
-		allEveryday = allEveryday && (isEveryday(r) || 'À' <= r && r < 'ÿ' && at > 1 && codec.IsLetter(text[at-1]) && codec.IsLetter(text[at-2]))
+		isAccent := 'À' <= r && r < 'ÿ' && at > 1 && codec.IsLetter(text[at-1]) && codec.IsLetter(text[at-2])
+		allEveryday = allEveryday && (isEveryday(r) || isAccent)
 	}
 	return allEveryday
 }
@@ -64,49 +66,23 @@ var quotePrefix = []byte{0xE2, 0x80}
 
 const quoteSize = 3
 
-func isQuote(text []byte) bool {
-	return len(text) == quoteSize && bytes.HasPrefix(text, quotePrefix) && 0x98 <= text[2] && text[2] <= 0x9E
+func startsWithQuote(text []byte) bool {
+	return len(text) >= quoteSize && text[0] == quotePrefix[0] && text[1] == quotePrefix[1] && 0x98 <= text[2] && text[2] <= 0x9E
 }
 
-// nextQuote returns the offset of the first quote, or the length of text.
-func nextQuote(text []byte) int {
-	for at := 0; ; at++ {
-		next := bytes.Index(text[at:], quotePrefix)
-		if at += next; next < 0 || at+quoteSize > len(text) {
-			return len(text)
-		}
-		if isQuote(text[at : at+quoteSize]) {
-			return at
-		}
-	}
-}
+func hasQuote(text []byte) bool { return startsWithQuote(text) || partLength(text, true) < len(text) }
 
 // partLength returns the size of the first part of text that may have an encoding of its own:
 // a quote; or what comes before one, which in a line that is not sound UTF-8 is cut into words.
 func partLength(text []byte, sound bool) int {
-	if isQuote(text[:min(len(text), quoteSize)]) {
+	if startsWithQuote(text) {
 		return quoteSize
 	}
-	if sound {
-		return nextQuote(text)
-	}
 	end := 1
-	for end < len(text) && separates(text[end]) == separates(text[0]) && (text[end] != quotePrefix[0] || !isQuote(text[end:min(len(text), end+quoteSize)])) {
+	for end < len(text) && (sound || separates(text[end]) == separates(text[0])) && !startsWithQuote(text[end:]) {
 		end++
 	}
 	return end
-}
-
-// hasUTF8Word reports whether some non-ASCII part of text is valid UTF-8.
-func hasUTF8Word(text []byte) bool {
-	for len(text) > 0 {
-		end := partLength(text, false)
-		if !codec.IsASCII(text[:end]) && utf8.Valid(text[:end]) {
-			return true
-		}
-		text = text[end:]
-	}
-	return false
 }
 
 // mayHoldUTF8 reports whether a line that is not UTF-8 as a whole needs a closer look before it is decoded with page.

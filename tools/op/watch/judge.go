@@ -40,7 +40,8 @@ func (v *visit) judge() (damaged DamagedFile, faults string) {
 	if !v.quiet && !v.ownWrite {
 		v.commandName()
 	}
-	if v.now.has(plain) && (v.quiet || !v.moved && (v.before.rel == "" && !v.looked.IsZero() || known && v.before.has(plain) && v.sameEndings())) {
+	isNew, wasAlike := v.before.rel == "" && !v.looked.IsZero(), known && v.before.has(plain) && v.sameEndings()
+	if v.now.has(plain) && (v.quiet || !v.moved && (isNew || wasAlike)) {
 		return damaged, ""
 	}
 	// Asking whether a sound file reads better in another encoding is most of the cost of a check, and a first reading has many files.
@@ -102,7 +103,7 @@ func (v *visit) isOwnWrite() bool {
 	}
 	// Something else came first. The last word on endings and encoding was the bridge's, but lost text is still news.
 	then, _ := v.versionWith(v.before.hash)
-	return then == nil || !slices.ContainsFunc(check.Compare(v.fileThen(*then), v.file, *then), func(f check.Finding) bool { return f.LineCount > 0 })
+	return then == nil || !slices.ContainsFunc(v.changesSince(*then), func(f check.Finding) bool { return f.LineCount > 0 })
 }
 
 // isBroughtBack reports whether version control, and not another program, has given the file its content.
@@ -136,7 +137,8 @@ func (v *visit) versionBefore() (then *vcs.Version, exact bool) {
 	if seen := v.copyIn(copies.Seen); seen != nil && hashOf(seen.Data) == v.before.earlier {
 		rivals = append(rivals, new(past.VersionOf(seen)))
 	}
-	return slices.MinFunc(rivals, func(a, b *vcs.Version) int { return distance(a.Data, v.file.Data) - distance(b.Data, v.file.Data) }), false
+	nearer := func(a, b *vcs.Version) int { return distance(a.Data, v.file.Data) - distance(b.Data, v.file.Data) }
+	return slices.MinFunc(rivals, nearer), false
 }
 
 // distance tells how far apart two texts are, by what damage to their non-ASCII text does not change.
@@ -189,6 +191,10 @@ func (v *visit) versionWith(hash uint64) (found *vcs.Version, exact bool) {
 		}
 	}
 	return found, false
+}
+
+func (v *visit) changesSince(then vcs.Version) []check.Finding {
+	return check.Compare(v.fileThen(then), v.file, then)
 }
 
 // fileThen reads a version by today's rules, at the place that it had.

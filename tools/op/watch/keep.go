@@ -14,7 +14,6 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/copies"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
-	"github.com/codepage-bridge/codepage-bridge/tools/op/check"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/past"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
@@ -97,8 +96,7 @@ func (v *visit) staysSound(c *copies.Copy) bool {
 	if c == nil || v.lost != nil && bytes.Equal(c.Data, v.lost.Data) {
 		return false
 	}
-	version := vcs.Version{Path: c.Path, Data: c.Data}
-	return len(check.Compare(v.fileThen(version), v.file, version)) > 0
+	return len(v.changesSince(past.VersionOf(c))) > 0
 }
 
 // isCommitted reports whether version control has the file as it is.

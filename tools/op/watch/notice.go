@@ -30,8 +30,9 @@ func oneForEachFault(findings []check.Finding, file *project.File) (kept []check
 			continue
 		case misfit && f.Suggested == codec.UTF8().Name():
 			// check's message suggests changing the rule first. Here it is more likely that the shell wrote UTF-8.
-			f.Message = fmt.Sprintf("%s is utf-8, but its rule says %s. If that was not meant, Repair with its path (`codepage-bridge repair FILE`) "+
-				"re-encodes it. If it was, %s.", file.Name, file.Rule.Codec.Name(), project.AddRuleAdvice(file.Rule, codec.UTF8()))
+			f.Message = fmt.Sprintf("%s is utf-8, but its rule says %s. If that was not meant, Repair with its path "+
+				"(`codepage-bridge repair FILE`) re-encodes it. If it was, %s.",
+				file.Name, file.Rule.Codec.Name(), project.AddRuleAdvice(file.Rule, codec.UTF8()))
 		}
 		kept = append(kept, f)
 	}

@@ -173,8 +173,8 @@ func (w Watch) Look(ctx context.Context, command Command) (news News, err error)
 }
 
 func (w Watch) look(ctx context.Context, m *memory, command Command) (news News, err error) {
-	tooLarge := News{Notes: []string{fmt.Sprintf("The project is too large to check for damage after each command (listing it takes over %v). "+
-		"If a command changes a file, run `codepage-bridge check FILE` yourself.", w.Limit)}}
+	tooLarge := News{Notes: []string{fmt.Sprintf("The project is too large to check for damage after each command "+
+		"(listing it takes over %v). If a command changes a file, run `codepage-bridge check FILE` yourself.", w.Limit)}}
 	if time.Since(m.GaveUp) < retryAfter {
 		return tooLarge, nil
 	}

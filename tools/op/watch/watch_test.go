@@ -33,7 +33,8 @@ func newWatch(t *testing.T) (_ Watch, put func(name, content string)) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Watch{Store: &project.Store{Policy: policy, MaxTextBytes: 1 << 20, Journal: journal.New(t.TempDir())}, Root: root, Limit: time.Minute}, put
+	store := &project.Store{Policy: policy, MaxTextBytes: 1 << 20, Journal: journal.New(t.TempDir())}
+	return Watch{Store: store, Root: root, Limit: time.Minute}, put
 }
 
 func look(t *testing.T, w Watch) News {

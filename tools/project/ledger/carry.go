@@ -63,7 +63,8 @@ func (c Coverage) across(before, after *codec.Text, shown bool) Coverage {
 	for _, change := range before.Diff(after) {
 		old := before.View()[change.Start:change.End]
 		span := codec.Span{Start: change.Start + shift, End: change.Start + shift + len(change.Text)}
-		splices = append(splices, codec.Splice{Old: change.Span, New: span, AddedLines: strings.Count(change.Text, "\n") - strings.Count(old, "\n")})
+		lines := strings.Count(change.Text, "\n") - strings.Count(old, "\n")
+		splices = append(splices, codec.Splice{Old: change.Span, New: span, AddedLines: lines})
 		added, shift = added.extend(span), span.End-change.End
 	}
 	c = c.convert(before.ViewSpan).After(splices)

@@ -181,7 +181,8 @@ func (p *Past) openRevision(s *source) (vcs.Revision, error) {
 	if p.staged {
 		stager, ok := history.(vcs.Stager)
 		if !ok {
-			return nil, fmt.Errorf("%s stages nothing, so there is nothing for --staged to check in %s. Use --since %s.", s.Program, s.Top, s.Head)
+			return nil, fmt.Errorf("%s stages nothing, so there is nothing for --staged to check in %s. Use --since %s.",
+				s.Program, s.Top, s.Head)
 		}
 		return stager.Stage(p.revision)
 	}

@@ -25,7 +25,8 @@ func Tracked(ctx context.Context, dir string) []string {
 
 // Tracks reports whether git tracks a file.
 func Tracks(file string) bool {
-	_, err := git{dir: filepath.Dir(file)}.run(context.Background(), "--literal-pathspecs", "ls-files", "--error-unmatch", "--", filepath.Base(file))
+	dir, name := filepath.Split(file)
+	_, err := git{dir: dir}.run(context.Background(), "--literal-pathspecs", "ls-files", "--error-unmatch", "--", name)
 	return err == nil
 }
 

@@ -2,14 +2,14 @@ package git
 
 import (
 	"bufio"
-	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 )
 
 // git says how to run git. Nothing that a repository configures may run code through it.
@@ -39,13 +39,7 @@ func (g git) command(ctx context.Context, args ...string) *exec.Cmd {
 }
 
 func (g git) run(ctx context.Context, args ...string) (string, error) {
-	cmd := g.command(ctx, args...)
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil && stderr.Len() > 0 {
-		err = fmt.Errorf("git says: %s", bytes.TrimSpace(stderr.Bytes()))
-	}
+	out, err := vcs.Output(g.command(ctx, args...))
 	return string(out), err
 }
 

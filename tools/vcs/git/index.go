@@ -1,7 +1,9 @@
 package git
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"sync"
@@ -39,7 +41,7 @@ func (x *index) spelling(rel string) string {
 }
 
 func (r *repository) readIndex() (*index, error) {
-	out, err := r.git.run(r.ctx, "ls-files", "-z", "-v", "--stage", "--debug")
+	list, err := r.git.start(r.ctx, "ls-files", "-z", "-v", "--stage", "--debug") // as text it is too long to hold
 	if err != nil {
 		return nil, r.failure(err)
 	}
@@ -52,14 +54,11 @@ func (r *repository) readIndex() (*index, error) {
 		return byKey
 	})
 	// An entry is "TAG MODE HASH STAGE\tPATH\0", then indented lines of what lstat said.
-	for out != "" {
-		var head string
-		head, out, _ = strings.Cut(out, "\x00")
+	for head, err := list.field(); err == nil; head, err = list.field() {
 		info, path, _ := strings.Cut(head, "\t")
 		var entry indexEntry
-		for strings.HasPrefix(out, " ") {
-			var detail string
-			detail, out, _ = strings.Cut(out, "\n")
+		for next, _ := list.out.Peek(1); string(next) == " "; next, _ = list.out.Peek(1) {
+			detail, _ := list.out.ReadString('\n')
 			entry.read(detail)
 		}
 		fields := strings.Fields(info)
@@ -67,10 +66,14 @@ func (r *repository) readIndex() (*index, error) {
 			continue
 		}
 		if fields[3] == "0" {
-			entry.blob = strings.Clone(fields[2])
+			entry.blob = fields[2]
 		}
 		entry.unwatched = fields[0] != "H"
-		x.files[strings.Clone(path)] = entry
+		x.files[path] = entry
+	}
+	if list.cmd.Wait() != nil {
+		_, err := r.git.run(r.ctx, "ls-files") // to hear why
+		return nil, r.failure(cmp.Or(err, io.ErrUnexpectedEOF))
 	}
 	return x, nil
 }

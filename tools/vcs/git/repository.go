@@ -84,7 +84,8 @@ func (r *repository) readConfig() error {
 			continue
 		}
 		if strings.Contains(name, "=") {
-			return fmt.Errorf("The repository %s configures %s, which cannot be switched off because of its =. Rename that filter.", r.top, name)
+			return fmt.Errorf("The repository %s configures %s, which cannot be switched off because of its =. Rename that filter.",
+				r.top, name)
 		}
 		r.git.settings = append(r.git.settings, name+"=")
 	}

@@ -83,7 +83,8 @@ func (wc *workingCopy) Revision(name string) (vcs.Revision, error) {
 			Path string `xml:",chardata"`
 		} `xml:"paths>path"`
 	}
-	if err := cmp.Or(ask(wc.ctx, wc.top, &info, "info"), ask(wc.ctx, wc.top, &diff, "diff", "--summarize", "--revision", number)); err != nil {
+	err := cmp.Or(ask(wc.ctx, wc.top, &info, "info"), ask(wc.ctx, wc.top, &diff, "diff", "--summarize", "--revision", number))
+	if err != nil {
 		return nil, cmp.Or(wc.ctx.Err(), fmt.Errorf("Cannot compare %s with revision %s: %w. BASE needs no server.", wc.top, number, err))
 	}
 	items := map[string]string{}

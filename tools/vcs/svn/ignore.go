@@ -18,7 +18,8 @@ import (
 )
 
 // defaultIgnores is svn's own value of the setting global-ignores.
-const defaultIgnores = "*.o *.lo *.la *.al .libs *.so *.so.[0-9]* *.a *.pyc *.pyo __pycache__ *.rej *~ #*# .#* .*.swp .DS_Store [Tt]humbs.db"
+const defaultIgnores = "*.o *.lo *.la *.al .libs *.so *.so.[0-9]* *.a *.pyc *.pyo __pycache__ " +
+	"*.rej *~ #*# .#* .*.swp .DS_Store [Tt]humbs.db"
 
 // ignoreRules are the patterns of a working copy, by the rel of the folder that has them.
 type ignoreRules struct {
@@ -114,7 +115,8 @@ func globalIgnores() string {
 		file = filepath.Join(os.Getenv("APPDATA"), "Subversion", "config")
 	}
 	config, _ := os.ReadFile(file)
-	if match := regexp.MustCompile(`(?m)^global-ignores[ \t]*[=:](.*(?:\n[ \t]+\S.*)*)`).FindSubmatch(config); match != nil && filepath.IsAbs(file) {
+	match := regexp.MustCompile(`(?m)^global-ignores[ \t]*[=:](.*(?:\n[ \t]+\S.*)*)`).FindSubmatch(config)
+	if match != nil && filepath.IsAbs(file) {
 		return string(match[1])
 	}
 	return defaultIgnores

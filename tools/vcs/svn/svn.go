@@ -7,11 +7,9 @@
 package svn
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/xml"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,13 +29,8 @@ const base = "BASE"
 // run is the only place where the program starts svn.
 func run(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "svn", append([]string{"--non-interactive"}, args...)...)
-	var stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stderr = dir, environment(), &stderr
-	out, err := cmd.Output()
-	if err != nil && stderr.Len() > 0 {
-		err = fmt.Errorf("svn says: %s", bytes.TrimSpace(stderr.Bytes()))
-	}
-	return out, err
+	cmd.Dir, cmd.Env = dir, environment()
+	return vcs.Output(cmd)
 }
 
 // environment gives svn a UTF-8 locale if there is none, as clients often start a server. Without one it fails at any non-ASCII name.

@@ -38,7 +38,8 @@ func hints(call Call, program string, filtered bool) (found []hint) {
 			"Use the Grep or Replace tool of %s. %s", pattern, agent.ServerName, searchInOutput(call.Tool, program))
 		found = append(found, hint{"search by " + programs(commands) + " for " + pattern, text})
 	} else if slices.ContainsFunc(commands, command.greps) && takenForBinary().MatchString(call.Output) {
-		text := fmt.Sprintf("grep takes legacy text for binary, and leaves out its lines. Give it -a, or use the Grep tool of %s.", agent.ServerName)
+		text := fmt.Sprintf("grep takes legacy text for binary, and leaves out its lines. Give it -a, or use the Grep tool of %s.",
+			agent.ServerName)
 		found = append(found, hint{"taken for binary", text})
 	}
 	return found

@@ -75,7 +75,8 @@ func patterns(search []string) (found []string) {
 		word, next := search[i], search[min(i+1, len(search)-1)]
 		option, value, hasValue := strings.Cut(word, "=")
 		switch {
-		case strings.EqualFold(strings.TrimLeft(option, "-"), "encoding") && option[0] == '-', name == "rg" && strings.HasPrefix(word, "-E"):
+		case strings.EqualFold(strings.TrimLeft(option, "-"), "encoding") && option[0] == '-',
+			name == "rg" && strings.HasPrefix(word, "-E"):
 			return nil // it decodes the files itself
 		case word == "-e" || word == "--regexp" || strings.EqualFold(word, "-Pattern"):
 			found, i = append(found, next), i+1

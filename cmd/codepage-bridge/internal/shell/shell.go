@@ -53,7 +53,8 @@ func (s Session) Start(ctx context.Context, envFile string) (err error) {
 	}
 	s.conversation().Forget() // after a compaction the model has lost its hints
 	if s.Filter && envFile != "" {
-		if err = InstallFilter(envFile, s.Program); err == nil {
+		err = InstallFilter(envFile, s.Program)
+		if err == nil {
 			s.conversation().Add(filterInstalled)
 		}
 	}
@@ -95,7 +96,8 @@ func (s Session) Guidance() string {
 		where, tool = "The Bash tool's output is decoded for you. If PowerShell's has U+FFFD,", PowerShell
 	}
 	return fmt.Sprintf("%s put `%s run --` before a program such as git or a compiler to read what it prints. "+
-		"Inside a pipeline text keeps its legacy bytes; `%s cat FILE` and its `grep PATTERN` give a pipeline UTF-8.", where, s.invocation(tool), s.invocation(Bash))
+		"Inside a pipeline text keeps its legacy bytes; `%s cat FILE` and its `grep PATTERN` give a pipeline UTF-8.",
+		where, s.invocation(tool), s.invocation(Bash))
 }
 
 func (s Session) hasRules() bool {

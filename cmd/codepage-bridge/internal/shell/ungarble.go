@@ -15,7 +15,8 @@ func (s Session) Ungarble(ctx context.Context, call Call) (text string, changed 
 	}
 	var commands []ungarble.Command
 	for _, c := range split(call.Command, call.Tool) {
-		if c = c.unwrapped(); c.decodes() {
+		c = c.unwrapped()
+		if c.decodes() {
 			return call.Output, false
 		}
 		commands = append(commands, ungarble.Command{Program: c.program(), Arguments: c.words[1:]})
@@ -55,7 +56,8 @@ func Corrections(garbled, real string) string {
 		if wasShown[line] {
 			continue
 		}
-		if room -= len(line) + 1; room < 0 {
+		room -= len(line) + 1
+		if room < 0 {
 			left++
 		} else {
 			listed.WriteString("\n" + strings.TrimRight(line, "\r"))

@@ -29,14 +29,16 @@ func split(script, tool string) (commands []command) {
 		inWord = false
 	}
 	endCommand := func() {
-		if endWord(); len(current.words) > 0 {
+		endWord()
+		if len(current.words) > 0 {
 			commands, current = append(commands, current), command{}
 		}
 	}
 	for i := 0; i < len(script); i++ {
 		switch c, rest := script[i], script[i+1:]; {
 		case c == escape && quote != '\'' && rest != "":
-			if i++; rest[0] != '\n' {
+			i++
+			if rest[0] != '\n' {
 				word.WriteByte(rest[0])
 				inWord = true
 			}

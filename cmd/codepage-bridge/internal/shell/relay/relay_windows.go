@@ -74,7 +74,8 @@ func readNow(pipe *os.File, buffer []byte) (int, error) {
 
 // IsClosedPipe reports whether a write failed because its reader has gone, which is no fault.
 func IsClosedPipe(err error) bool {
-	return errors.Is(err, windows.ERROR_BROKEN_PIPE) || errors.Is(err, windows.ERROR_NO_DATA) || errors.Is(err, windows.ERROR_PIPE_NOT_CONNECTED)
+	return errors.Is(err, windows.ERROR_BROKEN_PIPE) || errors.Is(err, windows.ERROR_NO_DATA) ||
+		errors.Is(err, windows.ERROR_PIPE_NOT_CONNECTED)
 }
 
 // detached keeps Ctrl-C from a process.

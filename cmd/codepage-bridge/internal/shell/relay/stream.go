@@ -36,7 +36,8 @@ type stream struct {
 
 func newStream(out *os.File, newFilter func(io.Writer) (io.WriteCloser, error)) (s *stream, err error) {
 	s = &stream{out: out, buffer: make([]byte, 64<<10), stopped: make(chan struct{})}
-	if s.filter, err = newFilter(out); err != nil {
+	s.filter, err = newFilter(out)
+	if err != nil {
 		return nil, err
 	}
 	s.readEnd, s.writeEnd, err = os.Pipe()
@@ -73,7 +74,8 @@ func (s *stream) finish(leaveBehind []string) error {
 	s.stopCopying()
 	for read := 0; !s.over && read < maxPipeBytes; {
 		n, err := readNow(s.readEnd, s.buffer)
-		if s.pass(n, err); err != nil {
+		s.pass(n, err)
+		if err != nil {
 			break
 		}
 		read += n
