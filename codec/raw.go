@@ -2,6 +2,7 @@ package codec
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 	"unicode/utf8"
 )
@@ -21,6 +22,17 @@ func FirstNonASCII[T Bytes](data T) int {
 		}
 	}
 	return -1
+}
+
+// NextNonASCII returns the offset of the first byte above 0x7F at or after from, or len(data).
+func NextNonASCII(data []byte, from int) int {
+	for from+8 <= len(data) && binary.LittleEndian.Uint64(data[from:])&0x8080808080808080 == 0 {
+		from += 8
+	}
+	for from < len(data) && data[from] < utf8.RuneSelf {
+		from++
+	}
+	return from
 }
 
 // IsASCII reports whether no byte is above 0x7F.

@@ -177,7 +177,7 @@ func ebcdicSampleLine(data, disputed []byte) (best []byte) {
 		}
 		line := rest[:min(end, maxLineBytes)]
 		rest = rest[min(end+1, len(rest)):]
-		score := min(highBytes(line).count(), 6)
+		score := min(HighBytes(line).count(), 6)
 		for _, b := range disputed {
 			score += 8 * min(bytes.Count(line, []byte{b}), 1)
 		}

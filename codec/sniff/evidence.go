@@ -80,7 +80,7 @@ func Weigh(data []byte) *Evidence {
 	if looksLikeEBCDIC(data) {
 		return weighEBCDIC(data)
 	}
-	if nextHigh(data, 0) == len(data) {
+	if codec.IsASCII(data) {
 		return nil
 	}
 	if utf8.Valid(data) && hasManyCharacters(data) {
@@ -183,6 +183,11 @@ func (e *Evidence) Readings(neighbours Votes) []Reading {
 		readings[i].Sample = printable(readings[i].Codec, e.line)
 	}
 	return readings
+}
+
+// AsUTF8 returns valid UTF-8 as a candidate, for a caller who has judged it to be that.
+func AsUTF8(data []byte) Candidate {
+	return Candidate{Codec: codec.UTF8(), Confidence: 1, Sample: printable(codec.UTF8(), sampleLine(data))}
 }
 
 // printable decodes the start of a line for display.

@@ -5,11 +5,11 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff/internal/language"
 )
 
-// Fluent reports whether data, read in c, is such ordinary text in one of its usual languages that
+// fluent reports whether data, read in c, is such ordinary text in one of its usual languages that
 // weighing other encodings is a waste. It takes a small part of the time of [Weigh].
 //
 // It prices the first words. Related one-byte pages differ in few bytes, so there it prices the first word with each byte too.
-func Fluent(data []byte, c *codec.Codec) bool {
+func fluent(data []byte, c *codec.Codec) bool {
 	const (
 		leastBytes, enoughBytes = 12, 48
 		unusualLanguage         = 4  // in bits of rarity
@@ -24,7 +24,7 @@ func Fluent(data []byte, c *codec.Codec) bool {
 		phrase  language.Phrase
 		text    []rune
 		allowed float32
-		used    byteSet
+		used    ByteSet
 	)
 	r, size, oneByte := newRival(e), 0, true
 	for at, looked := 0, 0; (size < enoughBytes || oneByte) && looked < maxRuns; looked++ {
@@ -33,7 +33,7 @@ func Fluent(data []byte, c *codec.Codec) bool {
 			break
 		}
 		run := data[start:min(end, start+enoughBytes)]
-		with := used.union(highBytes(run))
+		with := used.union(HighBytes(run))
 		if size >= enoughBytes && with == used {
 			continue
 		}

@@ -17,7 +17,7 @@ func TestFluentOnlyInTheRightEncoding(t *testing.T) {
 	for actual, data := range texts {
 		for label := range texts {
 			c, _ := codec.Lookup(label)
-			if got := Fluent([]byte(data), c); got != (label == actual) {
+			if got := fluent([]byte(data), c); got != (label == actual) {
 				t.Errorf("%s text read as %s: got %v", actual, label, got)
 			}
 		}

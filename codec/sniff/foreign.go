@@ -3,6 +3,7 @@ package sniff
 import (
 	"bytes"
 	"math"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -20,7 +21,7 @@ var iso2022Encodings = listed([]row{{"iso-2022-jp", 0, "ja"}, {"cp50221", 3, "ja
 // looksLikeISO2022 asks for 7-bit text with a switch to Japanese, and a character after that.
 func looksLikeISO2022(data []byte) bool {
 	at := firstJapanese(data)
-	if at < 0 || nextHigh(data, 0) < len(data) || codec.UTF8().IsBinary(data) {
+	if at < 0 || !codec.IsASCII(data) || codec.UTF8().IsBinary(data) {
 		return false
 	}
 	r, _ := mustLookup("cp50221").DecodeRune(data[at:])
@@ -58,4 +59,16 @@ func weighISO2022(data []byte) *Evidence {
 		e.options[1].text = 1
 	}
 	return e
+}
+
+// LooksLikeData recognises the binary files that have no NUL.
+func LooksLikeData(data []byte) bool {
+	head := data[:min(len(data), 1024)]
+	controls := 0
+	for _, b := range head {
+		if b < ' ' && !strings.ContainsRune("\x00\t\n\v\f\r\b\x1a\x1b", rune(b)) {
+			controls++
+		}
+	}
+	return controls > 2+len(head)/32
 }

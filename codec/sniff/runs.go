@@ -2,9 +2,10 @@ package sniff
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
 const (
@@ -15,31 +16,20 @@ const (
 	maxLineBytes = 160     // of a sample line
 )
 
-// nextHigh returns the offset of the first non-ASCII byte at or after from, or len(data).
-func nextHigh(data []byte, from int) int {
-	for from+8 <= len(data) && binary.LittleEndian.Uint64(data[from:])&0x8080808080808080 == 0 {
-		from += 8
-	}
-	for from < len(data) && data[from] < 0x80 {
-		from++
-	}
-	return from
-}
-
 // nextRun finds the next word that has non-ASCII bytes. It starts and ends on a character boundary
 // in every encoding, since an ASCII trail byte always follows a non-ASCII one.
 func nextRun(data []byte, from int) (start, end int) {
-	high := nextHigh(data, from)
+	high := codec.NextNonASCII(data, from)
 	if high == len(data) {
 		return high, high
 	}
-	for start = high; start > from && high-start < maxContext && isLetter(data[start-1]); {
+	for start = high; start > from && high-start < maxContext && codec.IsLetter(data[start-1]); {
 		start--
 	}
 	for end = high; end < len(data); end++ {
 		if data[end] >= 0x80 {
 			high = end
-		} else if mayTrail := end == high+1 && canTrail(data[end]); !mayTrail && (!isLetter(data[end]) || end-high > maxContext) {
+		} else if mayTrail := end == high+1 && canTrail(data[end]); !mayTrail && (!codec.IsLetter(data[end]) || end-high > maxContext) {
 			break
 		}
 	}
@@ -48,13 +38,11 @@ func nextRun(data []byte, from int) (start, end int) {
 
 func canTrail(b byte) bool { return b >= '@' || '0' <= b && b <= '9' }
 
-func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
-
 // distinctRuns returns the words to price. A repeated word is no new evidence. Once there are enough,
 // only those with a new byte are added, as related codepages differ in just a few.
 func distinctRuns(data []byte) (runs [][]byte) {
 	seen := map[string]bool{}
-	var used byteSet
+	var used ByteSet
 	for at, size, looked := 0, 0, 0; size < 2*sampleBytes && looked < maxRuns; looked++ {
 		start, end := nextRun(data, at)
 		if start == end {
@@ -62,7 +50,7 @@ func distinctRuns(data []byte) (runs [][]byte) {
 		}
 		at = end
 		priced := data[start:min(end, start+maxRunBytes)]
-		with := used.union(highBytes(priced))
+		with := used.union(HighBytes(priced))
 		if with != used || size < sampleBytes && !seen[string(priced)] {
 			seen[string(priced)], used = true, with
 			runs = append(runs, data[start:end])
@@ -76,20 +64,20 @@ func distinctRuns(data []byte) (runs [][]byte) {
 // one inside a word. What stands alone or at a word's edge may be any page's symbol.
 func isSlight(runs [][]byte) bool {
 	inside := 0
-	var used byteSet
+	var used ByteSet
 	for _, run := range runs {
 		first, last := bytes.IndexFunc(run, isLetterRune), bytes.LastIndexFunc(run, isLetterRune)
 		if first >= 0 {
-			inside += highBytes(run[first : last+1]).count()
+			inside += HighBytes(run[first : last+1]).count()
 		}
-		if used = used.union(highBytes(run)); used.count() > 3 || inside > 1 {
+		if used = used.union(HighBytes(run)); used.count() > 3 || inside > 1 {
 			return false
 		}
 	}
 	return slices.ContainsFunc(runs, func(run []byte) bool { return !utf8.Valid(run) })
 }
 
-func isLetterRune(r rune) bool { return r < utf8.RuneSelf && isLetter(byte(r)) }
+func isLetterRune(r rune) bool { return r < utf8.RuneSelf && codec.IsLetter(byte(r)) }
 
 // sampleLine picks, among the first lines with non-ASCII bytes, the one with the most different ones.
 func sampleLine(data []byte) (best []byte) {
@@ -108,7 +96,7 @@ func sampleLine(data []byte) (best []byte) {
 			at = end + stop
 		}
 		line := data[start:min(at, start+maxLineBytes)]
-		if n := highBytes(line).count(); n > most {
+		if n := HighBytes(line).count(); n > most {
 			best, most = line, n
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 )
 
 // A textProfile is how much text beyond ASCII a reading has, and of what sort.
@@ -34,8 +35,8 @@ func (f *File) profile(c *codec.Codec) (p textProfile) {
 			p.inWord = p.inWord || fitsWord(sample[i-1], r, sample[i+1])
 		}
 	}
-	if isSingleByte(c) {
-		seen = f.used.decode(c)
+	if sniff.IsSingleByte(c) {
+		seen = f.used.Decode(c)
 	}
 	slices.Sort(seen)
 	for _, r := range slices.Compact(seen) {
@@ -108,7 +109,7 @@ func markStrays(files []*File) {
 	for _, f := range files {
 		if f.garbled || f.name() == "CMakeLists.txt" { // it says nothing of other .txt files
 			f.stray = true
-		} else if c := f.firstChoice(); c != nil && !f.isASCII() && (!f.recognised || isSingleByte(c)) {
+		} else if c := f.firstChoice(); c != nil && !f.isASCII() && (!f.recognised || sniff.IsSingleByte(c)) {
 			p := f.profile(c)
 			f.stray = !p.letters && !p.drawing && !f.statedAs(c) || p.amount < enoughText && b.total[b.main] >= 1 && b.total[c] < b.total[b.main] && c.Legacy()
 		}

@@ -17,7 +17,7 @@ func declaredEncoding(rel string, text []byte) *codec.Codec {
 		}
 		return nil
 	}
-	first := nextHigh(text, 0)
+	first := codec.NextNonASCII(text, 0)
 	d := all[max(0, slices.IndexFunc(all, func(d declared.Declaration) bool { return first < d.Scope.End }))]
 	if d.Codec == nil || d.Codec.UnitSize() > 1 || d.Codec.Name() == "ascii" || first < d.Scope.Start {
 		return nil
@@ -74,7 +74,7 @@ func preferStated(files []*File) {
 		}
 		for _, stating := range groupBy(witnesses, (*File).stated) {
 			c := stating[0].stated()
-			if !slices.ContainsFunc(slices.Concat(guessed, stating), func(f *File) bool { return !f.used.readsAlike(guess, c) }) {
+			if !slices.ContainsFunc(slices.Concat(guessed, stating), func(f *File) bool { return !f.used.ReadsAlike(guess, c) }) {
 				for _, f := range guessed {
 					f.wants = []*codec.Codec{c}
 				}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -20,7 +19,7 @@ type File struct {
 	kind     kind
 	bom      *codec.Codec
 	ending   codec.Ending
-	used     byteSet
+	used     sniff.ByteSet
 	hint     *hint
 	declared *codec.Codec // named by the file's own header
 	compiler compiler
@@ -57,7 +56,7 @@ func (h *Hints) examine(rel string, data []byte, learned *vocabularies) *File {
 	narrow := f.bom == nil && !codec.UTF8().IsBinary(data)
 	f.hint, f.compiler = h.find(rel, f.kind), h.compilerOf(rel, f.kind)
 	if narrow {
-		f.used, f.declared = usedBytes(data), declaredEncoding(rel, data)
+		f.used, f.declared = sniff.HighBytes(data), declaredEncoding(rel, data)
 	}
 	if !narrow || !f.recognise(learned, data) {
 		f.weigh(data, learned)
@@ -71,11 +70,11 @@ func (h *Hints) examine(rel string, data []byte, learned *vocabularies) *File {
 		if text, err := codec.Open(head, codec.Format{Codec: f.readings[0].Codec, KeepInvalid: true}); err == nil {
 			f.ending = text.Endings().Dominant()
 		}
-	case narrow && LooksLikeData(data) && !utf8.Valid(data):
+	case narrow && sniff.LooksLikeData(data) && !utf8.Valid(data):
 		// Having no NUL it is text to the tools, so it needs a rule, but it is evidence of nothing.
 		return &File{path: rel, kind: f.kind, damaged: true}
 	}
-	f.garbled = f.bom == nil && f.used != byteSet{} && bytes.Contains(data, []byte("\uFFFD\uFFFD")) && utf8.Valid(data)
+	f.garbled = f.bom == nil && f.used != sniff.ByteSet{} && bytes.Contains(data, []byte("\uFFFD\uFFFD")) && utf8.Valid(data)
 	f.escaped = f.kind.name == ".properties" && bytes.Contains(data, []byte(`\u`)) && unicodeEscape().Match(data)
 	if f.hint != nil {
 		f.hintFits = f.hint.Codec.FirstInvalid(data) < 0 && (!narrow || f.hint.Codec.UnitSize() == 1)
@@ -91,7 +90,7 @@ var unicodeEscape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 func (f *File) SetEnding(e codec.Ending) { f.ending = e }
 
 func (f *File) recognise(learned *vocabularies, data []byte) bool {
-	if f.used == (byteSet{}) {
+	if f.used == (sniff.ByteSet{}) {
 		return false
 	}
 	r, ok := learned.recognise(data, f.used)
@@ -116,7 +115,7 @@ func (f *File) weigh(data []byte, learned *vocabularies) {
 		}
 	}
 	// The evidence is large, and is not kept where the neighbours will only confirm it.
-	settled := best.Confidence > 1-1e-9 && !isSingleByte(best.Codec) || f.sureAlone && learned.has(best.Codec)
+	settled := best.Confidence > 1-1e-9 && !sniff.IsSingleByte(best.Codec) || f.sureAlone && learned.has(best.Codec)
 	if settled && !f.statesOtherThan(best) {
 		f.evidence, f.readings = nil, []reading{best}
 	}
@@ -156,18 +155,6 @@ func (f *File) firstChoice() *codec.Codec {
 		return nil
 	}
 	return f.wants[0]
-}
-
-// LooksLikeData recognises the binary files that have no NUL.
-func LooksLikeData(data []byte) bool {
-	head := data[:min(len(data), 1024)]
-	controls := 0
-	for _, b := range head {
-		if b < ' ' && !strings.ContainsRune("\x00\t\n\v\f\r\b\x1a\x1b", rune(b)) {
-			controls++
-		}
-	}
-	return controls > 2+len(head)/32
 }
 
 func dominantEnding(text []byte) codec.Ending {

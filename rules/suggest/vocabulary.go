@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 )
 
 // Weighing a file in every encoding takes ten times as long as reading it. But a large tree repeats
@@ -67,7 +68,7 @@ const maxTerms = 48
 
 // appendTerms appends the first different terms of data.
 func appendTerms(terms []term, c *codec.Codec, data []byte) []term {
-	for at, looked := nextHigh(data, 0), 0; at < len(data) && len(terms) < maxTerms && looked < 8*maxTerms; looked++ {
+	for at, looked := codec.NextNonASCII(data, 0), 0; at < len(data) && len(terms) < maxTerms && looked < 8*maxTerms; looked++ {
 		r, size := c.DecodeRune(data[at:])
 		t := term{r: r}
 		if size == 1 && at > 0 && data[at-1] >= 'A' {
@@ -79,7 +80,7 @@ func appendTerms(terms []term, c *codec.Codec, data []byte) []term {
 		if !slices.Contains(terms, t) {
 			terms = append(terms, t)
 		}
-		at = nextHigh(data, at+size)
+		at = codec.NextNonASCII(data, at+size)
 	}
 	return terms
 }
@@ -112,7 +113,7 @@ func (vs *vocabularies) has(c *codec.Codec) bool {
 }
 
 // recognise returns the reading of data if the vocabularies leave only one.
-func (vs *vocabularies) recognise(data []byte, used byteSet) (r reading, ok bool) {
+func (vs *vocabularies) recognise(data []byte, used sniff.ByteSet) (r reading, ok bool) {
 	isUTF8 := len(vs.all) > 0 && utf8.Valid(data)
 	var others []*codec.Codec
 	for _, v := range vs.all {
@@ -122,7 +123,7 @@ func (vs *vocabularies) recognise(data []byte, used byteSet) (r reading, ok bool
 			others = append(others, v.codec)
 		case r.Codec == nil:
 			r.Codec, r.Codecs = v.codec, []*codec.Codec{v.codec}
-		case used.readsAlike(r.Codec, v.codec):
+		case used.ReadsAlike(r.Codec, v.codec):
 			r.Codecs = append(r.Codecs, v.codec)
 		default:
 			return r, false
@@ -131,7 +132,7 @@ func (vs *vocabularies) recognise(data []byte, used byteSet) (r reading, ok bool
 	if r.Codec == nil {
 		return r, false
 	}
-	r.Codecs = append(r.Codecs, slices.DeleteFunc(others, func(c *codec.Codec) bool { return !used.readsAlike(r.Codec, c) })...)
+	r.Codecs = append(r.Codecs, slices.DeleteFunc(others, func(c *codec.Codec) bool { return !used.ReadsAlike(r.Codec, c) })...)
 	r.Confidence = 1
 	return r, true
 }

@@ -76,7 +76,7 @@ type BinaryError struct {
 }
 
 func (f *File) binaryError() error {
-	return &BinaryError{f.Target, f.Format.Codec, f.LikeliestEncoding()}
+	return &BinaryError{f.Target, f.Format.Codec, f.likeliestEncoding()}
 }
 
 func (e *BinaryError) Error() string {
@@ -99,7 +99,7 @@ func (f *File) undecodableError() error {
 	if damaged := f.DamagedError(); damaged != nil {
 		return damaged
 	}
-	return &UndecodableError{f.Target, f.Format.Codec, f.Malformed(), f.LikeliestEncoding()}
+	return &UndecodableError{f.Target, f.Format.Codec, f.Malformed(), f.likeliestEncoding()}
 }
 
 func (e *UndecodableError) Error() string {

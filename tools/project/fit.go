@@ -1,9 +1,7 @@
 package project
 
 import (
-	"bytes"
 	"fmt"
-	"slices"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
@@ -30,49 +28,21 @@ func (f *File) LikeUTF8() bool { return f.Format.Codec.Legacy() && f.Damage().Re
 // BetterEncoding returns an encoding in which the file clearly reads better
 // than in its own. It gives none for a file with a BOM or an exact rule, or for a damaged one.
 func (f *File) BetterEncoding() (sniff.Candidate, bool) {
-	// The rule is the user's word, so it weighs as much as a whole tree of neighbours.
-	const ruleVotes, leastConfidence = 1000, 0.9
-	ruled := f.Format.Codec
-	if f.Data == nil || f.Format.BOM || f.Rule.Exact || f.Format.KeepInvalid != f.Rule.KeepInvalid || f.Kind == Media || f.Damage().Damaged() {
-		return sniff.Candidate{}, false
+	switch {
+	case f.Data == nil || f.Format.BOM || f.Rule.Exact || f.Format.KeepInvalid != f.Rule.KeepInvalid:
+	case f.Kind == Media || f.Damage().Damaged():
+	case f.Kind == Text && f.LikeUTF8():
+		return sniff.AsUTF8(f.Data), true
+	default:
+		return sniff.Better(f.Data, f.Format.Codec)
 	}
-	votes := sniff.Votes{ruled: ruleVotes}
-	likeUTF8 := f.Kind == Text && f.LikeUTF8()
-	if f.Kind == Text && !likeUTF8 && f.Malformed() == nil && sniff.Fluent(f.Data, ruled) {
-		return sniff.Candidate{}, false
-	}
-	for i, reading := range sniff.Weigh(f.Data).Readings(votes) {
-		if likeUTF8 && slices.Contains(reading.Codecs, codec.UTF8()) {
-			return reading.Candidate, true
-		}
-		sure := i == 0 && !likeUTF8 && !reading.Damaged && reading.Confidence >= leastConfidence
-		if sure && !slices.Contains(reading.Codecs, ruled) && !readAlike(f.Data, reading.Codec, ruled) {
-			return reading.Candidate, true
-		}
-	}
-	return sniff.Candidate{Codec: codec.UTF8()}, likeUTF8
+	return sniff.Candidate{}, false
 }
 
-// readAlike reports whether two encodings give data the same text. It goes by lines, to spare a large file two copies.
-func readAlike(data []byte, a, b *codec.Codec) bool {
-	var inA, inB []byte
-	for line := range bytes.Lines(data) {
-		if inA, inB = a.AppendDecoded(inA[:0], line), b.AppendDecoded(inB[:0], line); !bytes.Equal(inA, inB) {
-			return false
-		}
-	}
-	return true
-}
-
-// LikeliestEncoding returns the sniffer's answer whatever the rule says, if it is worth suggesting.
-// A BOM leaves nothing to guess.
-func (f *File) LikeliestEncoding() *sniff.Candidate {
-	const leastConfidence = 0.3
-	if f.Format.BOM {
-		return nil
-	}
-	if ranked := sniff.Rank(f.Data); len(ranked) > 0 && ranked[0].Confidence >= leastConfidence {
-		return &ranked[0]
+// likeliestEncoding returns the sniffer's answer whatever the rule says, or nil. A BOM leaves nothing to guess.
+func (f *File) likeliestEncoding() *sniff.Candidate {
+	if best := sniff.Best(f.Data, nil); !f.Format.BOM && best.Codec != nil && !best.Damaged {
+		return &best.Candidate
 	}
 	return nil
 }

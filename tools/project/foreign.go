@@ -13,10 +13,7 @@ func (t Target) ForeignEncoding(data []byte, format codec.Format) *codec.Codec {
 	if t.Rule.Exact || format.BOM || !format.Codec.ASCIICompatible() || !sniff.Foreign(data) {
 		return nil
 	}
-	if readings := sniff.Weigh(data).Readings(nil); len(readings) > 0 {
-		return readings[0].Codec
-	}
-	return nil
+	return sniff.Best(data, nil).Codec
 }
 
 func (f *File) foreignEncoding() *codec.Codec {

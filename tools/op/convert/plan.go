@@ -19,7 +19,6 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 	"github.com/codepage-bridge/codepage-bridge/rules"
-	"github.com/codepage-bridge/codepage-bridge/rules/suggest"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
@@ -155,10 +154,10 @@ func (c *conversion) isAlready(file *project.File) bool {
 func looksLikeData(file *project.File) bool {
 	declaredText := file.Rule.Exact && !file.Rule.KeepInvalid || file.Format.BOM || file.Format.Codec.UnitSize() > 1
 	if file.Format.Codec.EBCDIC() && !declaredText {
-		return suggest.LooksLikeData(file.Format.Codec.AppendDecoded(nil, file.Data[:min(len(file.Data), 1024)]))
+		return sniff.LooksLikeData(file.Format.Codec.AppendDecoded(nil, file.Data[:min(len(file.Data), 1024)]))
 	}
 	// EBCDIC under another rule is not passed over: it is refused, with the rule that it needs.
-	return !declaredText && !sniff.Foreign(file.Data) && suggest.LooksLikeData(file.Data)
+	return !declaredText && !sniff.Foreign(file.Data) && sniff.LooksLikeData(file.Data)
 }
 
 // convert stages one text file, or leaves it under its rule.

@@ -2,7 +2,7 @@ package damage
 
 import (
 	"bytes"
-	"slices"
+	"cmp"
 	"sync"
 	"unicode/utf8"
 
@@ -66,17 +66,11 @@ func misreadLines(lines []string, among []int, ruled *codec.Codec) (misread []in
 			return nil, nil
 		}
 	}
-	readings := sniff.Weigh(pooled).Readings(votes)
-	if len(readings) == 0 || readings[0].Confidence < least {
+	best := sniff.Best(pooled, votes)
+	if best.Confidence < least || ruled != nil && !best.Is(ruled) {
 		return nil, nil
 	}
-	best := readings[0]
-	actual = best.Codec
-	if ruled != nil {
-		if actual = ruled; !slices.Contains(best.Codecs, ruled) {
-			return nil, nil
-		}
-	}
+	actual = cmp.Or(ruled, best.Codec)
 	asLatin1, _ := charmap.Windows1252.NewDecoder().Bytes(pooled)
 	text := actual.AppendDecoded(nil, pooled)
 	if !actual.Legacy() || bytes.Equal(text, asLatin1) || ruled == nil && !hasOtherScript(text) {

@@ -48,7 +48,7 @@ func examineLegacy(data []byte, c *codec.Codec) (r Report) {
 		return r
 	}
 	// If the rule is wrong for the other lines too, some of them are UTF-8 by chance.
-	if actual := likeliest(rest, sniff.Votes{c: 1000}); actual != nil && actual != c && actual.ASCIICompatible() {
+	if actual := sniff.Best(rest, sniff.Ruled(c)).Codec; actual != nil && actual != c && actual.ASCIICompatible() {
 		foreign = slices.DeleteFunc(foreign, func(number int) bool { return !holdsUTF8(lines[number-1], actual) })
 	}
 	if len(foreign) > 0 {
@@ -112,7 +112,7 @@ func examineUTF8(data []byte, declared, malformed bool) Report {
 		}
 	}
 	// A file without any UTF-8 is not mixed: it lacks a rule.
-	c := likeliest(legacy, nil)
+	c := sniff.Best(legacy, nil).Codec
 	if c != nil && c.Legacy() && c.ASCIICompatible() && (declared || slices.ContainsFunc(lines, func(line []byte) bool { return holdsUTF8(line, c) })) {
 		r.addMixed(foreign, c)
 	}
@@ -127,14 +127,6 @@ func isCutShort(line []byte) bool {
 		end++
 	}
 	return bad >= 3 && !codec.IsASCII(line[bad-3:bad-2]) && line[bad-1] >= utf8.RuneSelf && !utf8.FullRune(line[bad:end]) && utf8.Valid(line[end:])
-}
-
-// likeliest returns the encoding that data is most likely in, or nil if it is ASCII or in none.
-func likeliest(data []byte, votes sniff.Votes) *codec.Codec {
-	if readings := sniff.Weigh(data).Readings(votes); len(readings) > 0 && readings[0].Confidence >= 0.2 {
-		return readings[0].Codec
-	}
-	return nil
 }
 
 // examineISO2022 finds the UTF-8 lines of a file that has kanji in its own encoding too. That has only 7-bit bytes.
