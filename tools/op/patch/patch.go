@@ -3,6 +3,7 @@
 //   - [Parse] turns a patch into sections, one for each file: unified.go, codex.go and mail.go.
 //   - A hunk finds its place in a text (locate.go), and becomes changes to it (splice.go).
 //   - A [Run] takes the sections through a tree in memory, and stages what differs in the end.
+//   - Git's hashes settle what text cannot: a BOM, and a file in another encoding (blob.go).
 //
 // The parser leaves a line's bytes as they are, since only its file can tell what they mean.
 package patch

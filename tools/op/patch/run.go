@@ -4,15 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha1"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -45,6 +42,7 @@ type entry struct {
 	number        int // of the first line of the patch that names it
 	original, now *project.File
 	renamedFrom   *entry
+	last          *section // that changed or created it
 }
 
 // Stage takes the patch through the tree in memory, and adds the files that differ in the end to the change.
@@ -67,6 +65,9 @@ func (r *Run) Stage(ctx context.Context, p *Patch) error {
 			r.previewRead(r.entries...)
 			return atLine(s.number, err)
 		}
+	}
+	if err := r.checkEncodings(); err != nil {
+		return err
 	}
 	for _, e := range r.entries {
 		if err := r.stage(e); err != nil {
@@ -123,6 +124,7 @@ func (r *Run) apply(ctx context.Context, s *section) error {
 		r.notes = append(r.notes, e.now.HazardNotes()...)
 	}
 	r.setMode(s, e)
+	e.last = s
 	if e.now.IsRulesFile() {
 		r.rules[e.now.Rule.Root], err = rules.Parse(e.now.Real, e.now.Data)
 	}
@@ -161,15 +163,6 @@ func (r *Run) revise(ctx context.Context, s *section, file *project.File, accept
 		}
 	}
 	return r.Store.Revise(file, text, how)
-}
-
-// makes reports whether git's hash shows that the commit has just these bytes, or stores them with LF.
-func (s *section) makes(data []byte) bool {
-	isNewBlob := func(blob []byte) bool {
-		hash := sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(blob), blob))
-		return strings.HasPrefix(hex.EncodeToString(hash[:]), s.newBlob)
-	}
-	return s.newBlob != "" && (isNewBlob(data) || isNewBlob(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))))
 }
 
 // hasRealEndings reports whether an LF in the patch is known to be an LF in the tree that it was made in: it has CRs
