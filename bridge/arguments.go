@@ -36,7 +36,8 @@ func (s schema) decode(raw []byte, args any) error {
 	return json.Unmarshal(raw, args)
 }
 
-var errNotUnicode = errors.New("The arguments hold invalid UTF-8 or half of a surrogate pair, which is not text. Send whole Unicode characters; the server does the encoding.")
+var errNotUnicode = errors.New("The arguments hold invalid UTF-8 or half of a surrogate pair, which is not text. " +
+	"Send whole Unicode characters; the server does the encoding.")
 
 // parseStrictly refuses what encoding/json would silently turn into U+FFFD.
 func parseStrictly(raw []byte) (value any, err error) {
@@ -107,7 +108,8 @@ func (s schema) conform(name string, value any) (any, error) {
 		}
 	}
 	given, _ := json.Marshal(value)
-	return nil, fmt.Errorf("%s must be of type %s%s, not %.80s. Correct it and call again.", displayName(name), s.Type, s.memberList(), given)
+	return nil, fmt.Errorf("%s must be of type %s%s, not %.80s. Correct it and call again.",
+		displayName(name), s.Type, s.memberList(), given)
 }
 
 func (s schema) conformItems(name string, items []any) (err error) {
@@ -130,7 +132,8 @@ func (s schema) conformMembers(name string, given map[string]any) (err error) {
 			return fmt.Errorf("Unknown argument %q: the project's rules decide each file's encoding. "+
 				"Leave it out; SetRule gives a file another, and Inspect shows which it has.", qualified(key))
 		case !known:
-			return fmt.Errorf("Unknown argument %.80q. Rename it or leave it out; %s is an object%s.", qualified(key), displayName(name), s.memberList())
+			return fmt.Errorf("Unknown argument %.80q. Rename it or leave it out; %s is an object%s.",
+				qualified(key), displayName(name), s.memberList())
 		default:
 			if given[key], err = member.conform(qualified(key), given[key]); err != nil {
 				return err

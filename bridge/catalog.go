@@ -84,7 +84,8 @@ func editTool() Tool {
 		parse: parses((*tools.Workspace).Edit, func(a tools.EditArgs) Request {
 			return Request{Named: given(a.FilePath), DryRun: a.DryRun}
 		}),
-		description: "Change part of a text file and get a diff. All other bytes stay as they are, and so do the encoding, BOM and line endings. " +
+		description: "Change part of a text file and get a diff. " +
+			"All other bytes stay as they are, and so do the encoding, BOM and line endings. " +
 			"First Read the lines that you change (Grep does not count); after your own edits no new Read is needed. " +
 			"old_string must match once, unless replace_all or max_replacements is set. " +
 			"Characters that the file's encoding lacks are refused. A marker like ⟦E4⟧ is a bad byte: keep or remove it, never add one.",
@@ -128,7 +129,8 @@ func readManyTool() Tool {
 		input: object(&a, fields{
 			&a.Files: required(listOf(readInput().bare())),
 		}),
-		description: "Read several files in one result, each with Read's arguments. They share one size limit. A failure is reported in its place.",
+		description: "Read several files in one result, each with Read's arguments. They share one size limit. " +
+			"A failure is reported in its place.",
 	}
 }
 
@@ -146,6 +148,7 @@ func writeManyTool() Tool {
 		input: object(&a, fields{
 			&a.Files: required(listOf(writeInput().bare())),
 		}),
-		description: "Write several files, each with Write's arguments and rules. A failure is reported in its place and does not stop or undo the others.",
+		description: "Write several files, each with Write's arguments and rules. " +
+			"A failure is reported in its place and does not stop or undo the others.",
 	}
 }

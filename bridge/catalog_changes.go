@@ -22,8 +22,8 @@ func replaceTool() Tool {
 			&a.AcceptHazards: acceptHazards(),
 		}),
 		description: "Search and replace across files, such as a rename; use it in place of sed or many Edits. No Read is needed. " +
-			"Without plan it writes nothing, and shows each line that would change as 12-old and 12+new. Check them, then repeat the call with plan. " +
-			"All files change or none, and each keeps its encoding and its other bytes.",
+			"Without plan it writes nothing, and shows each line that would change as 12-old and 12+new. " +
+			"Check them, then repeat the call with plan. All files change or none, and each keeps its encoding and its other bytes.",
 	}
 }
 
@@ -42,8 +42,8 @@ func patchTool() Tool {
 			&a.DryRun:        about("Check only"),
 			&a.AcceptHazards: acceptHazards(),
 		}),
-		description: "Apply a patch, in place of git apply or patch: change, add, delete and rename files, all or none, each in its own encoding. " +
-			"Context must match; no Read is needed.",
+		description: "Apply a patch, in place of git apply or patch: change, add, delete and rename files, all or none, " +
+			"each in its own encoding. Context must match; no Read is needed.",
 	}
 }
 
@@ -58,7 +58,7 @@ func undoTool() Tool {
 			&a.FilePath: about("Take back the latest call that changed this file"),
 			&a.DryRun:   about("Show what would go back, write nothing"),
 		}),
-		description: "Take back your latest writing call to this server, to the byte: all its files together, and files that it created are removed. " +
-			"Call again to go further back. Refuses if a file has changed since.",
+		description: "Take back your latest writing call to this server, to the byte: all its files together, " +
+			"and files that it created are removed. Call again to go further back. Refuses if a file has changed since.",
 	}
 }

@@ -119,7 +119,8 @@ func (g *guard) readLine() (line []byte, oversized bool, err error) {
 	for size := 0; ; {
 		piece, err := g.in.ReadSlice('\n')
 		pieces = append(pieces, bytes.Clone(piece))
-		if size += len(bytes.TrimSuffix(piece, []byte("\n"))); size > g.limit {
+		size += len(bytes.TrimSuffix(piece, []byte("\n")))
+		if size > g.limit {
 			head, tail := pieces[0][:min(len(pieces[0]), endBytes)], bytes.Join(pieces[max(len(pieces)-2, 0):], nil)
 			for errors.Is(err, bufio.ErrBufferFull) {
 				piece, err = g.in.ReadSlice('\n')
@@ -142,7 +143,8 @@ func lastBytes(line []byte) []byte { return line[max(len(line)-endBytes, 0):] }
 func (g *guard) admit(line []byte, oversized bool) jsonrpc.Message {
 	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
 	if oversized {
-		g.reject(line, jsonrpc.CodeInvalidRequest, fmt.Sprintf("The request is over the limit of %d MiB. Send the content in smaller parts.", g.limit>>20))
+		g.reject(line, jsonrpc.CodeInvalidRequest, fmt.Sprintf("The request is over the limit of %d MiB. "+
+			"Send the content in smaller parts.", g.limit>>20))
 		return nil
 	}
 	if len(line) == 0 {
@@ -163,7 +165,8 @@ func (g *guard) admit(line []byte, oversized bool) jsonrpc.Message {
 		g.answers.Add(1)
 		if _, inUse := g.unanswered.LoadOrStore(request.ID, true); inUse {
 			g.answers.Done()
-			g.reject(nil, jsonrpc.CodeInvalidRequest, fmt.Sprintf("The request ID %v is still in use. Give each request its own.", request.ID.Raw()))
+			g.reject(nil, jsonrpc.CodeInvalidRequest, fmt.Sprintf("The request ID %v is still in use. Give each request its own.",
+				request.ID.Raw()))
 			return nil
 		}
 	}

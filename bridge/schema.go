@@ -48,7 +48,8 @@ func object(args any, described fields) schema {
 			continue
 		}
 		member := typed(described[value.FieldByIndex(field.Index).Addr().Interface()], field.Type)
-		if s.Properties[name] = member; member.required {
+		s.Properties[name] = member
+		if member.required {
 			s.Required = append(s.Required, name)
 		}
 	}
@@ -63,7 +64,8 @@ func typed(s schema, t reflect.Type) schema {
 	case reflect.Struct:
 		return object(reflect.New(t).Interface(), nil)
 	case reflect.Slice:
-		if s.Type = "array"; s.Items == nil {
+		s.Type = "array"
+		if s.Items == nil {
 			s.Items = new(typed(schema{}, t.Elem()))
 		}
 	default:

@@ -38,7 +38,8 @@ func (w *Workspace) Patch(ctx context.Context, args PatchArgs) (report.Result, e
 
 func (w *Workspace) parsePatch(ctx context.Context, args PatchArgs) (*patch.Patch, error) {
 	if (args.Patch == "") == (args.FilePath == "") {
-		return nil, errors.New("Give either patch, the text of a patch, or file_path, a file that holds one. The patch itself names the files to change.")
+		return nil, errors.New("Give either patch, the text of a patch, or file_path, a file that holds one. " +
+			"The patch itself names the files to change.")
 	}
 	if args.FilePath != "" {
 		file, err := w.files.Open(ctx, args.FilePath)

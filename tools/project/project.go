@@ -30,8 +30,8 @@ func (s *Store) RulesFile(ctx context.Context, dir string) (Target, error) {
 // OpenProject parses the loaded rules file of a root.
 func (s *Store) OpenProject(root string, f *File) (p *Project, err error) {
 	if !f.Exists && access.IsHomeOrFilesystemRoot(root) {
-		return nil, fmt.Errorf("No rules file is created in %s: it is a home directory or a filesystem root, and rules there would open every file below it. "+
-			"Ask the user to run `codepage-bridge init` in the project's top directory.", root)
+		return nil, fmt.Errorf("No rules file is created in %s: it is a home directory or a filesystem root, and rules there would open "+
+			"every file below it. Ask the user to run `codepage-bridge init` in the project's top directory.", root)
 	}
 	p = &Project{Root: root, File: f, store: s}
 	if len(f.Links) > 0 {
@@ -73,7 +73,8 @@ func (p *Project) TargetWith(other *rules.File, e walk.Entry) (Target, error) {
 func ExactPattern(name, rel string) (string, error) {
 	source := pattern.Literal(rel)
 	if p, err := pattern.Compile(source); err != nil || !p.Exact(rel) {
-		return "", fmt.Errorf("No rule can name just %s: its path has a control character or bytes that are not UTF-8, or is too long. Rename it, or give it a rule with a wildcard, such as %s.", name, report.Clip(source, 300))
+		return "", fmt.Errorf("No rule can name just %s: its path has a control character or bytes that are not UTF-8, or is too long. "+
+			"Rename it, or give it a rule with a wildcard, such as %s.", name, report.Clip(source, 300))
 	}
 	return source, nil
 }

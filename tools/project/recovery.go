@@ -46,10 +46,12 @@ func (s *Store) describeRollback(r journal.Rollback) (sentences []string) {
 		if others := r.ChangedCount - len(names); others > 0 {
 			names = append(names, fmt.Sprintf("%d not named", others))
 		}
-		sentences = append(sentences, fmt.Sprintf("Files that someone has changed since were left as they are, and may hold that change: %s.", strings.Join(names, ", ")))
+		sentences = append(sentences, fmt.Sprintf("Files that someone has changed since were left as they are, "+
+			"and may hold that change: %s.", strings.Join(names, ", ")))
 	}
 	if r.Damaged {
-		sentences = append(sentences, "Its record is damaged, so some files may still hold that change. Compare with version control, and run `codepage-bridge check`.")
+		sentences = append(sentences, "Its record is damaged, so some files may still hold that change. Compare with version control, "+
+			"and run `codepage-bridge check`.")
 	}
 	if r.Stuck == nil {
 		return sentences
@@ -60,7 +62,8 @@ func (s *Store) describeRollback(r journal.Rollback) (sentences []string) {
 	}
 	nextStep := "Restore them from version control."
 	if r.Record != "" {
-		nextStep = fmt.Sprintf("Each call tries again, and until that succeeds nothing else is written here. To keep the files as they are instead, ask the user to delete %s.", r.Record)
+		nextStep = fmt.Sprintf("Each call tries again, and until that succeeds nothing else is written here. "+
+			"To keep the files as they are instead, ask the user to delete %s.", r.Record)
 	}
 	return append(sentences, "Some files still hold that change.", cause, nextStep)
 }

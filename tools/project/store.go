@@ -48,7 +48,8 @@ func (s *Store) ResolveFile(ctx context.Context, given string, intent access.Int
 	if err == nil && t.IsDir {
 		err = fmt.Errorf("%s is a directory. Give the path of a file; Glob lists them.", t.Name)
 	} else if err == nil && os.IsPathSeparator(given[len(given)-1]) {
-		err = fmt.Errorf("%s ends in a slash, so it names a directory. Give the path of a file; Write creates its directories.", report.OneLine(given))
+		err = fmt.Errorf("%s ends in a slash, so it names a directory. Give the path of a file; Write creates its directories.",
+			report.OneLine(given))
 	}
 	return t, err
 }
@@ -87,13 +88,15 @@ func (s *Store) ResolveAll(ctx context.Context, given []string) (paths []access.
 func (s *Store) Load(t Target) (*File, error) {
 	kind, f := media.None, &File{Target: t, Format: t.Rule.NewFormat()}
 	snapshot, err := disk.LoadWhile(t.Real, func(head []byte) int64 {
-		if kind = media.Detect(t.Real, head); kind != media.None {
+		kind = media.Detect(t.Real, head)
+		if kind != media.None {
 			return media.MaxFileBytes
 		}
 		return s.MaxTextBytes
 	}, func(data []byte) {
 		// Nearly every caller asks these next, and they are kept.
-		if f = t.Classify(data); f.Kind == Text && len(data) >= disk.LargeFileBytes {
+		f = t.Classify(data)
+		if f.Kind == Text && len(data) >= disk.LargeFileBytes {
 			f.Text().Endings()
 			f.Damage()
 		}

@@ -64,7 +64,8 @@ func (c *Claimed) Rename(to string, durably bool) error {
 	if err := renameOver(c.Path, to); err != nil {
 		return err
 	}
-	if c.Path = to; durably {
+	c.Path = to
+	if durably {
 		_ = syncDirectory(filepath.Dir(to)) // not every file system can
 	}
 	return nil

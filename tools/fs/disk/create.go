@@ -74,7 +74,8 @@ func (c *commit) publish(ctx context.Context) error {
 		c.remove(temp)
 		return err
 	}
-	if err = c.do("rename", func() error { return renameNew(ctx, temp, path) }); err == nil {
+	err = c.do("rename", func() error { return renameNew(ctx, temp, path) })
+	if err == nil {
 		return nil
 	}
 	c.remove(temp)

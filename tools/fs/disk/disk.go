@@ -49,7 +49,8 @@ func changed(path, how string) error {
 }
 
 func lockTimedOut(path string) error {
-	return fmt.Errorf("%s is locked by another program or by another write that has not finished. Nothing was written. Try again in a moment.", path)
+	return fmt.Errorf("%s is locked by another program or by another write that has not finished. Nothing was written. "+
+		"Try again in a moment.", path)
 }
 
 // cause drops the operation and path that package os puts before a system error.

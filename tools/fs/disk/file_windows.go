@@ -123,8 +123,10 @@ func (c *commit) rename(ctx context.Context, temp string, f *os.File) error {
 	attempts := 0
 	err := retry(ctx, isTransient, func() error {
 		// Whoever held the file may have been saving it.
-		if attempts++; attempts > 1 {
-			if refusal = c.reopenAndRecheck(ctx); refusal != nil {
+		attempts++
+		if attempts > 1 {
+			refusal = c.reopenAndRecheck(ctx)
+			if refusal != nil {
 				return nil
 			}
 		}

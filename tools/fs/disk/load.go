@@ -80,7 +80,8 @@ func openWhole(real string) (*os.File, fs.FileInfo, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if err = awaitWriter(f, info); err == nil {
+	err = awaitWriter(f, info)
+	if err == nil {
 		err = checkRecovery(f)
 	}
 	if err == nil {
@@ -157,7 +158,8 @@ func checkRegular(path string, info fs.FileInfo) error {
 	default:
 		return nil
 	}
-	return fmt.Errorf("%s is %s, not a regular file, and reading or writing it could block for ever. Give the path of a regular file.", path, kind)
+	return fmt.Errorf("%s is %s, not a regular file, and reading or writing it could block for ever. Give the path of a regular file.",
+		path, kind)
 }
 
 // readAll allocates once, unless the file grows meanwhile.
@@ -181,7 +183,8 @@ func readAll(f *os.File, size int64, limit func(head []byte) int64) ([]byte, err
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, unreadable(f.Name(), err)
 	}
-	if size = max(size, int64(len(data))); size > most {
+	size = max(size, int64(len(data)))
+	if size > most {
 		return nil, &TooLargeError{Path: f.Name(), Size: size, Limit: most}
 	}
 	return slices.Clip(data), nil

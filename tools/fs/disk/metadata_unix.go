@@ -32,7 +32,8 @@ func copyMetadata(to, from *os.File, info fs.FileInfo) error {
 		return err
 	}
 	// Some file systems have one mode for all files, and refuse the call.
-	if current, err = to.Stat(); err != nil || current.Mode() == info.Mode() {
+	current, err = to.Stat()
+	if err != nil || current.Mode() == info.Mode() {
 		return err
 	}
 	return to.Chmod(info.Mode())

@@ -25,7 +25,8 @@ func (c *commit) overwrite(ctx context.Context) error {
 		c.dropRecovery(r)
 		return err
 	}
-	if err = c.rewrite(f, c.old.Bytes, c.data); err != nil {
+	err = c.rewrite(f, c.old.Bytes, c.data)
+	if err != nil {
 		err = c.rollBack(f, r, err)
 	} else {
 		c.dropRecovery(r)

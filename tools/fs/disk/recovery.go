@@ -115,7 +115,8 @@ func checkAbsent(path string) error {
 	var survivor string
 	err := poll(context.Background(), shortTimeout, func() (bool, error) {
 		for _, suffix := range []string{recoverySuffix, asideSuffix} {
-			if survivor = sibling(path, suffix); exists(survivor) {
+			survivor = sibling(path, suffix)
+			if exists(survivor) {
 				return exists(path), nil
 			}
 		}

@@ -49,7 +49,8 @@ func Writable(old Snapshot) error {
 // checkNotReadOnly goes by the mode, which the system would let root and a rename ignore.
 func checkNotReadOnly(path string, mode fs.FileMode) error {
 	if mode&0o200 == 0 {
-		return fmt.Errorf("%s is read-only, so it was not changed. If it should change, ask the user to make it writable or to check it out of version control.", path)
+		return fmt.Errorf("%s is read-only, so it was not changed. If it should change, ask the user to make it writable or to check it "+
+			"out of version control.", path)
 	}
 	return nil
 }
@@ -132,7 +133,8 @@ func (c *commit) swap(ctx context.Context, f *os.File) error {
 	if err != nil {
 		return unwritable(path, err)
 	}
-	if err = c.recheck(ctx, f); err == nil {
+	err = c.recheck(ctx, f)
+	if err == nil {
 		err = c.rename(ctx, temp, f)
 	}
 	if err != nil {
@@ -204,7 +206,8 @@ func hasContent(f *os.File, want []byte) (bool, error) {
 		if !bytes.HasPrefix(want[offset:], buf[:n]) {
 			return false, nil
 		}
-		if offset += n; err != nil {
+		offset += n
+		if err != nil {
 			return offset == len(want), nil
 		}
 	}

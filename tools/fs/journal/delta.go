@@ -24,7 +24,8 @@ func compare(before, after []byte) (hunks []hunk) {
 	before, after = before[:len(before)-tail], after[:len(after)-tail]
 	for {
 		shared := codec.SharedPrefix(before, after)
-		if before, after = before[shared:], after[shared:]; len(before)+len(after) == 0 {
+		before, after = before[shared:], after[shared:]
+		if len(before)+len(after) == 0 {
 			return hunks
 		}
 		i, j := realign(before, after)

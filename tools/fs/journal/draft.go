@@ -48,7 +48,8 @@ func (d *Draft) Add(ctx context.Context, c Change) error {
 	if !c.Before.Exists {
 		c.Directories = len(disk.MissingDirectories(c.Before.Path))
 	}
-	if d.files++; d.files == 1 {
+	d.files++
+	if d.files == 1 {
 		d.only = &c
 		return nil
 	}

@@ -136,7 +136,8 @@ func (f File) moveTo(ctx context.Context, batch *disk.Batch, side Side) error {
 	if err != nil {
 		return err
 	}
-	if err = write(ctx, batch, now, next); errors.Is(err, disk.ErrChanged) && now.Names > 1 {
+	err = write(ctx, batch, now, next)
+	if errors.Is(err, disk.ErrChanged) && now.Names > 1 {
 		if _, at, again := f.Load(); again == nil && at == side {
 			return nil
 		}

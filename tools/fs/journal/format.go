@@ -117,7 +117,8 @@ func readRecord(source io.ReaderAt, size int64) (record, error) {
 	}
 	frames := frameReader{all, int64(len(signature))}
 	d := frames.next().decode()
-	h := Header{Time: time.Unix(d.number(), 0), several: d.number() != 0, Label: d.text(), Project: d.text(), Caller: d.text(), Call: d.text()}
+	h := Header{Time: time.Unix(d.number(), 0), several: d.number() != 0}
+	h.Label, h.Project, h.Caller, h.Call = d.text(), d.text(), d.text(), d.text()
 	for len(d.rest) > 0 {
 		id := d.text()
 		h.Undoes, d.failed = append(h.Undoes, id), d.failed || !isID(id)

@@ -112,7 +112,8 @@ func (j *Journal) finish(ctx context.Context, h Header, file *disk.Claimed, mayK
 		return err
 	}
 	if len(h.Undoes) == 0 && mayKeep {
-		if err = j.keep(ctx, h, file); err == nil {
+		err = j.keep(ctx, h, file)
+		if err == nil {
 			file.Release()
 			return nil
 		}
@@ -146,7 +147,8 @@ func (j *Journal) keep(ctx context.Context, h Header, file *disk.Claimed) error 
 func (j *Journal) isPruneDue(added int64) bool {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if j.untilPrune -= max(added, j.bounds.Bytes/int64(j.bounds.Changes)); j.untilPrune > 0 {
+	j.untilPrune -= max(added, j.bounds.Bytes/int64(j.bounds.Changes))
+	if j.untilPrune > 0 {
 		return false
 	}
 	j.untilPrune = j.bounds.Bytes / 50

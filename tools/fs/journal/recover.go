@@ -30,7 +30,8 @@ const mostListed = 10
 func (r record) rollBack(ctx context.Context, files int, written func(File) bool) (result Rollback) {
 	var batch disk.Batch
 	for f, err := range r.Files() {
-		if files--; files < 0 {
+		files--
+		if files < 0 {
 			break
 		}
 		if err == nil && written(f) {
@@ -43,7 +44,8 @@ func (r record) rollBack(ctx context.Context, files int, written func(File) bool
 		case errors.Is(err, ErrDamaged):
 			result.Damaged = true
 		case errors.Is(err, disk.ErrChanged):
-			if result.ChangedCount++; result.ChangedCount <= mostListed {
+			result.ChangedCount++
+			if result.ChangedCount <= mostListed {
 				result.Changed = append(result.Changed, f.Path)
 			}
 		case result.Stuck == nil:
@@ -214,7 +216,8 @@ func (r *record) follow(project string) bool {
 	moved, written, tries := *r, r.written(), mostListed
 	moved.movedFrom, moved.Project = r.Project, project
 	for f, err := range moved.Files() {
-		if tries--; err != nil || tries < 0 {
+		tries--
+		if err != nil || tries < 0 {
 			break
 		}
 		if after := f.versions[After]; written(f) && after.exists && disk.HasHash(f.Path, after.size, after.hash) {

@@ -53,7 +53,8 @@ func (s *spool) source() io.ReaderAt {
 func (s *spool) moveOn(ctx context.Context) (err error) {
 	var next *disk.Claimed
 	for s.place++; s.place < inMemory; s.place++ {
-		if next, err = s.copyToFile(ctx); err == nil {
+		next, err = s.copyToFile(ctx)
+		if err == nil {
 			break
 		}
 		s.fail(err)
@@ -80,7 +81,8 @@ func (s *spool) copyToFile(ctx context.Context) (file *disk.Claimed, err error) 
 		}
 	}
 	err = disk.Step(ctx, "create record", func() (err error) {
-		if file, err = disk.ClaimNew(filepath.Join(dir, openDir, s.journal.NewID()+stagedSuffix)); err == nil {
+		file, err = disk.ClaimNew(filepath.Join(dir, openDir, s.journal.NewID()+stagedSuffix))
+		if err == nil {
 			_, err = io.Copy(file, io.NewSectionReader(s.source(), 0, s.size))
 		}
 		return err

@@ -62,7 +62,8 @@ func (r *reader) takeCodexHunks(s *section) {
 			if ranges := hunkHeader.FindString(r.peek(0)); ranges != "" { // a habit from unified diffs
 				heading = ""
 			}
-			if heading = strings.TrimSpace(heading); heading != "" && heading != "@@" {
+			heading = strings.TrimSpace(heading)
+			if heading != "" && heading != "@@" {
 				h.headings = append(h.headings, heading)
 			}
 			r.next++
@@ -71,7 +72,8 @@ func (r *reader) takeCodexHunks(s *section) {
 			r.takeLine(h)
 		}
 		r.dropEmptyLines(h)
-		if h.atEnd = r.peek(0) == "*** End of File"; h.atEnd {
+		h.atEnd = r.peek(0) == "*** End of File"
+		if h.atEnd {
 			r.next++
 		}
 		if r.number() == h.number {

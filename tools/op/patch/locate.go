@@ -204,7 +204,8 @@ func (c *locator) noFit(h *hunk, old []line) error {
 			return faultAt(l.number, "%s, but the file ends before this line. %s", nearest, nextStep)
 		}
 		if !c.fits(old[i:i+1], first+i) {
-			return faultAt(l.number, "%s.\nFile, line %d: %s\nPatch: %q\n%s", nearest, first+i+1, c.show(first+i), report.Clip(l.text, 300), nextStep)
+			return faultAt(l.number, "%s.\nFile, line %d: %s\nPatch: %q\n%s",
+				nearest, first+i+1, c.show(first+i), report.Clip(l.text, 300), nextStep)
 		}
 	}
 	return faultAt(h.number, "%s, but that is not at the file's end, or not below the @@ line, as the hunk says. %s", nearest, nextStep)

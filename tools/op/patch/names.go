@@ -116,7 +116,8 @@ func (r *Run) resolve(ctx context.Context, s *section, name string) (project.Tar
 func (r *Run) open(ctx context.Context, s *section, name string) (*entry, error) {
 	t, err := r.resolve(ctx, s, name)
 	if t.Real != "" && !r.inBounds(t.Real) {
-		return nil, fmt.Errorf("%s leaves the project, %s. Correct the path, or leave the file out of the patch.", name, r.Store.ProjectRoot())
+		return nil, fmt.Errorf("%s leaves the project, %s. Correct the path, or leave the file out of the patch.",
+			name, r.Store.ProjectRoot())
 	}
 	if err != nil {
 		return nil, err

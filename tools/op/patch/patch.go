@@ -224,7 +224,8 @@ func (r *reader) takeLine(h *hunk) {
 		l.kind, text = text[0], text[1:]
 	}
 	r.next++
-	if l.unended = strings.HasPrefix(r.peek(0), `\ `); l.unended { // "No newline at end of file", in any language
+	l.unended = strings.HasPrefix(r.peek(0), `\ `)
+	if l.unended { // "No newline at end of file", in any language
 		l.text = text
 		r.next++
 	} else {

@@ -103,7 +103,8 @@ func (r *Run) apply(ctx context.Context, s *section) error {
 	case err != nil:
 		return err
 	case s.action == create && e.now.Exists && (len(e.now.Data) > 0 || len(s.hunks) == 0):
-		return fmt.Errorf("%s exists already, so the patch cannot create it. Patch its text instead, or delete it earlier in the patch.", e.now.Name)
+		return fmt.Errorf("%s exists already, so the patch cannot create it. Patch its text instead, or delete it earlier in the patch.",
+			e.now.Name)
 	case s.action == create && e.original.Exists && filepath.Base(name) != filepath.Base(e.original.Absolute):
 		return sameFile(e.original.Name, name)
 	case s.action != create && !e.now.Exists && !s.fillsEmptyFile():
@@ -213,7 +214,8 @@ func (r *Run) remove(ctx context.Context, s *section, e *entry) error {
 		empty = left.Lines() == 0
 	}
 	if !empty && !s.anyText {
-		return fmt.Errorf("The patch deletes %s, which has text that the patch does not remove. Read the file, and remove all its lines.", e.now.Name)
+		return fmt.Errorf("The patch deletes %s, which has text that the patch does not remove. Read the file, and remove all its lines.",
+			e.now.Name)
 	}
 	e.now, e.renamedFrom = e.now.Absent(), nil
 	return nil

@@ -48,8 +48,8 @@ func (s *splicer) place(ctx context.Context, hunks []*hunk, generated bool) erro
 	finder, compared := &locator{name: s.file.Name, lines: s.lines, generated: generated}, false
 	for _, h := range hunks {
 		at, err := finder.locate(h)
-		if err = cmp.Or(ctx.Err(), err); err != nil {
-			return err
+		if err != nil || ctx.Err() != nil {
+			return cmp.Or(ctx.Err(), err)
 		}
 		s.takeEnds(h, at)
 		inBlock := false
@@ -57,7 +57,8 @@ func (s *splicer) place(ctx context.Context, hunks []*hunk, generated bool) erro
 			if l.kind != kept && !inBlock {
 				s.blocks = append(s.blocks, block{number: l.number, first: at, end: at})
 			}
-			if inBlock = l.kind != kept; l.kind == added {
+			inBlock = l.kind != kept
+			if l.kind == added {
 				b := &s.blocks[len(s.blocks)-1]
 				if b.first == 0 && b.added == nil {
 					l.text = strings.TrimPrefix(l.text, bom)
@@ -68,7 +69,8 @@ func (s *splicer) place(ctx context.Context, hunks []*hunk, generated bool) erro
 			if at < len(s.lines)-1 || strings.HasSuffix(s.text.View(), "\n") {
 				s.showsEndings, compared = s.showsEndings && s.endingOf(at) == endingOf(l), true
 			}
-			if at++; l.kind == removed {
+			at++
+			if l.kind == removed {
 				s.blocks[len(s.blocks)-1].end = at
 			}
 		}
@@ -81,7 +83,8 @@ func (s *splicer) place(ctx context.Context, hunks []*hunk, generated bool) erro
 	slices.SortStableFunc(s.blocks, func(a, b block) int { return cmp.Or(a.first-b.first, a.end-b.end) })
 	for i := 1; i < len(s.blocks); i++ {
 		if a, b := s.blocks[i-1], s.blocks[i]; b.first < a.end {
-			return faultAt(b.number, "This changes the same lines of %s as line %d of the patch. Make one hunk of the two.", s.file.Name, a.number)
+			return faultAt(b.number, "This changes the same lines of %s as line %d of the patch. Make one hunk of the two.",
+				s.file.Name, a.number)
 		}
 	}
 	return nil
@@ -146,7 +149,8 @@ func (s *splicer) changes() []codec.Change {
 		if last.Start > len(view) {
 			last.Start, last.Text = len(view), "\n"+last.Text
 		}
-		if last.End = len(view); s.unended {
+		last.End = len(view)
+		if s.unended {
 			last.Text = strings.TrimSuffix(last.Text, "\n")
 		}
 	}
@@ -236,8 +240,9 @@ func (s *splicer) recodes() (number int, found bool) {
 			index, nonASCII = index+1, nonASCII || !codec.IsASCII(text)
 			return text == l.text && s.endingOf(index-1) == endingOf(l)
 		})
-		movesEnd := b.first == 0 && s.bom != s.text.Format().BOM || b.end == len(s.lines) && s.unended == strings.HasSuffix(s.text.View(), "\n")
-		if same && nonASCII && !movesEnd {
+		changesBOM := b.first == 0 && s.bom != s.text.Format().BOM
+		changesLastBreak := b.end == len(s.lines) && s.unended == strings.HasSuffix(s.text.View(), "\n")
+		if same && nonASCII && !changesBOM && !changesLastBreak {
 			return b.number, true
 		}
 	}

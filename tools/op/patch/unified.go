@@ -286,7 +286,8 @@ func gitNames(both string) (oldName, newName string) {
 		return oldName, newName
 	}
 	_, oldName, _ = strings.Cut(oldName, "/")
-	if _, newName, _ = strings.Cut(newName, "/"); oldName != newName {
+	_, newName, _ = strings.Cut(newName, "/")
+	if oldName != newName {
 		return "", ""
 	}
 	return oldName, newName

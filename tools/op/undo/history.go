@@ -30,7 +30,8 @@ type History struct {
 // NewHistory returns the changes to a file or below a directory or, with "", those of the caller's project.
 func NewHistory(ctx context.Context, store *project.Store, given string) (*History, error) {
 	if store.Journal.Dir() == "" {
-		return nil, errors.New("No history is kept (CODEPAGE_BRIDGE_HISTORY is off, or there is no home directory), so nothing can be taken back. Use version control, or change the text back with Edit.")
+		return nil, errors.New("No history is kept (CODEPAGE_BRIDGE_HISTORY is off, or there is no home directory), " +
+			"so nothing can be taken back. Use version control, or change the text back with Edit.")
 	}
 	h := &History{store: store, project: store.ProjectRoot(), unreadable: report.List{Room: 300}}
 	if given == "" {
@@ -88,7 +89,8 @@ func (h *History) includes(entry *journal.Entry) bool {
 func (h *History) examine(ctx context.Context, entry *journal.Entry) *change {
 	c := &change{Entry: entry, names: report.List{Room: 200}}
 	for f, err := range entry.Files() {
-		if c.unreadable = err; err != nil {
+		c.unreadable = err
+		if err != nil {
 			break
 		}
 		path, err := h.store.Policy.Locate(ctx, f.Path, access.Reading)
@@ -123,9 +125,11 @@ func (h *History) latest(ctx context.Context) (*change, []*journal.Entry, error)
 	if h.path != nil {
 		where = "to " + h.path.Name
 	}
-	refusal := fmt.Sprintf("There is no change %s to take back. The history has only what codepage-bridge wrote, not what an editor or a shell command did.", where)
+	refusal := fmt.Sprintf("There is no change %s to take back. The history has only what codepage-bridge wrote, not what an editor or a "+
+		"shell command did.", where)
 	if others > 0 {
-		refusal = fmt.Sprintf("You have made no change %s that is left to take back. Other agents, sessions or commands made %s; the user can take those back with `codepage-bridge undo`.",
+		refusal = fmt.Sprintf("You have made no change %s that is left to take back. Other agents, sessions or commands made %s; "+
+			"the user can take those back with `codepage-bridge undo`.",
 			where, report.Counted(others, "change"))
 	}
 	return nil, nil, errors.New(report.WithNotes(refusal, h.Notes()))
@@ -152,6 +156,7 @@ func (h *History) Notes() []string {
 	if h.unreadable.Count == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s of the history could not be read, so a later change may have been passed over: %s. The user can delete such a record.",
+	return []string{fmt.Sprintf("%s of the history could not be read, so a later change may have been passed over: %s. "+
+		"The user can delete such a record.",
 		report.Counted(h.unreadable.Count, "record"), h.unreadable.Names())}
 }

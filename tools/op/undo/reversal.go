@@ -74,7 +74,8 @@ func (r *Reversal) Stage(ctx context.Context, change *project.Change) error {
 		var t project.Target
 		if c.Before.Path != "" {
 			var refusal error
-			if t, refusal = r.target(ctx, c.Before.Path); refusal != nil {
+			t, refusal = r.target(ctx, c.Before.Path)
+			if refusal != nil {
 				return r.refuse(refusal)
 			}
 		}
@@ -89,8 +90,10 @@ func (r *Reversal) Stage(ctx context.Context, change *project.Change) error {
 		if err == nil && changed.Count+missing.Count == 0 {
 			err = r.stageFile(ctx, t, c, change)
 		}
-		if err = cmp.Or(err, ctx.Err()); errors.Is(err, journal.ErrDamaged) {
-			err = fmt.Errorf("Its record in the history is damaged. Use version control. To go further back, ask the user to delete %s.", r.change.Path)
+		err = cmp.Or(err, ctx.Err())
+		if errors.Is(err, journal.ErrDamaged) {
+			err = fmt.Errorf("Its record in the history is damaged. Use version control. To go further back, ask the user to delete %s.",
+				r.change.Path)
 		}
 		if err != nil {
 			return r.refuse(err)
@@ -98,14 +101,16 @@ func (r *Reversal) Stage(ctx context.Context, change *project.Change) error {
 	}
 	var causes []string
 	if missing.Count > 0 {
-		causes = append(causes, fmt.Sprintf("Missing since then: %s. Put back what was deleted or moved, as all files go back together.", missing.Names()))
+		causes = append(causes, fmt.Sprintf("Missing since then: %s. Put back what was deleted or moved, as all files go back together.",
+			missing.Names()))
 	}
 	if changed.Count > 0 {
-		causes = append(causes, fmt.Sprintf("Later changes to %s would be lost. If codepage-bridge made them, take those back first, by naming the file. "+
-			"Otherwise change the text back with Edit or Replace.", changed.Names()))
+		causes = append(causes, fmt.Sprintf("Later changes to %s would be lost. If codepage-bridge made them, take those back first, "+
+			"by naming the file. Otherwise change the text back with Edit or Replace.", changed.Names()))
 	}
 	if causes != nil {
-		return r.refuse(fmt.Errorf("%s To take back an earlier change to another file, name that file (file_path, or `undo PATH`).", strings.Join(causes, " ")))
+		return r.refuse(fmt.Errorf("%s To take back an earlier change to another file, name that file (file_path, or `undo PATH`).",
+			strings.Join(causes, " ")))
 	}
 	return nil
 }
@@ -118,7 +123,8 @@ func (r *Reversal) refuse(cause error) error {
 func (r *Reversal) target(ctx context.Context, real string) (project.Target, error) {
 	path, err := r.store.Policy.Locate(ctx, real, access.Reading)
 	if _, hidden := errors.AsType[*access.RefusedError](err); hidden {
-		return project.Target{}, errors.New("It also changed a file that is denied to these tools, and its files only go back together. Ask the user to run `codepage-bridge undo`.")
+		return project.Target{}, errors.New("It also changed a file that is denied to these tools, and its files only go back together. " +
+			"Ask the user to run `codepage-bridge undo`.")
 	}
 	t := project.Target{Path: path}
 	if err == nil {

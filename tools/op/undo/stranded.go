@@ -39,7 +39,8 @@ func (r *Reversal) checkStranded(ctx context.Context, now, restored *project.Fil
 	}
 	if stranded.Count > 0 {
 		return fmt.Errorf("The rules go back too, and would misread files that were written since: %s. Take back their changes first, "+
-			"by naming each file. Or move them out of the project, and afterwards bring them back with a rule of their own.", stranded.Names())
+			"by naming each file. Or move them out of the project, and afterwards bring them back with a rule of their own.",
+			stranded.Names())
 	}
 	return ctx.Err()
 }
