@@ -17,7 +17,9 @@ func hookCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		machine, _ := agent.ThisMachine() // a hook only reads, and its failure would block the tool
 		options := agent.HookOptions{Mode: string(*mode), Shell: *shell != "", Filter: *shell == "on", Plugin: *plugin}
-		return all.Named[agent.Hooked](*name).Hook(cmd.Context(), machine, options, cmd.InOrStdin(), cmd.OutOrStdout())
+		client := all.Named[agent.Hooked](*name)
+		options.Registrations = func(dir string) ([]agent.Registration, error) { return client.Registrations(machine, dir) }
+		return client.Hook(cmd.Context(), machine, options, cmd.InOrStdin(), cmd.OutOrStdout())
 	}
 	return cmd
 }

@@ -58,4 +58,6 @@ type HookOptions struct {
 	Shell  bool // attend to the shell, not to the file tools
 	Filter bool // and have its output decoded
 	Plugin bool
+
+	Registrations func(dir string) ([]Registration, error) // the agent's
 }

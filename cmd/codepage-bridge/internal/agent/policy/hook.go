@@ -29,8 +29,11 @@ func (d Dialect[In]) Hook(ctx context.Context, o agent.HookOptions, in io.Reader
 		return err
 	}
 	e := d.Event(sent)
-	history, _ := tools.DefaultHistory() // the server reports a bad setting
-	workspace, err := tools.New(tools.Options{Start: e.Dir, Roots: []string{e.Dir}, History: history})
+	var server ServerLimits
+	if e.Moment != agent.BeforeTool {
+		server = LimitsOfServer(e.Dir, e.Moment == agent.SessionStart, o.Registrations)
+	}
+	workspace, err := server.Open(tools.Options{Start: e.Dir, Roots: []string{e.Dir}})
 	if err != nil {
 		return err
 	}

@@ -113,6 +113,9 @@ func Run(ctx context.Context, machine claude.Machine, o Options, in io.Reader, o
 	settings, _ := machine.Settings(start)                                    // the client reports broken files itself
 	h.project = newProject(machine, start, settings)
 	h.worktree = claude.Worktree(start, h.Cwd)
+	if o.Shell {
+		h.server = policy.LimitsOfServer(start, h.Name == claude.SessionStart, machine.Registrations)
+	}
 	var a answer
 	if !o.Plugin || h.hasRules() && !claude.IsSetUp(settings) {
 		if h.workspace, err = h.open(tools.Options{Roots: []string{start}}); err != nil {

@@ -21,6 +21,7 @@ type project struct {
 	roots    []string // the client's working directories, if it has been asked for them
 	settings []claude.Settings
 	limits   []claude.Settings // those and the ones around the start directory, whose deny and ask rules hold too
+	server   policy.ServerLimits
 }
 
 func newProject(machine claude.Machine, start string, settings []claude.Settings) project {
@@ -95,8 +96,7 @@ func (p project) linkedRules(dir string) (folders []tools.Folder) {
 // open returns a workspace apart from the server's, within the client's denies.
 func (p project) open(options tools.Options, more ...tools.Folder) (*tools.Workspace, error) {
 	options.Start = p.start
-	options.History, _ = tools.DefaultHistory() // the server reports a bad setting
-	workspace, err := tools.New(options)
+	workspace, err := p.server.Open(options)
 	if err != nil {
 		return nil, err
 	}
