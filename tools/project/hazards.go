@@ -49,6 +49,7 @@ func (s *Store) CheckHazards(before, after *File, how Revision) error {
 	}
 	file := after.HazardFile()
 	file.Tree, file.ByWrite = allowedTree{s.Policy, after.Rule.Root}, how.ByWrite
+	file.Memo, file.Folder = how.Memo, filepath.Dir(after.Real)
 	var refused, kinds []string
 	for _, h := range hazard.Added(file, old, after.Text()) {
 		if h.Tolerable || how.AcceptHazards {

@@ -18,6 +18,7 @@ type Revision struct {
 	AcceptHazards bool
 	ByWrite       bool // Write's arguments can be the way out of a hazard
 	KeepBOM       bool // the caller chose whether it has one
+	Memo          *hazard.Memo
 }
 
 // Revise returns the file that f would be with text in it. It makes every check

@@ -15,6 +15,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/ledger"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/hazard"
 )
 
 // A Run is one pass of a substitution over the files in which a search finds its pattern. It stages them, and commits nothing.
@@ -48,7 +49,7 @@ const smallFileBytes = 64 << 10
 // Each calls visit for every one of the files that would change, in order. If some cannot take
 // the change, it goes on to find them all, and returns an error that names them.
 func (r *Run) Each(ctx context.Context, tops []project.Target, visit func(*FileChange) error) error {
-	r.digest = sha256.New()
+	r.digest, r.Revision.Memo = sha256.New(), &hazard.Memo{}
 	var refused refusals
 	var seen disk.Names // a link or a second path can lead to a file again
 	finder := r.Substitution.NewFinder(ctx)

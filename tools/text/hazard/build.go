@@ -5,17 +5,26 @@ import (
 	"iter"
 	"path"
 	"regexp"
+	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
 // What the folders above a file show of the tools that read it. Looking is slow, so it only confirms a finding.
 
+// A Memo lets the files of one folder share one look at its settings, for the length of a call.
+type Memo struct{ settings sync.Map }
+
 func (f File) readSettings() *declared.Settings {
 	if f.Tree == nil {
 		return &declared.Settings{}
 	}
-	return declared.SettingsAbove(f.Tree, f.Path)
+	read := sync.OnceValue(func() *declared.Settings { return declared.SettingsAbove(f.Tree, f.Path) })
+	if f.Memo == nil {
+		return read()
+	}
+	first, _ := f.Memo.settings.LoadOrStore(f.Folder, read)
+	return first.(func() *declared.Settings)()
 }
 
 var (

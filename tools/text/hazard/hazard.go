@@ -108,6 +108,8 @@ type File struct {
 	Accept   string   // its rule's accept=
 	Options  []string // of its rule, which a way out that changes the rule has to repeat
 	ByWrite  bool     // the change comes from Write, whose arguments can be a way out
+	Memo     *Memo    // or nil
+	Folder   string   // its real path, by which Memo knows it
 }
 
 // In returns all the hazards in a file. Characters that were lost before it was saved are damage, and not among them.

@@ -310,3 +310,14 @@ func TestMessageListsTheOtherLines(t *testing.T) {
 		}
 	}
 }
+
+func TestAMemoReadsTheSettingsOfAFolderOnce(t *testing.T) {
+	tree, memo := fstest.MapFS{"Makefile": {Data: []byte("CFLAGS = -finput-charset=UTF-8")}}, &hazard.Memo{}
+	for _, c := range []struct{ folder, name, want string }{{"a", "1.c", "declaration[1]"}, {"a", "2.c", "declaration[1]"}, {"b", "1.c", ""}} {
+		file := hazard.File{Tree: tree, Path: c.folder + "/" + c.name, Memo: memo, Folder: c.folder}
+		if got := hazard.Added(file, nil, open(t, "gbk", `"`+zhong+`"`)); summary(got) != c.want {
+			t.Errorf("%s: got %v, want %q", file.Path, got, c.want)
+		}
+		clear(tree)
+	}
+}
