@@ -53,6 +53,15 @@ func (h *history) all(yield func(*version) bool) {
 	}
 }
 
+func (h *history) lastCommit() *version {
+	for v := range h.all {
+		if v.Committed {
+			return v
+		}
+	}
+	return nil
+}
+
 // beforeLayoutChange returns the version whose line endings and BOM the file is to get back, or nil. People change those
 // on purpose too, so it takes a command that has just done it, or a file that was named and has changed since its commit.
 func (h *history) beforeLayoutChange() *version {

@@ -9,6 +9,7 @@ package repair
 
 import (
 	"bytes"
+	"cmp"
 	"iter"
 	"slices"
 
@@ -124,14 +125,7 @@ func (h *history) restoreLostText(d draft) draft {
 
 // reencodeNewLines mends what was added since the last commit, or without commits since the oldest version.
 func (h *history) reencodeNewLines(d draft) draft {
-	base := d.oldest
-	for v := range h.all {
-		if v.Committed {
-			base = v
-			break
-		}
-	}
-	if base != nil {
+	if base := cmp.Or(h.lastCommit(), d.oldest); base != nil {
 		d.Version = damage.Compare(base.parsed, d.Version).Mend()
 	}
 	return d
@@ -165,7 +159,7 @@ func (h *history) restoreLayout(d draft) draft {
 }
 
 func (h *history) write(d draft) Result {
-	result := Result{Tracked: h.at(0) != nil, TakenAsMeant: d.takenAsMeant}
+	result := Result{Tracked: h.lastCommit() != nil, TakenAsMeant: d.takenAsMeant}
 	result.Repaired, result.Left = d.Outcome()
 	// A file with a BOM is whole as it is, which is better than mixed.
 	if h.now.Format.BOM && h.now.Format.Codec != d.Want.Codec && !h.now.LooksDamaged() && d.hasUnmappable() {

@@ -26,8 +26,8 @@ func (h *history) wantedFormat() (want codec.Format, proven bool) {
 			return ruled, true
 		}
 		return now.Format, true
-	case e.inRule, e.wasASCII && (!e.committed || h.Named), h.Named && (h.at(0) == nil || now.LooksDamaged()):
-		ruled.BOM = h.Rule.NewFormat().BOM && h.at(0) == nil
+	case e.inRule, e.wasASCII && (!e.committed || h.Named), h.Named && (h.lastCommit() == nil || now.LooksDamaged()):
+		ruled.BOM = h.Rule.NewFormat().BOM && h.lastCommit() == nil
 		return ruled, true
 	}
 	return now.Format, false

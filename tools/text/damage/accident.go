@@ -59,8 +59,13 @@ func mustLookUp(label string) *codec.Codec {
 // next reads one character.
 func (r reading) next(data []byte) (char rune, size int) {
 	char, size = r.readAs.DecodeRune(data)
-	lacking := r.narrow && (unicode.IsControl(char) && char >= utf8.RuneSelf || unicode.Is(unicode.Co, char) ||
-		data[0] == 0x80 && codec.IsMultibyte(r.readAs))
+	if char < 0 && r.skip == skipPair {
+		if stray, ok := strayCharacter(r.readAs, data[0]); ok {
+			return stray, 1
+		}
+	}
+	lacking := r.narrow && char >= utf8.RuneSelf && unicode.In(char, unicode.Cc, unicode.Co) ||
+		data[0] == 0x80 && codec.IsMultibyte(r.readAs) && (r.narrow || r.skip == skipSequence)
 	if char >= 0 && !lacking {
 		if spelt, ok := r.jis[char]; ok {
 			return spelt, size
@@ -73,11 +78,42 @@ func (r reading) next(data []byte) (char rune, size int) {
 			size++
 		}
 		return unreadable, size
-	case r.skip == skipByte || len(data) == 1 || data[0] == 0x80 || data[0] == 0xFF:
+	case r.skip == skipByte || len(data) == 1 || !r.takesPair(data[0]):
+	case r.skip == skipPair && r.readAs == eucJP && data[0] == 0x8F:
+		return unreadable, min(3, len(data))
 	case r.skip == skipPair || data[1] >= utf8.RuneSelf:
 		return unreadable, 2
 	}
 	return unreadable, 1
+}
+
+// takesPair reports whether a program may take a byte for the first of two.
+func (r reading) takesPair(b byte) bool {
+	return r.readAs == eucJP || codec.IsMultibyte(r.readAs) && b != 0x80 && b != 0xFF
+}
+
+// strayCharacter returns what Windows makes of a byte that starts no character of a double-byte page.
+func strayCharacter(c *codec.Codec, b byte) (_ rune, ok bool) {
+	if b == 0xA0 && c == shiftJIS {
+		return 0xF8F0, true
+	}
+	return 0x80, b == 0x80 && codec.IsMultibyte(c) && c != eucJP
+}
+
+// codeIn returns the bytes that a program saves a character as, or "" if the encoding lacks it.
+func codeIn(c *codec.Codec, char rune) string {
+	if char < utf8.RuneSelf || c == codec.UTF8() {
+		return string(char)
+	}
+	if forms := c.Forms(char); forms != nil {
+		return string(forms[0])
+	}
+	for _, b := range []byte{0x80, 0xA0} {
+		if stray, ok := strayCharacter(c, b); ok && stray == char {
+			return string([]byte{b})
+		}
+	}
+	return ""
 }
 
 // A spoilt text is what an accident makes of some bytes.
@@ -91,7 +127,7 @@ type spoilt struct {
 // A piece is a stretch of non-ASCII text, with any ASCII that the accident took along.
 type piece struct {
 	old, now codec.Span
-	swallows bool // it ends in a lead byte that took the next byte, if its line had one
+	broken   bool // it ends in a lead byte of a double-byte page, which some programs let take the next byte
 }
 
 // spoil lets the accident befall a line in the encoding own.
@@ -107,7 +143,7 @@ func (a accident) spoil(body string, own *codec.Codec) (s spoilt) {
 		var read []rune
 		for written := at; at == p.old.Start || at < len(data) && (at != written || data[at] >= utf8.RuneSelf); {
 			char, size := a.next(data[at:])
-			p.swallows = char == unreadable && a.skip == skipPair && data[at] > 0x80 && (size == 1 || data[at+1] < utf8.RuneSelf)
+			p.broken = char == unreadable && a.readAs != codec.UTF8() && a.takesPair(data[at]) && (size == 1 || data[at+size-1] < utf8.RuneSelf)
 			read, at = append(read, char), at+size
 			for written < at {
 				_, size := own.DecodeRune(data[written:])
@@ -154,16 +190,10 @@ func (r reading) all(data []byte) (read []rune) {
 
 // code returns the bytes that a character is saved as, or "" if it is lost.
 func (a accident) code(char rune) string {
-	switch {
-	case char == unreadable, char >= utf8.RuneSelf && (a.savedAs == ascii || a.spared != nil && !a.spared[char]):
+	if char == unreadable || char >= utf8.RuneSelf && (a.savedAs == ascii || a.spared != nil && !a.spared[char]) {
 		return ""
-	case char < utf8.RuneSelf || a.savedAs == codec.UTF8():
-		return string(char)
 	}
-	if forms := a.savedAs.Forms(char); forms != nil {
-		return string(forms[0])
-	}
-	return ""
+	return codeIn(a.savedAs, char)
 }
 
 // misreads reports whether the accident makes other text of a file in own, rather than only lose some or re-encode it.
@@ -177,5 +207,5 @@ func (a accident) swallowsBreak(l line, own *codec.Codec) bool {
 		return false
 	}
 	pieces := a.spoil(l.body, own).pieces
-	return pieces[len(pieces)-1].swallows
+	return pieces[len(pieces)-1].broken
 }

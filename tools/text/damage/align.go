@@ -190,30 +190,33 @@ func (a *aligner) score(old, now []int) {
 		p, mayBeNew := &a.pairs[now[j]], false
 		for i := max(0, j-high); i <= min(n, j-low+1); i++ {
 			mayBeNew = mayBeNew || before.at(i, j) >= 0 && before.at(i, j)+after.at(i, j+1) == best
-			if alike.at(i, j) > 0 && before.at(i, j)+alike.at(i, j)+after.at(i+1, j+1) == best {
+			if alike.at(i, j) >= byPosition && before.at(i, j)+alike.at(i, j)+after.at(i+1, j+1) == best {
 				p.unsure = p.unsure || p.old >= 0 && a.origin[p.old] != a.origin[old[i]]
-				p.old, a.taken[old[i]] = old[i], true
+				a.taken[old[i]] = true
+				if p.old < 0 || a.old[p.old] == a.origin[p.old] { // of several, one that has been damaged
+					p.old = old[i]
+				}
 			}
 		}
 		p.unsure = p.old >= 0 && (p.unsure || mayBeNew)
 	}
 }
 
-// likeness is highest for equal lines, and 0 for those that share too little. An edit keeps most of the old line, whatever it adds.
+// byPosition is the likeness of lines that have too little in common to tell.
+const byPosition = 1
+
+// likeness is highest for equal lines. An edit keeps most of the old line, whatever it adds.
 func likeness(old, now string) int32 {
 	const equal, byOld, byNow = 1000, 600, 300
 	if old == now {
 		return equal
-	}
-	if old == "" {
-		return 0
 	}
 	shared := 0
 	for _, b := range sharedBlocks(old, now) {
 		shared += b.size
 	}
 	if 4*shared < len(old) || shared == 0 {
-		return 0
+		return byPosition
 	}
 	return int32(byOld*shared/len(old) + byNow*shared/len(now))
 }

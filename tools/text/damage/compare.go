@@ -78,15 +78,20 @@ func CompareWithNothing(now *Version) Comparison {
 
 // explain returns the trial of the likeliest accident that is convincing, or one that has found nothing.
 func (d difference) explain() *trial {
-	const mostTried = 4
+	const mostTried = 5
 	var best *trial
 	suspects := d.suspects()
-	for i, s := range suspects[:min(mostTried, len(suspects))] {
-		// Of those that make as many whole lines, the edited lines decide.
-		if best != nil && (s.lines < suspects[i-1].lines || 2*s.pieces < suspects[i-1].pieces || best.edited == 0) {
+	for _, s := range suspects[:min(mostTried, len(suspects))] {
+		// Of those that make about as many whole lines, the edited lines decide.
+		isWorse := s.lines+1 < suspects[0].lines
+		if best != nil && best.firm >= min(len(d.vanished), len(d.changed)-1) && (isWorse || best.edited == 0) {
 			break
 		}
-		if t := d.try(s.accident); t.isConvincing() && (best == nil || t.beats(best)) {
+		t := d.try(s)
+		if t.confirmed && t.lines == 0 && t.readAs == d.old && t.savedAs == d.now.own() {
+			break // the file was converted, and any lesser likeness is chance
+		}
+		if t.isConvincing() && (best == nil || t.beats(best)) {
 			best = t
 		}
 	}

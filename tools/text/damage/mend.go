@@ -16,8 +16,8 @@ func (c Comparison) Mend() *Version {
 	next.lines = make([]line, 0, len(c.now.lines))
 	for i, l := range c.now.lines {
 		f, damaged := c.faults[i]
-		l.settled = l.settled || c.Explained && had[l.text()] == 0
-		l.vouched = l.vouched || c.Explained && had[l.text()] > 0 && c.then.Format.Codec == c.now.Want.Codec
+		l.settled = l.settled || c.Explained && had[l.key()] == 0
+		l.vouched = l.vouched || c.Explained && had[l.key()] > 0 && c.then.Format.Codec == c.now.Want.Codec
 		switch {
 		case !damaged:
 		case f.left != "":

@@ -102,10 +102,10 @@ func (t *trial) unread(text string) (string, Reason) {
 		}
 		stretch, reason := "", Reason("")
 		switch {
+		case raw != "" && t.isBroken(text[:end], raw):
+			reason = Lost
 		case raw != "" && isValid(raw, t.old) && !t.wasTyped(text[:end], raw):
 			stretch, reason = t.converted(raw)
-		case raw != "" && t.isBroken(text[:end]):
-			reason = Lost
 		default:
 			stretch, reason = t.encode(text[:end])
 		}
@@ -124,8 +124,8 @@ func bytesRead(text string, c *codec.Codec) (_ string, end int) {
 	for _, char := range text {
 		if b, ok := latin1Byte(char); ok && (c == windows1252 || c == latin1) {
 			raw = append(raw, b)
-		} else if forms := c.Forms(char); forms != nil {
-			raw = append(raw, forms[0]...)
+		} else if code := codeIn(c, char); code != "" {
+			raw = append(raw, code...)
 		} else {
 			break
 		}
@@ -134,14 +134,17 @@ func bytesRead(text string, c *codec.Codec) (_ string, end int) {
 	return string(raw), end
 }
 
-// isBroken reports whether text that does not give valid bytes is a misreading that has lost some, rather than typed.
-func (t *trial) isBroken(text string) bool {
-	_, whole := ungarble(text)
-	if !whole || strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && unicode.IsControl(r) }) {
-		return true
-	}
+// isBroken reports whether text, which was read from raw, is a misreading that has lost bytes.
+func (t *trial) isBroken(text, raw string) bool {
 	mark := decode(t.mark, t.savedAs)
-	return mark != "" && codec.IsMultibyte(t.readAs) && strings.Contains(text, mark)
+	hasMark := mark != "" && codec.IsMultibyte(t.readAs) && strings.Contains(text, mark) && !codec.IsASCII(text)
+	if isValid(raw, t.old) {
+		return hasMark && (mark != "?" || looksLost(text))
+	}
+	// Text that was typed has no control or private characters, and few of its bytes are UTF-8 by chance.
+	isOdd := func(r rune) bool { return r >= utf8.RuneSelf && unicode.In(r, unicode.Cc, unicode.Co) }
+	mostlyUTF8 := codec.IsMultibyte(t.readAs) && 3*countHigh(strings.ToValidUTF8(raw, "")) > 2*countHigh(raw)
+	return hasMark || mostlyUTF8 || strings.ContainsFunc(text, isOdd)
 }
 
 // wasTyped reports whether text that could be a misreading makes more sense as it stands.

@@ -20,6 +20,8 @@ type trial struct {
 	// widespread is set if the accident befell most of what it could, and so tells how new lines were written too.
 	widespread bool
 
+	confirmed bool // it makes whole lines exactly as they are
+
 	foreign func() *codec.Codec // that lines which do not decode are in, if that is certain
 	garbled func() bool         // whether any line looks garbled
 
@@ -33,6 +35,7 @@ type evidence struct {
 	lost, telling int    // as in spoilt
 	edited        int    // bytes that the accident does not account for
 	letters       int    // that became marks
+	junk          int    // non-ASCII bytes that the accident made, and that were found on edited lines
 	text          []byte // that the lines had
 }
 
@@ -48,8 +51,9 @@ func (d difference) newTrial(a accident) *trial {
 	return t
 }
 
-func (d difference) try(a accident) *trial {
-	t := d.newTrial(a)
+func (d difference) try(s suspect) *trial {
+	a, t := s.accident, d.newTrial(s.accident)
+	t.confirmed = s.lines > 0
 	old := t.joinedLines()
 	has, keys, origins := d.now.counts(), make([]string, len(old)), make([]string, len(old))
 	had, results := d.then.counts(), map[string]string{}
@@ -72,6 +76,7 @@ func (d difference) try(a accident) *trial {
 			now[j] = result
 		}
 	}
+	t.expectRemnants(now, results)
 	pairs, copies := align(keys, now, origins), distinctive(keys, origins, a.mark)
 	t.widespread = len(results) > t.untouched
 	for _, j := range d.changed {
@@ -131,14 +136,25 @@ func countHigh(text string) (count int) {
 
 // restore gives a changed line the text that it has lost, and keeps whatever else is different.
 func (t *trial) restore(j int, old line, unsure bool) {
-	now, s := t.now.lines[j].body, t.spoil(old.body, t.old)
+	s := t.spoil(old.body, t.old)
+	now := t.asExpected(t.now.lines[j].body, old, s)
 	f, firm := fault{kind: t.kindOf(s), restored: true}, true
-	if trimBlanks(now) == trimBlanks(s.text) {
+	key, text := trimBlanks(s.text), trimBlanks(now)
+	if text == key {
 		f.body, f.left = t.reindent(old, s.text, now)
+		// A translation has blank lines too, but many others as well.
+		firm = key != "" || 2*len(t.isChanged) <= len(t.vanished)+1
 	} else {
 		var places []placed
-		places, firm = t.place(s, now)
-		if !slices.ContainsFunc(places, func(p placed) bool { return old.body[p.old.Start:p.old.End] != now[p.now.Start:p.now.End] }) {
+		editedBefore := t.edited
+		places, firm = t.place(old.body, s, now)
+		// A translation keeps the names that stood in the old text, and puts many words between them.
+		firm = firm && (f.kind != Dropped || t.edited-editedBefore <= len(key))
+		switch isWeak := likeness(key, text) == byPosition; {
+		case isWeak && f.kind == Dropped && codec.IsASCII(now) && (key == "" || firm):
+			t.faults[j] = fault{kind: Dropped, left: Ambiguous} // nothing but its place says that it is the old line
+			return
+		case isWeak || !slices.ContainsFunc(places, func(p placed) bool { return p.differs }):
 			t.restoreCodes(j, old, s)
 			return
 		}
@@ -243,10 +259,11 @@ func (t *trial) converted(old string) (string, Reason) {
 type placed struct {
 	piece
 	doubtful bool // what it swallowed is not known
+	differs  bool // from what it was
 }
 
-// place finds the pieces on a line that may have been edited. It is firm if the line is unchanged around one of them.
-func (t *trial) place(s spoilt, now string) (places []placed, firm bool) {
+// place finds the pieces on a line that may have been edited. It is firm if the line is unchanged around one that differs.
+func (t *trial) place(old string, s spoilt, now string) (places []placed, firm bool) {
 	blocks, done := sharedBlocks("\n"+s.text+"\n", "\n"+now+"\n"), 0
 	t.edited += len(s.text) + len(now) + 4
 	for _, b := range blocks {
@@ -271,11 +288,14 @@ func (t *trial) place(s spoilt, now string) (places []placed, firm bool) {
 		if !keptBefore && t.continues(lastRune(before), p) || !keptAfter && t.continues(firstRune(after), p) {
 			continue
 		}
-		atEnd := end == len(s.text)+1
-		places = append(places, placed{p, p.swallows && !keptAfter && (!atEnd || !strings.HasPrefix(after, " "))})
+		atEnd, differs := end == len(s.text)+1, old[p.old.Start:p.old.End] != now[p.now.Start:p.now.End]
+		places = append(places, placed{p, p.broken && !keptAfter && (!atEnd || !strings.HasPrefix(after, " ")), differs})
 		done = p.now.End
-		firm = firm || keptBefore && keptAfter || (keptBefore || keptAfter) && p.now.End-p.now.Start > 1 ||
-			strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ")
+		if size := p.now.End - p.now.Start; differs {
+			t.junk += countHigh(now[p.now.Start:p.now.End])
+			isWord := size > 0 && strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ")
+			firm = firm || keptBefore && keptAfter || (keptBefore || keptAfter) && size > 1 || isWord
+		}
 	}
 	return places, firm
 }
@@ -332,14 +352,17 @@ func (t *trial) isConvincing() bool {
 		return false
 	case t.misreads(t.old) || t.lost == 0:
 		unlikeAnEdit := t.savedAs != t.now.own() || t.old == codec.UTF8() || t.widespread && countHigh(string(t.text)) >= leastJunkBytes
-		return t.firm > 0 && unlikeAnEdit && !t.isCorrection()
-	case t.mark == replacement || t.again != nil:
+		unlikeChance := t.confirmed || t.junk >= leastJunkBytes || t.untouched == 0 && t.savedAs != t.now.own()
+		return t.firm > 0 && unlikeAnEdit && unlikeChance && !t.isCorrection()
+	case t.again != nil:
+		return t.confirmed || t.junk >= leastJunkBytes
+	case t.mark == replacement:
 		return true
 	case t.firm == 0 || t.telling == 0:
 		return false
 	case t.mark == "":
 		// Comments are translated and deleted too, but hardly all of them to nothing.
-		return 4*t.untouched <= t.lines && 2*t.lines > min(len(t.vanished), len(t.changed)) && 3*t.firm >= t.lines
+		return 4*t.untouched <= t.lines && 2*t.firm >= min(len(t.vanished), len(t.changed))
 	case t.coarse:
 		return t.widespread && t.letters > 1
 	}

@@ -31,7 +31,7 @@ func differenceOf(then, now *Version) difference {
 	}
 	var sample strings.Builder
 	for i, l := range now.lines {
-		if l.mended || l.settled || has[l.text()] <= had[l.text()] {
+		if l.mended || l.settled || has[l.key()] <= had[l.key()] {
 			continue
 		}
 		d.changed, d.isChanged[l.text()] = append(d.changed, i), true
@@ -45,12 +45,12 @@ func differenceOf(then, now *Version) difference {
 
 // suspects returns the accidents that may have made the changed lines out of the vanished ones, likeliest first.
 func (d difference) suspects() []suspect {
-	const sampleLines, shortlist = 16, 12
+	const sampleLines, twinsKept, shortlist = 16, 6, 16
 	if len(d.vanished) == 0 || len(d.changed) == 0 {
 		return nil
 	}
 	sample := d.vanished[:min(sampleLines, len(d.vanished))]
-	ranked := d.rank(d.accidents(sample), sample, false)
+	ranked := d.rank(d.accidents(sample), sample, twinsKept)
 	// Accidents that differ in rare characters are told apart on more lines, from all over the file.
 	const mostLines = 2000
 	var spread []line
@@ -61,7 +61,7 @@ func (d difference) suspects() []suspect {
 	for _, s := range ranked[:min(shortlist, len(ranked))] {
 		best = append(best, s.accident)
 	}
-	return d.rank(best, spread, true)
+	return d.rank(best, spread, 1)
 }
 
 // accidents combines the readings, encodings and marks of which the changed lines show a sign.
@@ -75,7 +75,8 @@ func (d difference) accidents(sample []line) (list []accident) {
 	for _, r := range d.readings(sample, alphabet) {
 		for i, saved := range append(savedAs, r.readAs) {
 			leavesJunk := r.again != nil || r.readAs != d.old && r.readAs != latin1 && r.readAs.Legacy()
-			if slices.Contains(savedAs[:min(i, len(savedAs))], saved) || leavesJunk && saved == ascii {
+			hidesJunk := leavesJunk && saved == ascii || r.again != nil && saved != codec.UTF8() && (saved != r.again || !codec.IsMultibyte(saved))
+			if slices.Contains(savedAs[:min(i, len(savedAs))], saved) || hidesJunk {
 				continue
 			}
 			for _, mark := range d.marks(saved) {
@@ -101,7 +102,8 @@ func (d difference) accidents(sample []line) (list []accident) {
 func (d difference) marks(savedAs *codec.Codec) (marks []string) {
 	dot, _ := savedAs.Encode("・") // Windows has it for bytes that are not Shift-JIS
 	for _, mark := range []string{replacement, "?", string(dot)} {
-		if mark != "" && strings.Contains(d.sample, mark) {
+		fits := mark != replacement || savedAs == ascii || savedAs == codec.UTF8()
+		if mark != "" && fits && strings.Contains(d.sample, mark) {
 			marks = append(marks, mark)
 		}
 	}
@@ -161,6 +163,10 @@ func (d difference) readings(sample []line, alphabet map[rune]bool) []reading {
 	if len(alphabet) == 0 {
 		return list
 	}
+	// Of readings that make the same, the first is kept. U+FFFD most often comes from UTF-8.
+	if d.old.Legacy() && alphabet[utf8.RuneError] {
+		list = slices.Insert(list, 0, reading{readAs: codec.UTF8(), skip: skipSequence})
+	}
 	var data []byte
 	for _, l := range sample {
 		data = append(data, l.body...)
@@ -200,16 +206,19 @@ func isMostlyIn(alphabet map[rune]bool, text []rune) bool {
 // A suspect is an accident with the evidence for it.
 type suspect struct {
 	accident
-	lines, pieces int // that it makes, and that are there now
+	lines, pieces int // that it makes, and that are there now. A piece counts for more if more than marks is left of it
 	made          string
 }
 
-// rank orders accidents by how much of what they make of some lines is there now. With distinct, it keeps one of those that make the same.
-func (d difference) rank(accidents []accident, lines []line, distinct bool) (suspects []suspect) {
+// rank orders accidents by how much of what they make of some lines is there now.
+// Of those that make the same, it keeps the first few.
+func (d difference) rank(accidents []accident, lines []line, mostTwins int) (suspects []suspect) {
+	twins := map[string][]suspect{} // by what they make
 	for _, a := range accidents {
 		s := d.weigh(a, lines)
-		isTwin := distinct && slices.ContainsFunc(suspects, func(other suspect) bool { return other.made == s.made })
-		if s.made != "" && !isTwin && (s.lines > 0 || s.pieces > 0 || a.mark == "" && !a.misreads(d.old)) {
+		twins[s.made] = append(twins[s.made], s)
+		s.lines, s.pieces = twins[s.made][0].lines, twins[s.made][0].pieces
+		if s.made != "" && len(twins[s.made]) <= mostTwins && (s.lines > 0 || s.pieces > 0 || a.mark == "" && !a.misreads(d.old)) {
 			suspects = append(suspects, s)
 		}
 	}
@@ -218,7 +227,7 @@ func (d difference) rank(accidents []accident, lines []line, distinct bool) (sus
 }
 
 func (d difference) weigh(a accident, lines []line) suspect {
-	const mostSought = 40
+	const mostSought, smallSample = 40, 1000
 	s := suspect{accident: a}
 	var made strings.Builder
 	sought := 0
@@ -227,35 +236,34 @@ func (d difference) weigh(a accident, lines []line) suspect {
 		if result.text == l.body {
 			continue
 		}
-		made.WriteString(result.text + "\n")
+		joins := a.swallowsBreak(l, d.old)
+		made.WriteString(result.text)
+		if !joins {
+			made.WriteString("\n")
+		}
 		if d.isChanged[trimBlanks(result.text)] {
 			s.lines++
 			continue
 		}
 		// The line may have been edited, or joined to the next.
-		sought++
-		switch p := result.pieces[0].now; {
-		case sought > mostSought || p.End == p.Start || !containsWhole(d.sample, result.text[p.Start:p.End], a.mark):
-		case a.mark != "" && a.swallowsBreak(l, d.old):
-			s.lines++
-		default:
-			s.pieces++
+		sought += len(result.pieces)
+		for i, p := range result.pieces {
+			if sought > mostSought || p.now.Start == p.now.End {
+				continue
+			}
+			old, junk := l.body[p.old.Start:p.old.End], result.text[p.now.Start:p.now.End]
+			found := containsWhole(d.sample, junk, a.mark)
+			if !found && len(d.sample) < smallSample && len(old) >= leastRemnant && a.leavesRemnants(d.old) {
+				_, found = a.findRemnant(d.sample, old)
+			}
+			switch {
+			case found && a.mark != "" && i == len(result.pieces)-1 && joins:
+				s.lines++
+			case found:
+				s.pieces += 1 + len(strings.ReplaceAll(junk, a.mark, ""))
+			}
 		}
 	}
 	s.made = made.String()
 	return s
-}
-
-// containsWhole looks for a piece where it is not part of a longer row of marks.
-func containsWhole(text, piece, mark string) bool {
-	for from := 0; ; from++ {
-		at := strings.Index(text[from:], piece)
-		if at < 0 {
-			return false
-		}
-		from += at
-		if mark == "" || !strings.HasSuffix(text[:from], mark) && !strings.HasPrefix(text[from+len(piece):], mark) {
-			return true
-		}
-	}
 }

@@ -2,9 +2,9 @@ package damage
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -39,6 +39,9 @@ type line struct {
 
 // text leaves out the white space around a line, which editors change freely.
 func (l line) text() string { return trimBlanks(l.body) }
+
+// key is the text, or else the white space, which may be all that is left of some words.
+func (l line) key() string { return cmp.Or(l.text(), l.body) }
 
 func trimBlanks(s string) string { return strings.Trim(s, " \t") }
 
@@ -179,11 +182,11 @@ func (v *Version) Suspect() (texts []string) {
 	return texts
 }
 
-// counts tells how often each text occurs.
+// counts tells how often each key occurs.
 func (v *Version) counts() map[string]int {
 	counts := make(map[string]int, len(v.lines))
 	for _, l := range v.lines {
-		counts[l.text()]++
+		counts[l.key()]++
 	}
 	return counts
 }
@@ -234,16 +237,14 @@ func cutUTF16Tail(data []byte) (head, tail []byte, ok bool) {
 	}
 	wide := data[start:end]
 	text := strings.ReplaceAll(decode(string(wide), utf16le), "\ufeff", "")
-	ok = start > 0 && utf16le.FirstInvalid(wide) < 0 && !hasControls(text) && !hasControls(string(data[:start])) &&
-		codec.IsASCII(data[end:]) && !hasControls(string(data[end:]))
+	ok = start > 0 && utf16le.FirstInvalid(wide) < 0 && !hasControls(text) && codec.IsASCII(data[end:]) && !hasControls(string(data[end:]))
 	return data[:start], append([]byte(text), data[end:]...), ok
 }
 
-// readsAsWide tells UTF-16 without any ASCII character from ordinary text, which has a space or lower-case letters in a row.
+// readsAsWide tells UTF-16 without any ASCII character from the ordinary end of a line.
 func readsAsWide(data []byte) bool {
-	text := decode(string(data), utf16le)
-	return !strings.ContainsFunc(text, func(r rune) bool { return !isCommon(r) }) &&
-		bytes.ContainsFunc(data, func(r rune) bool { return !unicode.IsLower(r) }) && !bytes.Contains(data, []byte(" "))
+	isPlain := codec.IsASCII(data) && !hasControls(string(data))
+	return !isPlain && !strings.ContainsFunc(decode(string(data), utf16le), func(r rune) bool { return !isCommon(r) })
 }
 
 func hasControls(text string) bool {
