@@ -113,6 +113,13 @@ func TestRepair(t *testing.T) {
 		{"converted, then misread", was("gbk", file("utf-8", "// å…³é—\u00ad\n", gbk("// 关闭\n"))), "// 关闭\n", nil},
 		{"one side of a merge", fileWith("gbk", "// ???\n", side("// 打开\n"), side("// 初始化\n")), gbk("// 初始化\n"), nil},
 
+		{"Perl's marks", file("big5", "\t//\ufffdp\ufffdG\ufffdw\ufffdg\ufffdJ 2\n", "\t//\xa6p\xaaG\xa4w\xb8g\xb8\xfc\xa4J\n"),
+			"\t//\xa6p\xaaG\xa4w\xb8g\xb8\xfc\xa4J 2\n", nil},
+		{"Java's GBK", file("utf-8", "// 鍙戦\ufffd佹秷鎭\ufffd\nint c;\n", "// 发送消息\nint b;\n"), "// 发送消息\nint c;\n", nil},
+		{"a swallowed digit", file("utf-8", "// 按钮\xe7\x9a?个状态图 2\n", "// 按钮的5个状态图\n"), "// 按钮的5个状态图 2\n", nil},
+
+		{"other text, lost", file("gbk", lose(gbk("// 打开文件\n"))+"// \ufffd\ufffd\ufffd\ufffd\ufffd\ufffd\n", gbk("// 打开文件\n// 关闭连接\n")),
+			gbk("// 打开文件\n") + "// \ufffd\ufffd\ufffd\ufffd\ufffd\ufffd\n", []int{2}},
 		{"either side of a merge", fileWith("gbk", "// ??\n", side("// 打开\n"), side("// 关闭\n")), "", []int{1}},
 		{"what was swallowed is not known", file("utf-8", "// 鍏抽棴鏁版嵁搴撹繛鎺?+ 1\r\n", "// 关闭数据库连接\r\n"), "", []int{1}},
 		{"mojibake that has lost a byte", named(file("utf-8", "// 鍏抽棴鏁版嵁搴撹繛鎺?int b;\n")), "", []int{1}},
@@ -132,6 +139,10 @@ func TestRepair(t *testing.T) {
 
 		{"translated", file("gbk", "// Connect\r\nopen(1); // open it\r\n", old), "", nil},
 		{"translated without a blank", file("gbk", "f(); // open\n", gbk("f(); //打开\n")), "", nil},
+		{"translated around a name", file("gbk", "/* Set the message's payload */\n", gbk("/* 设置消息payload */\n")), "", nil},
+		{"reworded around a name", file("gbk", gbk("// 放入 keys[] 备用\n// 打开\n"), gbk("// 放入 keys[]备用\n// 打开\n")), "", nil},
+		{"a tilde on an edited line", file("euc-jp", "if (ok) /~a/ \xa4\xa2\xa4\xa4\n", "/~a/ \xa4\xa2\xa4\xa4\n"), "", nil},
+		{"converted, with a letter that another page has there", was("cp1251", file("utf-8", "// В дом\n// да\n", "// \xc2 \xe4\xee\xec\n// \xe4\xe0\n")), "", nil},
 		{"reworded", file("gbk", gbk("// 初始化连接\r\nopen(1); // 开\r\n"), old), "", nil},
 		{"comments deleted", file("gbk", "open(1);\r\n", old), "", nil},
 		{"one string emptied", file("gbk", old+"s = \"\";\n", old+gbk("s = \"错误\";\n")), "", nil},

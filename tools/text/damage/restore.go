@@ -148,8 +148,6 @@ func (t *trial) restore(j int, old line, unsure bool) {
 		var places []placed
 		editedBefore := t.edited
 		places, firm = t.place(old.body, s, now)
-		// A translation keeps the names that stood in the old text, and puts many words between them.
-		firm = firm && (f.kind != Dropped || t.edited-editedBefore <= len(key))
 		switch isWeak := likeness(key, text) == byPosition; {
 		case isWeak && f.kind == Dropped && codec.IsASCII(now) && (key == "" || firm):
 			t.faults[j] = fault{kind: Dropped, left: Ambiguous} // nothing but its place says that it is the old line
@@ -159,7 +157,9 @@ func (t *trial) restore(j int, old line, unsure bool) {
 			return
 		}
 		f.body, f.left = t.splice(old.body, now, places, len(s.pieces) > len(places))
-		unsure = unsure || hasRival(old.body, s, places)
+		unsure = unsure || hasRival(old.body, s, places) || f.kind == Dropped && len(s.pieces) > len(places)
+		// A translation keeps the names that stood in the old text, and puts many words between them.
+		firm = firm && (f.kind != Dropped || t.edited-editedBefore <= len(key) || strings.Contains(text, key))
 	}
 	if f.left == "" && f.body == t.now.lines[j].body {
 		return // it was converted, as its rule asks
