@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"unicode"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -23,11 +22,11 @@ type textProfile struct {
 const enoughText = 3
 
 // profile looks at the sample line and, as that may be the least telling, at each byte of the file.
-func (f *File) profile(c *codec.Codec) (p textProfile) {
+func (f *File) profile(c *codec.Codec, line string) (p textProfile) {
 	if c.EBCDIC() {
 		return textProfile{amount: enoughText, letters: true} // all of it is beyond ASCII
 	}
-	sample := []rune(" " + f.readingIn(c).Sample + " ")
+	sample := []rune(" " + line + " ")
 	var seen []rune
 	for i, r := range sample {
 		if r > unicode.MaxASCII {
@@ -60,130 +59,60 @@ func fitsWord(before, r, after rune) bool {
 	return unicode.IsLetter(r) && (isOtherLetter(before) || isOtherLetter(after))
 }
 
-// proof is how far the file shows that the tree uses c, from 0 to 1.
-func (f *File) proof(c *codec.Codec) float64 {
-	if f.bom != nil || f.recognised || !f.sureAlone || !slices.Contains(f.bestAlone, c) {
-		return 0
-	}
-	switch p := f.profile(c); {
-	case p.amount >= enoughText:
-		return 1
-	case p.inWord || p.drawing:
-		return 0.34
-	}
-	return 0
+// proves reports whether the file by itself shows that the tree uses c.
+func (f *File) proves(c *codec.Codec) bool {
+	return f.sureAlone() && !f.recognised && f.alone[0].Is(c) && f.profile(c, f.alone[0].Sample).amount >= enoughText
 }
 
-// backing sums the proof for each encoding over a tree.
+// backing is the proof that a tree has of each encoding.
 type backing struct {
-	total map[*codec.Codec]float64
+	files map[*codec.Codec]int
 	twins map[*codec.Codec][]*codec.Codec // the encodings that read all those files the same
 	main  *codec.Codec                    // the legacy encoding with the most
 }
 
-func newBacking(files []*File, encodingOf func(*File) *codec.Codec) backing {
-	b := backing{total: map[*codec.Codec]float64{}, twins: map[*codec.Codec][]*codec.Codec{}}
-	for _, f := range files {
-		c := encodingOf(f)
-		if c == nil || f.proof(c) == 0 {
-			continue
-		}
-		if b.total[c] == 0 {
-			b.twins[c] = slices.Clone(f.bestAlone)
-		}
-		b.total[c] += f.proof(c)
-		b.twins[c] = slices.DeleteFunc(b.twins[c], func(twin *codec.Codec) bool { return !slices.Contains(f.bestAlone, twin) })
-	}
-	for _, c := range codec.All() {
-		if c.Legacy() && b.total[c] > b.total[b.main] {
+func newBacking(t tree, encodingOf func(*verdict) *codec.Codec) backing {
+	b := backing{files: map[*codec.Codec]int{}, twins: map[*codec.Codec][]*codec.Codec{}}
+	for _, proofs := range groupBy(t.where(func(f *verdict) bool { return f.proves(encodingOf(f)) }), encodingOf) {
+		c := encodingOf(proofs[0])
+		b.files[c] = len(proofs)
+		b.twins[c] = slices.DeleteFunc(slices.Clone(proofs[0].alone[0].Codecs), func(other *codec.Codec) bool {
+			return proofs.some(func(f *verdict) bool { return !f.alone[0].Is(other) })
+		})
+		if c.Legacy() && b.files[c] > b.files[b.main] {
 			b.main = c
 		}
 	}
 	return b
 }
 
-// markStrays marks the files that do not count towards the broad rules: garbled ones, those with
-// only a symbol such as ’ or ©, and those with a few letters in another encoding than the project's.
-func markStrays(files []*File) {
-	b := newBacking(filter(files, func(f *File) bool { return !f.vendored && !f.damaged }), (*File).firstChoice)
-	for _, f := range files {
-		if f.garbled || f.name() == "CMakeLists.txt" { // it says nothing of other .txt files
-			f.stray = true
-		} else if c := f.firstChoice(); c != nil && !f.isASCII() && (!f.recognised || sniff.IsSingleByte(c)) {
-			p := f.profile(c)
-			f.stray = !p.letters && !p.drawing && !f.statedAs(c) || p.amount < enoughText && b.total[b.main] >= 1 && b.total[c] < b.total[b.main] && c.Legacy()
-		}
-	}
-}
-
-// markBundled takes the scripts and styles in UTF-8 for vendored, if the site's pages are in a codepage. A browser
-// reads the site's own in the page's encoding.
-func markBundled(files []*File) {
-	pages, assets := extensions(".htm .html .asp .php .tpl .jsp"), extensions(".js .css")
-	scores := support(filter(files, func(f *File) bool { return !f.vendored && slices.Contains(pages, f.kind) }))
-	if c := winner(scores); !c.Legacy() || scores[c] <= 1 {
-		return
-	}
-	for _, f := range files {
-		if slices.Contains(assets, f.kind) && !f.isASCII() && f.ownFormat().codec == codec.UTF8() {
-			f.vendored, f.stray = true, f.stray || f.bom != nil
-		}
-	}
-}
-
-func isVendored(rel string) bool {
-	for folder := range strings.SplitSeq(rel[:strings.LastIndexByte(rel, '/')+1], "/") {
-		if len(folder) <= len("bower_components") && slices.Contains(vendorFolders, strings.Map(foldFolderName, folder)) {
-			return true
-		}
-	}
-	return false
-}
-
-var vendorFolders = strings.Fields("vendor vendors vendored thirdparty thirdparties thirdpart 3rdparty 3rdpart 3rd " +
-	"external externals extern extlib extlibs deps nodemodules bowercomponents pods")
-
-func foldFolderName(r rune) rune {
-	if r == '-' || r == '_' || r == ' ' {
-		return -1
-	}
-	return unicode.ToLower(r)
-}
-
-// statedAs reports whether the project or the file itself names c.
-func (f *File) statedAs(c *codec.Codec) bool {
-	return f.declared == c || f.hint != nil && f.hint.Codec == c
-}
-
 // doubt says why the file's rule may be wrong, or returns "".
-func (f *File) doubt(b backing) string {
-	const sure = 0.9
-	c := f.ruled.codec
+func (f *verdict) doubt(b backing) string {
+	c := f.rule.codec
+	reading := f.readingIn(c)
 	switch {
 	case !f.accepts(c):
-		return fmt.Sprintf("is %s, but another name differs from it only in letter case, which rules ignore", f.wants[0].Name())
+		return fmt.Sprintf("is %s, but another name differs from it only in letter case, which rules ignore", f.ownFormat().codec.Name())
 	case f.isASCII() || f.bom != nil || f.obeysHint() || f.recognised:
 		return ""
-	case f.readingIn(c).Confidence < sure:
-		return cmp.Or(f.rival(c, 0.04), "reads well in no encoding")
-	case !c.Legacy() || f.statedAs(c):
+	case !reading.Sure():
+		return cmp.Or(f.rival(c, negligible), "reads well in no encoding")
+	case !c.Legacy() || f.stated() == c || f.stated() != nil && windowsExtension(f.stated()) == c:
 		return ""
 	}
-	p := f.profile(c)
+	p := f.profile(c, reading.Sample)
 	// Symbols that read as symbols in the tree's main encoding are as expected there.
-	expected := !p.letters && c == b.main && slices.Contains(f.bestAlone, c)
+	expected := !p.letters && c == b.main && f.alone[0].Is(c)
 	switch {
 	case p.amount < enoughText && !p.inWord && !expected:
 		return withRival("this rests on a few symbols", f.rival(c, 0))
-	case b.total[c]-f.proof(c) < 1:
+	case b.files[c] == 0 || b.files[c] == 1 && f.proves(c):
 		return withRival("no other file is clearly in that encoding", f.rival(c, 0.001))
-	}
-	// EBCDIC pages differ in signs that code is full of. Each has one twin that only adds the euro sign.
-	if c.EBCDIC() && len(b.twins[c]) > 2 {
+	case c.EBCDIC() && len(b.twins[c]) > 2: // each page has one twin that only adds the euro sign
 		return "no file tells that page from other national ones"
 	}
 	for _, twin := range b.twins[c] {
-		if slices.Contains(f.rivals, twin) && !slices.Contains(f.readingIn(c).Codecs, twin) {
+		if !reading.Is(twin) && slices.ContainsFunc(f.alone, func(r sniff.Reading) bool { return r.Is(twin) && r.Confidence > negligible }) {
 			return "may be " + twin.Name() + ", which the other files do not rule out"
 		}
 	}
@@ -191,9 +120,9 @@ func (f *File) doubt(b backing) string {
 }
 
 // rival words the likeliest reading that is not c's, if it is likely enough.
-func (f *File) rival(c *codec.Codec, confidence float64) string {
+func (f *verdict) rival(c *codec.Codec, confidence float64) string {
 	for _, r := range f.readings {
-		if r.Confidence <= confidence || slices.Contains(r.Codecs, c) {
+		if r.Confidence <= confidence || r.Is(c) {
 			continue
 		}
 		if r.Sample == f.readingIn(c).Sample {

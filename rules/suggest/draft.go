@@ -2,7 +2,6 @@ package suggest
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -12,39 +11,47 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
 )
 
-// draft is a rules file in the making.
+// A draft is a rules file in the making.
 type draft struct {
-	files    []*File
-	sections [len(headings)][]rules.Rule
-
-	mainCodepage *codec.Codec  // nil if the project's own files have none
-	settledKinds map[kind]bool // has a broad rule, or files that say what it should be
-	hasCatchAll  bool          // some rule gives a codepage to a whole folder
+	rules []*rule
+	files tree
 }
 
-func newDraft(files []*File) *draft {
-	for _, f := range files {
-		f.ruled = format{codec: codec.UTF8()}
-	}
-	return &draft{files: files, settledKinds: map[kind]bool{}}
+type rule struct {
+	heading, pattern string
+	setting
 }
+
+// noRule is what a file has that no rule matches.
+var noRule = &rule{setting: setting{format: format{codec: codec.UTF8()}}}
 
 const (
-	broadSection = iota
-	folderSection
-	readerSection
-	fileSection
-	damagedSection
-	garbledSection
+	kindHeading    = "By kind of file. Files that are plain ASCII today follow their kind."
+	folderHeading  = "Folders that differ."
+	scriptHeading  = "Scripts, as their interpreters need them."
+	nameHeading    = "Names that differ, wherever they are."
+	fileHeading    = "Files that differ."
+	damagedHeading = "Damaged files. Their bad bytes show as markers and survive edits."
+	garbledHeading = "Files whose text was lost when they were saved as UTF-8. Take one out here to let repair restore it."
 )
 
-var headings = [...]string{
-	broadSection:   "By kind of file. Files that are plain ASCII today follow their kind.",
-	folderSection:  "Folders that differ.",
-	readerSection:  "Scripts, as their interpreters need them.",
-	fileSection:    "Files that differ.",
-	damagedSection: "Damaged files. Their bad bytes show as markers and survive edits.",
-	garbledSection: "Files whose text was lost when they were saved as UTF-8. Take one out here to let repair restore it.",
+// A format is how a rule saves a new file.
+type format struct {
+	codec *codec.Codec
+	bom   bool // for UTF-8
+}
+
+// formatIn adds a BOM to UTF-8 if that is usual among files, or their compiler needs it.
+func formatIn(c *codec.Codec, files tree) format {
+	if c != codec.UTF8() || len(files) == 0 {
+		return format{codec: c}
+	}
+	marked := files.count(func(f *verdict) bool {
+		return f.bom == c && !f.stray || f.isASCII() && f.followsHint && f.hint.BOM || f.undecided() && f.compiler == takesUTF8WithBOM
+	})
+	unmarked := files.count(func(f *verdict) bool { return f.hasText() && slices.Contains(f.wants, c) })
+	// Where a BOM is not needed it is often an accident, which a few files do not make a habit.
+	return format{c, marked > unmarked && (4*marked >= len(files) || files[0].kind.family().needsBOM())}
 }
 
 // setting is the right-hand side of a rule.
@@ -55,135 +62,115 @@ type setting struct {
 	keep  bool
 }
 
-func (s setting) rule(source string) rules.Rule {
-	r := rules.Rule{Pattern: source, Encoding: s.codec.Name()}
+func (s setting) String() string {
+	text := s.codec.Name()
 	if s.bom {
-		r.Options = append(r.Options, "bom=yes")
+		text += " bom=yes"
 	} else if s.noBOM {
-		r.Options = append(r.Options, "bom=no")
+		text += " bom=no"
 	}
 	if s.eol != "" && (s.eol != codec.NL || s.codec.EBCDIC()) {
-		r.Options = append(r.Options, "eol="+strings.ToLower(s.eol.Name()))
+		text += " eol=" + strings.ToLower(s.eol.Name())
 	}
 	if s.keep {
-		r.Options = append(r.Options, "invalid=keep")
+		text += " invalid=keep"
 	}
-	return r
+	return text
 }
 
 // settingFor chooses the options that make a new file look like these.
-func settingFor(as format, files []*File) setting {
+func settingFor(as format, files tree) setting {
 	s := setting{format: as, eol: usualEnding(files)}
 	if as.codec.UnitSize() > 1 {
-		s.noBOM = count(files, func(f *File) bool { return slices.Contains(f.wants, as.codec) }) > count(files, func(f *File) bool { return f.bom == as.codec })
+		bare := files.count(func(f *verdict) bool { return slices.Contains(f.wants, as.codec) })
+		s.noBOM = bare > files.count(func(f *verdict) bool { return f.bom == as.codec })
 	}
-	if len(files) > 0 && !slices.ContainsFunc(files, func(f *File) bool { return f.kind.family() != batch }) {
+	if len(files) > 0 && files.all(func(f *verdict) bool { return f.kind.family() == batch }) {
 		s.bom, s.eol = false, codec.CRLF // whatever the files have, cmd.exe needs this
 	}
 	return s
 }
 
-func usualEnding(files []*File) (usual codec.Ending) {
-	counts, most := map[codec.Ending]int{}, 0
-	for _, f := range files {
-		counts[f.ending]++
-	}
+func usualEnding(files tree) (usual codec.Ending) {
+	most := 0
 	for _, e := range []codec.Ending{codec.CRLF, codec.LF, codec.CR, codec.NL} {
-		if counts[e] > most {
-			usual, most = e, counts[e]
+		if n := files.count(func(f *verdict) bool { return f.ending == e }); n > most {
+			usual, most = e, n
 		}
 	}
 	return usual
 }
 
-// add appends a rule and applies it to those of files that it matches. It leaves out a pattern that
-// is over the limits, whose files later get rules of their own.
-func (d *draft) add(section int, source string, s setting, files []*File) {
-	if apply(source, s, files) {
-		d.sections[section] = append(d.sections[section], s.rule(source))
+// with returns the draft with more rules at its end. It leaves out a pattern that is over the limits, whose files later get
+// rules of their own. A pattern can match more than it was made for, as it ignores letter case and covers folders too.
+func (d draft) with(added []*rule) draft {
+	if len(added) == 0 {
+		return d
 	}
-}
-
-func apply(source string, s setting, files []*File) bool {
-	p, err := pattern.Compile(source)
-	if err != nil {
-		return false
-	}
-	for _, f := range files {
-		if p.Match(f.path, false) {
-			f.ruled = s.format
+	next := draft{slices.Clip(d.rules), slices.Clone(d.files)}
+	var patterns []*pattern.Pattern
+	for _, r := range added {
+		if p, err := pattern.Compile(r.pattern); err == nil {
+			next.rules, patterns = append(next.rules, r), append(patterns, p)
 		}
 	}
-	return true
-}
-
-// reapply finds what the rules really give each file. A pattern can match more than it was made for,
-// as it ignores letter case, and covers a folder that is named like a file.
-func (d *draft) reapply() error {
-	parsed, err := rules.Parse(rules.FileName, []byte(d.text(guesses{})))
-	if err != nil {
-		return fmt.Errorf("The tree needs rules that a rules file cannot hold. Run init on its folders one by one. %w", err)
+	for i, f := range d.files {
+		path := pattern.NewPath(f.path)
+		for at, p := range slices.Backward(patterns) {
+			if p.MatchPath(path, false) {
+				ruled := *f
+				ruled.rule, next.files[i] = next.rules[len(d.rules)+at], &ruled
+				break
+			}
+		}
 	}
-	for _, f := range d.files {
-		decision := parsed.Decide(filepath.FromSlash(f.path))
-		f.ruled, f.line = format{decision.Codec, decision.BOM == rules.BOMYes}, decision.Line
+	return next
+}
+
+// text writes the rules out. It marks those that rest on unsure files alone, and lists the unsure files under the others.
+func (d draft) text(findings []Finding) string {
+	proven, guessed := map[*rule]bool{noRule: true}, map[*rule]bool{}
+	for i, f := range d.files {
+		if findings[i].Doubt == "" && f.bom == nil && len(f.wants) > 0 {
+			proven[f.rule] = true
+		}
 	}
-	return nil
-}
-
-func (d *draft) lines() (n int) {
-	for _, section := range d.sections {
-		n += len(section)
+	var unsure []string
+	for i, f := range d.files {
+		if findings[i].Doubt != "" && proven[f.rule] {
+			unsure = append(unsure, strings.TrimPrefix(pattern.Literal(f.path), "/")) // which holds no line break
+		} else if findings[i].Doubt != "" {
+			guessed[f.rule] = true
+		}
 	}
-	return n
-}
-
-// guesses is what to mark as unsure.
-type guesses struct {
-	lines map[int]bool // rules that rest on unsure files alone, by line number
-	files []string     // the unsure files under other rules
-}
-
-func (d *draft) text(guessed guesses) string {
+	const widestAligned = 56
+	columns := map[string]int{}
+	for _, r := range d.rules {
+		if width := utf8.RuneCountInString(r.quoted()); width <= widestAligned {
+			columns[r.heading] = max(columns[r.heading], width)
+		}
+	}
 	lines := []string{
 		"# Encodings for codepage-bridge. A line is PATTERN ENCODING [OPTION...].",
 		"# The last matching line wins, and a BOM wins over it. Other files are UTF-8.",
 	}
-	for i, section := range d.sections {
-		if len(section) > 0 {
-			lines = append(append(lines, "", "# "+headings[i]), aligned(section)...)
+	for i, r := range d.rules {
+		if i == 0 || r.heading != d.rules[i-1].heading {
+			lines = append(lines, "", "# "+r.heading)
 		}
+		line := fmt.Sprintf("%-*s  %s", columns[r.heading], r.quoted(), r.setting)
+		if guessed[r] {
+			line += "  # unsure"
+		}
+		lines = append(lines, line)
 	}
-	for number := range guessed.lines {
-		lines[number-1] += "  # unsure"
-	}
-	if len(guessed.files) > 0 {
-		const most = 10
-		lines = append(lines, "", "# Unsure, and left to the rules above:")
-		for _, rel := range guessed.files[:min(most, len(guessed.files))] {
-			lines = append(lines, "#   "+strings.TrimPrefix(pattern.Literal(rel), "/")) // which holds no line break
-		}
-		if len(guessed.files) > most {
-			lines = append(lines, fmt.Sprintf("#   and %d more", len(guessed.files)-most))
-		}
+	if unsure != nil {
+		lines = append(lines, "", "# Unsure, and left to the rules above:", "#   "+strings.Join(atMost(10, unsure, "and %d more"), "\n#   "))
 	}
 	return strings.Join(lines, "\n") + "\n"
 }
 
-func aligned(section []rules.Rule) (lines []string) {
-	const maxColumn = 56
-	column := 0
-	var patterns, settings []string
-	for _, r := range section {
-		right := strings.Join(append([]string{r.Encoding}, r.Options...), " ")
-		left := strings.TrimRight(strings.TrimSuffix(r.String(), right), " ")
-		patterns, settings = append(patterns, left), append(settings, right)
-		if width := utf8.RuneCountInString(left); width <= maxColumn {
-			column = max(column, width)
-		}
-	}
-	for i := range section {
-		lines = append(lines, fmt.Sprintf("%-*s  %s", column, patterns[i], settings[i]))
-	}
-	return lines
+// quoted is the pattern as a rules file spells it.
+func (r *rule) quoted() string {
+	return strings.TrimRight(strings.TrimSuffix(rules.Rule{Pattern: r.pattern, Encoding: "x"}.String(), "x"), " ")
 }

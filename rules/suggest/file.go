@@ -2,159 +2,136 @@ package suggest
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
-	"sync"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
-
-type reading = sniff.Reading
 
 // File is what the survey keeps of one text file.
 type File struct {
-	path     string
-	kind     kind
-	bom      *codec.Codec
-	ending   codec.Ending
-	used     sniff.ByteSet
-	hint     *hint
+	path   string
+	kind   kind
+	bom    *codec.Codec
+	ending codec.Ending
+	used   sniff.ByteSet
+
+	alone    []sniff.Reading // without regard to its neighbours, best first; none for ASCII
+	evidence *sniff.Evidence // nil if neighbours cannot change the readings
+
 	declared *codec.Codec // named by the file's own header
+	hint     *declared.Setting
+	hintFits bool // the hinted encoding decodes the file
 	compiler compiler
 
-	readings  []reading       // none for ASCII
-	evidence  *sniff.Evidence // nil if neighbours cannot change the readings
-	bestAlone []*codec.Codec  // those of the first reading before they did
-	rivals    []*codec.Codec  // those of all the readings that were likely then
-	wants     []*codec.Codec  // the rules that read it right, best first; empty if any will do
-	ruled     format          // by the rules drafted so far
-	line      int             // of that rule, once they are written out
-
-	hintFits   bool // the hinted encoding decodes the file
-	sureAlone  bool
 	recognised bool // by the tree's vocabulary
-	escaped    bool // a .properties file with \uXXXX in it
-	damaged    bool
+	isData     bool // binary, but for the lack of a NUL
 	garbled    bool // UTF-8 with runs of U+FFFD, as an editor leaves a legacy file that it could not read
-	vendored   bool
-	stray      bool // its few characters say nothing of how the project writes
 }
 
-const sureAloneConfidence = 0.98
+// negligible is the confidence below which a reading is no rival.
+const negligible = 0.02
 
 // Examine surveys the file at rel, which has forward slashes. It returns nil for a binary file.
 // It keeps no hold on data, and is safe for concurrent use.
 func (h *Hints) Examine(rel string, data []byte) *File { return h.examine(rel, data, &h.learned) }
 
 func (h *Hints) examine(rel string, data []byte, learned *vocabularies) *File {
-	f := &File{path: rel, kind: kindOf(rel), bom: codec.DetectBOM(data), vendored: isVendored(rel)}
+	f := &File{path: rel, kind: kindOf(rel), bom: codec.DetectBOM(data)}
 	if f.bom != nil && f.bom.IsBinary(data) {
 		return nil
 	}
-	narrow := f.bom == nil && !codec.UTF8().IsBinary(data)
 	f.hint, f.compiler = h.find(rel, f.kind), h.compilerOf(rel, f.kind)
+	narrow := f.bom == nil && !codec.UTF8().IsBinary(data)
 	if narrow {
 		f.used, f.declared = sniff.HighBytes(data), declaredEncoding(rel, data)
 	}
-	if !narrow || !f.recognise(learned, data) {
-		f.weigh(data, learned)
-	}
-	head := data[:min(len(data), headBytes)]
+	f.read(data, learned)
+	head := data[:min(len(data), 16<<10)]
 	f.ending = dominantEnding(head)
 	switch {
 	case !narrow && f.isASCII():
 		return nil
-	case !f.isASCII() && !f.readings[0].Codec.ASCIICompatible():
-		if text, err := codec.Open(head, codec.Format{Codec: f.readings[0].Codec, KeepInvalid: true}); err == nil {
+	case f.hasText() && !f.alone[0].Codec.ASCIICompatible():
+		if text, err := codec.Open(head, codec.Format{Codec: f.alone[0].Codec, KeepInvalid: true}); err == nil {
 			f.ending = text.Endings().Dominant()
 		}
 	case narrow && sniff.LooksLikeData(data) && !utf8.Valid(data):
 		// Having no NUL it is text to the tools, so it needs a rule, but it is evidence of nothing.
-		return &File{path: rel, kind: f.kind, damaged: true}
+		return &File{path: rel, kind: f.kind, isData: true}
 	}
-	f.garbled = f.bom == nil && f.used != sniff.ByteSet{} && bytes.Contains(data, []byte("\uFFFD\uFFFD")) && utf8.Valid(data)
-	f.escaped = f.kind.name == ".properties" && bytes.Contains(data, []byte(`\u`)) && unicodeEscape().Match(data)
-	if f.hint != nil {
-		f.hintFits = f.hint.Codec.FirstInvalid(data) < 0 && (!narrow || f.hint.Codec.UnitSize() == 1)
-	}
+	f.garbled = f.used != sniff.ByteSet{} && bytes.Contains(data, []byte("\uFFFD\uFFFD")) && utf8.Valid(data)
+	f.hintFits = f.hint != nil && f.hint.Codec.FirstInvalid(data) < 0 && (!narrow || f.hint.Codec.UnitSize() == 1)
 	return f
 }
-
-const headBytes = 16 << 10
-
-var unicodeEscape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\u[[:xdigit:]]{4}`) })
 
 // SetEnding replaces the line ending that the file has on disk, as with the one that git has for it.
 func (f *File) SetEnding(e codec.Ending) { f.ending = e }
 
-func (f *File) recognise(learned *vocabularies, data []byte) bool {
-	if f.used == (sniff.ByteSet{}) {
-		return false
+func (f *File) read(data []byte, learned *vocabularies) {
+	if r, ok := learned.recognise(data, f.used); ok && !f.statesOtherThan(r.Codec) {
+		f.alone, f.recognised = []sniff.Reading{r}, true
+		return
 	}
-	r, ok := learned.recognise(data, f.used)
-	if !ok || f.statesOtherThan(r) {
-		return false
-	}
-	f.readings, f.bestAlone, f.sureAlone, f.recognised = []reading{r}, r.Codecs, true, true
-	return true
-}
-
-func (f *File) weigh(data []byte, learned *vocabularies) {
 	f.evidence = sniff.Weigh(data)
-	f.read(nil)
+	f.alone = likely(f.evidence.Readings(nil))
 	if f.isASCII() {
 		return
 	}
-	best := f.readings[0]
-	f.bestAlone, f.sureAlone = best.Codecs, best.Confidence > sureAloneConfidence
-	for _, r := range f.readings {
-		if r.Confidence > 1-sureAloneConfidence {
-			f.rivals = append(f.rivals, r.Codecs...)
-		}
-	}
 	// The evidence is large, and is not kept where the neighbours will only confirm it.
-	settled := best.Confidence > 1-1e-9 && !sniff.IsSingleByte(best.Codec) || f.sureAlone && learned.has(best.Codec)
-	if settled && !f.statesOtherThan(best) {
-		f.evidence, f.readings = nil, []reading{best}
+	best := f.alone[0]
+	settled := best.Confidence > 1-1e-9 && !sniff.IsSingleByte(best.Codec) || f.sureAlone() && learned.has(best.Codec)
+	if settled && !f.statesOtherThan(best.Codec) {
+		f.evidence, f.alone = nil, []sniff.Reading{best}
 	}
 }
 
-// read ranks the readings, and keeps those that a report may name.
-func (f *File) read(neighbours sniff.Votes) {
-	all := f.evidence.Readings(neighbours)
+// likely keeps the readings that a report may name.
+func likely(all []sniff.Reading) []sniff.Reading {
 	n := min(len(all), 2)
-	for n < len(all) && all[n].Confidence > 0.01 {
+	for n < len(all) && all[n].Confidence > negligible {
 		n++
 	}
-	f.readings = slices.Clone(all[:n])
+	return slices.Clone(all[:n])
 }
 
-// statesOtherThan reports a legacy hint or declaration that might win over a reading.
-func (f *File) statesOtherThan(r reading) bool {
-	differs := func(c *codec.Codec) bool { return c != nil && c != r.Codec && c.Legacy() }
+// statesOtherThan reports a legacy hint or declaration that might win over a guess.
+func (f *File) statesOtherThan(guess *codec.Codec) bool {
+	differs := func(c *codec.Codec) bool { return c != nil && c != guess && c.Legacy() }
 	return differs(f.declared) || f.hint != nil && differs(f.hint.Codec)
 }
 
-func (f *File) isASCII() bool { return len(f.readings) == 0 }
+func (f *File) isASCII() bool { return len(f.alone) == 0 }
 
-// readingIn returns the reading that c gives, which is empty if it is an unlikely one.
-func (f *File) readingIn(c *codec.Codec) reading {
-	for _, r := range f.readings {
-		if slices.Contains(r.Codecs, c) {
-			return r
-		}
-	}
-	return reading{}
+func (f *File) hasText() bool { return len(f.alone) > 0 }
+
+// sureAlone reports a guess that needs no neighbours. A BOM is no guess.
+func (f *File) sureAlone() bool {
+	return f.hasText() && f.bom == nil && f.alone[0].Confidence > 1-negligible
 }
 
-// firstChoice returns the encoding that the file wants most, or nil.
-func (f *File) firstChoice() *codec.Codec {
-	if len(f.wants) == 0 {
+func (f *File) dir() string { return f.path[:strings.LastIndexByte(f.path, '/')+1] }
+
+func (f *File) name() string { return f.path[len(f.dir()):] }
+
+// declaredEncoding returns the encoding that a file names for its text, or that its format implies.
+func declaredEncoding(rel string, text []byte) *codec.Codec {
+	all := declared.Find(rel, text)
+	if len(all) == 0 {
+		if bytes.HasPrefix(text, []byte("<?xml")) {
+			return codec.UTF8()
+		}
 		return nil
 	}
-	return f.wants[0]
+	first := codec.NextNonASCII(text, 0)
+	d := all[max(0, slices.IndexFunc(all, func(d declared.Declaration) bool { return first < d.Scope.End }))]
+	if d.Codec == nil || d.Codec.UnitSize() > 1 || d.Codec.Name() == "ascii" || first < d.Scope.Start {
+		return nil
+	}
+	return d.Codec
 }
 
 func dominantEnding(text []byte) codec.Ending {

@@ -7,47 +7,35 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
-// addFolderRules corrects the broad rules from the top of the tree down, so that a new file gets the
-// format of its neighbours.
-func (d *draft) addFolderRules() {
-	c := corrector{draft: d}
+// folderRules corrects the rules for kinds from the top of the tree down, so that a new file gets the format of its neighbours.
+func folderRules(d draft) []*rule {
 	// A codepage for the sake of stray marks would refuse the text that the folder's other files gain.
-	c.visit("", filter(d.files, func(f *File) bool {
+	return rulesBelow("", d.files.where(func(f *verdict) bool {
 		return !f.isException() && (!f.stray || f.vendored || f.accepts(codec.UTF8()))
 	}))
-	d.addJoined(c.shallow)
 }
 
-// A corrector adds the rules for folders.
-type corrector struct {
-	*draft
-	shallow []folderRule // for single folders; these never overlap, so they can be joined in the end
-}
-
-type folderRule struct {
-	dir, names string
-	setting
-}
-
-// visit takes all the files below dir, which is "" or ends in a slash.
-func (c *corrector) visit(dir string, files []*File) {
-	if !slices.ContainsFunc(files, (*File).unlikeItsRule) {
-		return
+// rulesBelow takes all the files below dir, which is "" or ends in a slash.
+func rulesBelow(dir string, files tree) []*rule {
+	if !files.some((*verdict).unlikeItsRule) {
+		return nil
 	}
-	direct := filter(files, func(f *File) bool { return f.dir() == dir })
+	d := draft{files: files}
 	if dir != "" {
-		c.correct(scope{dir, files, true})
+		d = scope{dir, true}.correct(d)
 	}
-	c.correct(scope{dir, direct, false})
-	for _, below := range groupBy(files, func(f *File) string { return entry(dir, f) }) {
+	direct := scope{dir, false}.correct(draft{files: d.files.where(func(f *verdict) bool { return f.dir() == dir })})
+	added := slices.Concat(d.rules, direct.rules)
+	for _, below := range groupBy(d.files, func(f *verdict) string { return entry(dir, f) }) {
 		if next := entry(dir, below[0]); strings.HasSuffix(next, "/") {
-			c.visit(dir+next, below)
+			added = append(added, rulesBelow(dir+next, below)...)
 		}
 	}
+	return added
 }
 
 // entry names the file or folder in dir through which f is reached. A folder ends in a slash.
-func entry(dir string, f *File) string {
+func entry(dir string, f *verdict) string {
 	rest := f.path[len(dir):]
 	if slash := strings.IndexByte(rest, '/'); slash >= 0 {
 		return rest[:slash+1]
@@ -55,91 +43,98 @@ func entry(dir string, f *File) string {
 	return rest
 }
 
-// scope is the files of a folder, with or without those of its subfolders.
+// A scope is a folder, with or without its subfolders.
 type scope struct {
-	dir   string
-	files []*File
-	deep  bool
+	dir  string
+	deep bool
 }
 
 // correct adds the rules for a scope that are worth a line, the most useful first.
-func (c *corrector) correct(in scope) {
-	groups := groupBy(filter(in.files, (*File).unlikeItsRule), (*File).ownFormat)
-	slices.SortStableFunc(groups, func(a, b []*File) int { return len(b) - len(a) })
-	for _, group := range groups {
+func (in scope) correct(d draft) draft {
+	for _, group := range largestFirst(groupBy(d.files.where((*verdict).unlikeItsRule), (*verdict).ownFormat)) {
 		as := group[0].ownFormat()
-		if as.codec == nil {
-			as.codec = codec.UTF8() // ASCII under a rule that would misread it
-		}
-		names, covered := in.ruleFor(as)
-		if covered == nil {
-			continue
-		}
-		s := settingFor(as, covered)
-		if !apply(inFolder(in.dir, names), s, in.files) {
-			continue
-		}
-		c.hasCatchAll = c.hasCatchAll || names == "" && as != format{codec: codec.UTF8()}
-		if names == "" || strings.HasPrefix(names, "**/") {
-			c.sections[folderSection] = append(c.sections[folderSection], s.rule(inFolder(in.dir, names)))
-		} else {
-			c.shallow = append(c.shallow, folderRule{in.dir, names, s})
+		if names, covered := in.worthSwitching(d.files, as); covered != nil {
+			d = d.with([]*rule{{folderHeading, inFolder(in.dir, names), settingFor(as, covered)}})
 		}
 	}
+	return d
 }
 
-// addJoined writes one line for several folders that need the same rule, if there are many such rules.
-func (d *draft) addJoined(all []folderRule) {
-	const fewRules, width = 8, 100
-	joinable := len(all) > fewRules
-	for len(all) > 0 {
-		first, dirs := all[0], []string{all[0].dir}
-		all = slices.DeleteFunc(all[1:], func(r folderRule) bool {
-			joins := joinable && first.dir != "" && r.dir != "" && r.names == first.names && r.setting == first.setting &&
-				len(foldersPattern(append(dirs, r.dir), r.names)) <= width
-			if joins {
-				dirs = append(dirs, r.dir)
-			}
-			return joins
-		})
-		d.sections[folderSection] = append(d.sections[folderSection], first.rule(foldersPattern(dirs, first.names)))
-	}
-}
-
-// ruleFor returns the names in the scope that are worth switching to a format, as a pattern that is ""
-// for all, and the files that it covers.
-func (in scope) ruleFor(as format) (names string, covered []*File) {
+// worthSwitching returns the names to switch to a format, as a pattern that is "" for all, and the files that it covers.
+func (in scope) worthSwitching(files tree, as format) (names string, covered tree) {
 	var kinds []kind
-	for _, files := range groupBy(in.files, byKind) {
-		if in.helps(in.effect(files, as)) {
-			kinds, covered = append(kinds, files[0].kind), append(covered, files...)
+	groups := files.byKind()
+	for _, group := range groups {
+		if in.helps(in.effect(group, as)) {
+			kinds, covered = append(kinds, group[0].kind), append(covered, group...)
 		}
 	}
-	if as != (format{codec: codec.UTF8()}) && as.codec.ASCIICompatible() {
-		for _, files := range in.asciiRelatives(kinds) {
-			kinds, covered = append(kinds, files[0].kind), append(covered, files...)
+	// Kinds that have no say of their own here follow their family: the headers beside a folder's sources.
+	for _, group := range groups {
+		family := group[0].kind.family()
+		related := family != unknown && family != modern && slices.ContainsFunc(kinds, func(k kind) bool { return k.family() == family })
+		if related && as != noRule.format && as.codec.ASCIICompatible() && group.all((*verdict).undecided) {
+			kinds, covered = append(kinds, group[0].kind), append(covered, group...)
 		}
 	}
-	some, all := in.effect(covered, as), in.effect(in.files, as)
+	some, all := in.effect(covered, as), in.effect(files, as)
+	restIsNoWorse := in.helps(all) && all.broken == some.broken && all.modern == some.modern
 	switch {
 	case some.linesSaved < 2 && (in.deep || some.neighbours < 2):
 		return "", nil
-	case in.deep && !as.bom && in.helps(all) && all.broken == some.broken && all.modern == some.modern && (len(kinds) > 1 || len(covered) == len(in.files)):
-		return "", in.files
-	case in.deep && slices.ContainsFunc(covered, func(f *File) bool { return f.dir() != in.dir }):
+	case !in.deep:
+		return kindsPattern(kinds, covered), covered
+	case !as.bom && restIsNoWorse && (len(kinds) > 1 || len(covered) == len(files)):
+		return "", files
+	case covered.some(func(f *verdict) bool { return f.dir() != in.dir }):
 		return "**/" + kindsPattern(kinds, covered), covered
-	case in.deep:
-		return "", nil // the folder's own turn comes next
 	}
-	return kindsPattern(kinds, covered), covered
+	return "", nil // the folder's own turn comes next
 }
 
-// asciiRelatives groups the files of the kinds that have no say of their own here, and are of one
-// family with some of kinds: the headers beside a folder's sources.
-func (in scope) asciiRelatives(kinds []kind) [][]*File {
-	return slices.DeleteFunc(groupBy(in.files, byKind), func(files []*File) bool {
-		family := files[0].kind.family()
-		related := family != unknown && family != modern && slices.ContainsFunc(kinds, func(k kind) bool { return k.family() == family })
-		return !related || slices.ContainsFunc(files, func(f *File) bool { return !f.undecided() })
-	})
+// effect is what switching some files to another format would do.
+type effect struct {
+	fixed, broken int
+	misread       int // those of the fixed that differ in more than a BOM
+	neighbours    int // those of the fixed that show how the folder is written
+	switchedASCII int // ASCII files, whose new text would be in another encoding
+	modern        int // those of them that should stay UTF-8
+	linesSaved    int // entries of the folder with a file fixed, less those with one broken
+}
+
+func (in scope) effect(files tree, as format) (e effect) {
+	fixed, broken := map[string]bool{}, map[string]bool{}
+	for _, f := range files {
+		switch {
+		case f.damaged || f.garbled || f.rule.format == as:
+		case f.unlikeItsRule() && f.resembles(as):
+			e.fixed++
+			fixed[entry(in.dir, f)] = true
+			if f.misread() {
+				e.misread++
+			}
+			if !f.stray && f.hasText() && (f.bom == nil || f.kind.family().needsBOM()) {
+				e.neighbours++
+			}
+		case !f.unlikeItsRule() && !f.resembles(as):
+			e.broken++
+			broken[entry(in.dir, f)] = true
+		case f.undecided() && f.kind.family().hasOwnEncoding() && as.codec.Legacy():
+			e.switchedASCII++
+			e.modern++
+		case f.undecided() && !f.vendored:
+			e.switchedASCII++
+		}
+	}
+	e.linesSaved = len(fixed) - len(broken)
+	return e
+}
+
+// helps refuses to let a few stray files decide for many ASCII ones. Within one folder, most of the
+// files with text decide, as long as there are two.
+func (in scope) helps(e effect) bool {
+	if !in.deep && e.neighbours > max(1, e.broken) {
+		return true
+	}
+	return e.fixed+e.misread > 1 && e.fixed > 2*e.broken+e.modern && 4*e.fixed >= e.switchedASCII
 }

@@ -2,8 +2,10 @@ package suggest
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules/declared"
@@ -11,38 +13,23 @@ import (
 
 // Hints is what a tree's settings files say about encodings. The zero value says nothing.
 type Hints struct {
-	settings declared.Settings
-	hints    map[*declared.Setting]*hint
-	learned  vocabularies
+	declared.Settings
+	learned vocabularies
 }
 
-// A hint is a setting, and what the survey makes of it.
-type hint struct {
-	*declared.Setting
-	followed bool // it covers files, and they do not mostly contradict it
-}
-
-// Settings returns what the hints were taken from.
-func (h *Hints) Settings() *declared.Settings { return &h.settings }
-
-// ReadHints reads the settings files among paths, which have forward slashes. Read returns nil for a
-// missing file.
+// ReadHints reads the settings files among paths, which have forward slashes. Read returns nil for a missing file.
 func ReadHints(paths []string, read func(rel string) ([]byte, error)) *Hints {
-	h := &Hints{settings: *declared.ReadSettings(paths, read), hints: map[*declared.Setting]*hint{}}
-	for _, s := range h.settings.All {
-		h.hints[s] = &hint{Setting: s}
-	}
-	return h
+	return &Hints{Settings: *declared.ReadSettings(paths, read)}
 }
 
 // find returns the hint for a file, or nil.
-func (h *Hints) find(rel string, k kind) *hint {
-	s := h.settings.For(rel)
+func (h *Hints) find(rel string, k kind) *declared.Setting {
+	s := h.For(rel)
 	// Whoever sets a codepage for everything does not mean their JSON, or their batch files.
-	if s == nil || k.family().hasOwnEncoding() && (s.CatchAll() || s.IsPath && !s.Names(rel)) {
+	if s != nil && k.family().hasOwnEncoding() && (s.CatchAll() || s.IsPath && !s.Names(rel)) {
 		return nil
 	}
-	return h.hints[s]
+	return s
 }
 
 // A compiler is what a file's compiler makes of UTF-8, if no setting names an encoding.
@@ -54,17 +41,14 @@ const (
 	takesNoUTF8
 )
 
+var compilers = map[family]declared.Tools{
+	"c":      declared.MSVC | declared.VisualC6 | declared.GCC,
+	"pascal": declared.Delphi | declared.OldDelphi | declared.FreePascal,
+	"basic":  declared.VisualBasic6,
+}
+
 func (h *Hints) compilerOf(rel string, k kind) compiler {
-	var tools declared.Tools
-	switch k.family() {
-	case "c":
-		tools = h.settings.Nearest(rel, declared.MSVC|declared.VisualC6|declared.GCC)
-	case "pascal":
-		tools = h.settings.Nearest(rel, declared.Delphi|declared.OldDelphi|declared.FreePascal)
-	case "basic":
-		tools = h.settings.Nearest(rel, declared.VisualBasic6)
-	}
-	switch {
+	switch tools := h.Nearest(rel, compilers[k.family()]); {
 	case tools&(declared.MSVC|declared.Delphi) != 0:
 		return takesUTF8WithBOM
 	case tools == 0 || tools&(declared.GCC|declared.FreePascal) != 0:
@@ -73,42 +57,91 @@ func (h *Hints) compilerOf(rel string, k kind) compiler {
 	return takesNoUTF8
 }
 
+func (t tree) byHint() []tree {
+	return groupBy(t.where(func(f *verdict) bool { return f.hint != nil }), func(f *verdict) *declared.Setting { return f.hint })
+}
+
+func (f *verdict) contradictsHint() bool { return !f.accepts(f.hint.Codec) }
+
+// followHints binds ASCII files to their hint, unless more files contradict it than confirm it. One file
+// cancels it only if it is an editor's default, and that file is half of all that it covers.
+func followHints(t tree) tree {
+	followed := map[*declared.Setting]bool{}
+	for _, covered := range t.byHint() {
+		s, against := covered[0].hint, covered.count((*verdict).contradictsHint)
+		confirming := covered.count(func(f *verdict) bool { return f.hasText() && !f.contradictsHint() })
+		followed[s] = against <= confirming || against == 1 && (s.Compiles() || s.Explicit || len(covered) > 2)
+	}
+	return t.amend(func(f *verdict) bool { return followed[f.hint] }, func(f *verdict) {
+		f.followsHint = true
+		if f.isASCII() && readsASCII(f.hint.Codec) {
+			f.wants = []*codec.Codec{f.hint.Codec}
+		}
+	})
+}
+
 // isException reports a file that has a setting of its own, and so says nothing of its kind.
 func (f *File) isException() bool { return f.hint != nil && f.hint.Names(f.path) && !f.hint.Compiles() }
 
-// follow binds ASCII files to their hints, and returns notes.
-func (h *Hints) follow(files []*File) []string {
-	var followed, contradicted []string
-	for _, covered := range groupBy(filter(files, func(f *File) bool { return f.hint != nil }), func(f *File) *hint { return f.hint }) {
-		hint := covered[0].hint
-		against := filter(covered, func(f *File) bool { return !f.accepts(hint.Codec) })
-		hint.followed = !hint.isContradicted(covered, len(against))
-		if len(against) > 0 {
-			contradicted = append(contradicted, fmt.Sprintf("%s gives %s for %q, but the bytes say otherwise in %d of %d files, such as %s. The rules follow the bytes.",
-				hint.Source, hint.Codec.Name(), hint.Pattern, len(against), len(covered), against[0].path))
-		}
-		if !hint.followed {
-			continue
-		}
-		for _, f := range covered {
-			if f.isASCII() && readsASCII(hint.Codec) {
-				f.wants = []*codec.Codec{hint.Codec}
-			}
-		}
-		followed = append(followed, hint.Source)
-	}
-	notes := slices.Concat(atMost(5, h.settings.Notes, "%d more hints were ignored."), atMost(5, contradicted, "The bytes contradict %d more hints."))
-	if slices.Sort(followed); len(followed) > 0 {
-		notes = slices.Insert(notes, 0, "Followed hints in "+strings.Join(atMost(5, slices.Compact(followed), "and %d more"), ", ")+".")
-	}
-	return notes
+// followsFolderHint reports a hint that becomes a folder's rule, and so says nothing of the rest of the tree.
+func (f *verdict) followsFolderHint() bool {
+	return f.followsHint && (f.hint.Dir != "" || strings.Contains(strings.TrimPrefix(f.hint.Pattern, "**/"), "/")) && copyable(f.hint)
 }
 
-// isContradicted reports a hint that more files contradict than confirm. One file cancels it only if it
-// is an editor's default, and that file is half of all that it covers.
-func (h *hint) isContradicted(covered []*File, against int) bool {
-	confirming := count(covered, func(f *File) bool { return !f.isASCII() && f.accepts(h.Codec) })
-	return against > confirming && (against > 1 || !h.Compiles() && !h.Explicit && len(covered) <= 2)
+// copyable leaves out a catch-all, which is not meant for the Markdown and JSON that a rule would cover.
+func copyable(s *declared.Setting) bool {
+	unwritable := func(r rune) bool { return r == '"' || !unicode.IsPrint(r) }
+	return !s.IsPath && !s.Partial && s.Codec != nil && s.Codec.Legacy() && !s.CatchAll() && !strings.ContainsFunc(s.Pattern, unwritable)
+}
+
+// copiedRules has the codepage hints that rules by kind cannot stand for: those for one folder,
+// and explicit choices for files that do not exist yet.
+func (h *Hints) copiedRules(d draft) (added []*rule) {
+	needed := map[*declared.Setting]tree{}
+	for _, covered := range d.files.byHint() {
+		if covered[0].followsFolderHint() && covered.some(func(f *verdict) bool { return f.rule.codec != f.hint.Codec }) {
+			needed[covered[0].hint] = covered
+		}
+	}
+	for _, s := range h.All {
+		isMatched := func(f *verdict) bool { return s.Matches(f.path) }
+		if needed[s] != nil || (s.Explicit || s.Compiles()) && copyable(s) && !d.files.some(isMatched) {
+			added = append(added, &rule{folderHeading, patternFromRoot(s), settingFor(format{codec: s.Codec}, needed[s])})
+		}
+	}
+	return added
+}
+
+func patternFromRoot(s *declared.Setting) string {
+	switch {
+	case s.Dir == "":
+		return anywhere(s.Pattern)
+	case strings.Contains(strings.TrimSuffix(s.Pattern, "/"), "/"):
+		return inFolder(s.Dir, strings.TrimPrefix(path.Clean(s.Pattern), "/"))
+	}
+	return inFolder(s.Dir, "**/"+s.Pattern)
+}
+
+// notes says which hints were followed, and which not.
+func (h *Hints) notes(t tree) (notes []string) {
+	var followed, contradicted []string
+	for _, covered := range t.byHint() {
+		s := covered[0].hint
+		if covered[0].followsHint {
+			followed = append(followed, s.Source)
+		}
+		against := covered.where(func(f *verdict) bool { return f.hasText() && f.contradictsHint() && !f.readings[0].Is(s.Codec) })
+		if against != nil {
+			contradicted = append(contradicted, fmt.Sprintf(
+				"%s gives %s for %q, but the bytes say otherwise in %d of %d files, such as %s. The rules follow the bytes.",
+				s.Source, s.Codec.Name(), s.Pattern, len(against), len(covered), against[0].path))
+		}
+	}
+	if followed != nil {
+		slices.Sort(followed)
+		notes = []string{"Followed hints in " + strings.Join(atMost(5, slices.Compact(followed), "and %d more"), ", ") + "."}
+	}
+	return slices.Concat(notes, atMost(5, h.Notes, "%d more hints were ignored."), atMost(5, contradicted, "The bytes contradict %d more hints."))
 }
 
 // atMost cuts a list short, and ends it with the number of the rest.

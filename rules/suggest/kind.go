@@ -95,3 +95,6 @@ func extensions(names string) (kinds []kind) {
 	}
 	return kinds
 }
+
+// isScript reports a kind whose interpreter does not read UTF-8 without a BOM.
+func (k kind) isScript() bool { return k.family() == batch || k.family() == powerShell }

@@ -28,13 +28,13 @@ func anyOf(choices []string) string {
 }
 
 // kindsPattern matches the names of these kinds. A whole name is spelled as in files.
-func kindsPattern(kinds []kind, files []*File) string {
+func kindsPattern(kinds []kind, files tree) string {
 	var extensions, choices []string
 	for _, k := range kinds {
 		if k.isExtension {
 			extensions = append(extensions, literal(k.name[1:]))
 		} else {
-			example := files[slices.IndexFunc(files, func(f *File) bool { return f.kind == k })]
+			example := files[slices.IndexFunc(files, func(f *verdict) bool { return f.kind == k })]
 			choices = append(choices, literal(example.name()))
 		}
 	}
@@ -52,20 +52,27 @@ func anywhere(name string) string {
 	return name
 }
 
-// foldersPattern matches these names in each of dirs.
-func foldersPattern(dirs []string, names string) string {
-	if len(dirs) == 1 {
-		return inFolder(dirs[0], names)
+// filesPattern matches just these files, which are sorted by path.
+func filesPattern(files tree) string {
+	if len(files) == 1 {
+		return pattern.Literal(files[0].path)
 	}
-	shared := dirs[0]
-	for slices.ContainsFunc(dirs, func(dir string) bool { return dir == shared || !strings.HasPrefix(dir, shared) }) {
+	shared := files[0].dir()
+	for !strings.HasPrefix(files[len(files)-1].path, shared) {
 		shared = parent(shared)
 	}
 	var choices []string
-	for _, dir := range dirs {
-		choices = append(choices, literal(dir[len(shared):len(dir)-1]))
+	for _, siblings := range groupBy(files, (*verdict).dir) {
+		var names []string
+		for _, f := range siblings {
+			names = append(names, literal(f.name()))
+		}
+		if dir := siblings[0].dir()[len(shared):]; dir != "" {
+			names = []string{literal(dir) + anyOf(names)}
+		}
+		choices = append(choices, names...)
 	}
-	return inFolder(shared, anyOf(choices)+"/"+names)
+	return inFolder(shared, anyOf(choices))
 }
 
 // parent takes and returns a folder with its final slash, or "" for the root.

@@ -1,19 +1,20 @@
 // Package suggest turns a survey of a tree into a short rules file.
 //
-// Hints are what the tree's own settings say. Hints.Examine reduces one file to a File, with a shortcut
-// if the tree is large (vocabulary.go). Rules then settles each file's encoding among its neighbours
-// (judge.go) and how much it proves (certainty.go). It gives each kind of file a broad rule
-// (broad.go), and corrects those by hint (hintrules.go), by folder (folders.go), by what a kind's
-// reader needs (readers.go) and by name (names.go).
+// There are three values, and no step changes the one that it is given.
+//
+//   - A [File] is what one file's bytes say, with the project's [Hints] for it. [Hints.Examine] makes it.
+//   - A tree has a verdict for each file: the encodings that read it right, and whether it speaks for the project.
+//   - A draft is the rules so far, and the tree as it reads under them.
+//
+// [Rules] lists the steps from one to the next.
 package suggest
 
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules"
 )
 
 // Proposal is a rules file, with what its author should know about it.
@@ -36,70 +37,65 @@ type Finding struct {
 
 // Rules proposes rules for the files of a tree.
 func Rules(files []*File, hints *Hints) (Proposal, error) {
-	files = slices.SortedFunc(slices.Values(files), func(a, b *File) int { return strings.Compare(a.path, b.path) })
-	judge(files)
-	notes := hints.follow(files)
-	followDeclarations(files)
-	preferStated(files)
-	markStrays(files)
-	markBundled(files)
-
-	d := newDraft(files)
-	d.addBroadRules()
-	d.addHintRules(hints)
-	d.addFolderRules()
-	d.addReaderRules()
-	d.addNameRules()
-	if err := d.reapply(); err != nil {
-		return Proposal{}, err
+	t := newTree(files)
+	for _, step := range []func(tree) tree{
+		readAmongNeighbours,
+		readAmongNeighbours, // whose readings the first round has changed
+		chooseEncodings,
+		followHints,
+		followDeclarations,
+		spreadStated,
+		keepToStated,
+		markStrays,
+		markBundled,
+	} {
+		t = step(t)
 	}
-	notes = append(notes, tooMixed(d.addFileRules(), files)...)
-	notes = append(notes, d.addGarbledRules()...)
-
-	// The findings come from the finished text, so they show what the tools will really do.
-	if err := d.reapply(); err != nil {
-		return Proposal{}, err
+	d, notes := draft{files: t}, hints.notes(t)
+	for _, step := range []func(draft) []*rule{
+		kindRules,
+		hints.copiedRules,
+		folderRules,
+		scriptRules,
+		nameRules,
+		fileRules,
+		garbledRules,
+	} {
+		d = d.with(step(d))
 	}
-	findings, guessed := conclude(files)
-	return Proposal{Text: d.text(guessed), Rules: d.lines(), Findings: findings, Notes: notes}, nil
+
+	findings := d.findings()
+	text := d.text(findings)
+	if _, err := rules.Parse(rules.FileName, []byte(text)); err != nil {
+		return Proposal{}, fmt.Errorf("The tree needs rules that a rules file cannot hold. Run init on its folders one by one. %w", err)
+	}
+	return Proposal{text, len(d.rules), findings, append(notes, d.notes()...)}, nil
 }
 
-// conclude says how each file reads under the rules, and which of the rules are guesses.
-func conclude(files []*File) ([]Finding, guesses) {
-	backing := newBacking(files, func(f *File) *codec.Codec { return f.ruled.codec })
-	findings, proven := make([]Finding, len(files)), map[int]bool{0: true}
-	for i, f := range files {
-		findings[i] = f.finding(backing)
-		if findings[i].Doubt == "" && f.bom == nil && len(f.wants) > 0 {
-			proven[f.line] = true
+func (d draft) findings() []Finding {
+	backing := newBacking(d.files, func(f *verdict) *codec.Codec { return f.rule.codec })
+	findings := make([]Finding, len(d.files))
+	for i, f := range d.files {
+		findings[i].Path = f.path
+		if !f.isASCII() || f.damaged {
+			c := cmp.Or(f.bom, f.rule.codec)
+			findings[i] = Finding{f.path, c, f.bom != nil, f.readingIn(c).Sample, f.damaged, f.doubt(backing)}
 		}
 	}
-	guessed := guesses{lines: map[int]bool{}}
-	for i, found := range findings {
-		if found.Doubt != "" && proven[files[i].line] {
-			guessed.files = append(guessed.files, found.Path)
-		} else if found.Doubt != "" {
-			guessed.lines[files[i].line] = true
-		}
-	}
-	return findings, guessed
+	return findings
 }
 
-func (f *File) finding(b backing) Finding {
-	found := Finding{Path: f.path}
-	if f.isASCII() && !f.damaged {
-		return found
+func (d draft) notes() (notes []string) {
+	named := d.files.count(func(f *verdict) bool { return f.rule.heading == fileHeading })
+	if named >= 40 || named >= 10 && 10*named >= d.files.count((*verdict).hasText) {
+		notes = append(notes, fmt.Sprintf(
+			"Encodings are so mixed within folders that the rules name %d files one by one, and a file that is renamed loses its rule. "+
+				"`codepage-bridge convert --to ENCODING PATH…` brings files to one encoding; then run init again.", named))
 	}
-	found.Codec, found.BOM, found.Damaged = cmp.Or(f.bom, f.ruled.codec), f.bom != nil, f.damaged
-	found.Sample, found.Doubt = f.readingIn(found.Codec).Sample, f.doubt(b)
-	return found
-}
-
-// tooMixed is the note for a tree whose rules are mainly a list of names.
-func tooMixed(named int, files []*File) []string {
-	if withText := count(files, func(f *File) bool { return !f.isASCII() }); named < 10 || named < 40 && 10*named < withText {
-		return nil
+	if lost := d.files.where(func(f *verdict) bool { return f.rule.heading == garbledHeading }); lost != nil {
+		notes = append(notes, fmt.Sprintf(
+			"Text was lost to U+FFFD in %d of the files, such as %s. To restore one from its history in its neighbours' encoding, "+
+				"take it out of the last section of the rules and run `codepage-bridge repair` on it.", len(lost), lost[0].path))
 	}
-	return []string{fmt.Sprintf("Encodings are so mixed within folders that the rules name %d files one by one, and a file that is renamed loses its rule. "+
-		"`codepage-bridge convert --to ENCODING PATH…` brings files to one encoding; then run init again.", named)}
+	return notes
 }

@@ -43,7 +43,8 @@ func (h *Hints) Learn(rel string, data []byte) *File {
 		return f
 	}
 	// A doubtful word would teach its first reading to files whose neighbours know better.
-	if best := f.readings[0]; !best.Damaged && best.Codec.ASCIICompatible() && (f.sureAlone || !f.profile(best.Codec).letters) {
+	best := f.alone[0]
+	if !best.Damaged && best.Codec.ASCIICompatible() && (f.sureAlone() || !f.profile(best.Codec, best.Sample).letters) {
 		h.learned.add(best.Codec, data)
 	}
 	return f
@@ -113,8 +114,11 @@ func (vs *vocabularies) has(c *codec.Codec) bool {
 }
 
 // recognise returns the reading of data if the vocabularies leave only one.
-func (vs *vocabularies) recognise(data []byte, used sniff.ByteSet) (r reading, ok bool) {
-	isUTF8 := len(vs.all) > 0 && utf8.Valid(data)
+func (vs *vocabularies) recognise(data []byte, used sniff.ByteSet) (r sniff.Reading, ok bool) {
+	if len(vs.all) == 0 || used == (sniff.ByteSet{}) {
+		return r, false
+	}
+	isUTF8 := utf8.Valid(data)
 	var others []*codec.Codec
 	for _, v := range vs.all {
 		switch {

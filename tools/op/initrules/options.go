@@ -97,7 +97,7 @@ func (s *Survey) escaped(ctx context.Context, proposed *rules.File, e codec.Esca
 func (s *Survey) copesWithTrailBytes(ctx context.Context, proposed *rules.File, files []string) bool {
 	const fewestThatAreNoAccident = 3
 	sample, _ := spread(files, sampleFiles)
-	settings := s.hints.Settings()
+	settings := &s.hints.Settings
 	cured, bare, knowing := 0, 0, 0
 	s.eachText(ctx, proposed, sample, func(rel string, text *codec.Text) {
 		moreCured, moreBare := hazard.StringTrailBytes(rel, text)

@@ -1,31 +1,21 @@
 package suggest
 
-import (
-	"cmp"
-	"slices"
+import "github.com/codepage-bridge/codepage-bridge/codec"
 
-	"github.com/codepage-bridge/codepage-bridge/codec"
-)
-
-// addReaderRules gives scripts what their interpreter needs, where no file of their kind says otherwise.
-// These rules follow those for folders, so that they hold there too.
-func (d *draft) addReaderRules() {
-	if d.mainCodepage == nil {
-		return
-	}
-	d.addReaderRule(".bat .cmd", setting{format: format{codec: cmp.Or(consolePage(d.mainCodepage), codec.UTF8())}, eol: codec.CRLF})
-	d.addReaderRule(".ps1 .psm1 .psd1", setting{format: format{codec.UTF8(), true}, eol: codec.CRLF})
-	// Python needs UTF-8, which it has unless a whole folder has a codepage.
-	scripts := filter(d.files, func(f *File) bool { return f.kind.name == ".py" })
-	if d.hasCatchAll && allAccept(scripts, codec.UTF8()) {
-		d.add(readerSection, "*.py", settingFor(format{codec: codec.UTF8()}, scripts), scripts)
-	}
+// named returns the codec for a label, or nil.
+func named(label string) *codec.Codec {
+	c, _ := codec.Lookup(label)
+	return c
 }
 
-func (d *draft) addReaderRule(names string, s setting) {
-	if kinds := slices.DeleteFunc(extensions(names), func(k kind) bool { return d.settledKinds[k] }); len(kinds) > 0 {
-		d.add(readerSection, kindsPattern(kinds, nil), s, filter(d.files, func(f *File) bool { return slices.Contains(kinds, f.kind) }))
+var windowsExtensions = map[string]string{"iso-8859-1": "windows-1252", "iso-8859-9": "windows-1254", "iso-8859-11": "windows-874"}
+
+// windowsExtension returns the Windows page that extends an ISO page, or nil.
+func windowsExtension(c *codec.Codec) *codec.Codec {
+	if wider, ok := windowsExtensions[c.Name()]; ok {
+		return named(wider)
 	}
+	return nil
 }
 
 // consolePages pairs an encoding with the one in which cmd.exe reads batch files where it is used.
@@ -62,6 +52,3 @@ func ansiPage(console *codec.Codec) *codec.Codec {
 	}
 	return console
 }
-
-// isScript reports a kind whose interpreter does not read UTF-8 without a BOM.
-func (k kind) isScript() bool { return k.family() == batch || k.family() == powerShell }
