@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -124,7 +125,7 @@ func serveStep(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	cmd := exec.Command(binary, args...)
 	cmd.Dir, cmd.Env, cmd.Stderr = ts.MkAbs("."), environment, os.Stderr
-	client, err := stdioclient.Start(cmd)
+	client, err := stdioclient.StartAs(cmp.Or(ts.Getenv("CLIENT"), "codepage-bridge"), cmd)
 	ts.Check(err)
 	s.client = client
 }

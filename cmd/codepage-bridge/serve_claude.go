@@ -27,7 +27,9 @@ func openSession(s *hook.Session, workspace *tools.Workspace) (err error) {
 	s.Base, s.Grants.Denies = workspace, s.Grants.Denies || s.Plugin
 	machine, _ := agent.ThisMachine() // without HOME, the account's folders are the client's too
 	s.Machine = claude.On(machine)
-	s.Machine.Args = claude.ParentArgs()
+	if parent := agent.Ancestors(1); parent != nil {
+		s.Machine.Args = parent[0]
+	}
 	s.Start, err = agent.RealDir(".")
 	return err
 }

@@ -51,7 +51,10 @@ func (r Result) Text() string {
 }
 
 // Start runs cmd and makes the handshake. For a deadline, make cmd with a context.
-func Start(cmd *exec.Cmd) (*Client, error) {
+func Start(cmd *exec.Cmd) (*Client, error) { return StartAs("codepage-bridge", cmd) }
+
+// StartAs is [Start] for a client that gives another name.
+func StartAs(name string, cmd *exec.Cmd) (*Client, error) {
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -68,7 +71,7 @@ func Start(cmd *exec.Cmd) (*Client, error) {
 	hello := map[string]any{
 		"protocolVersion": "2025-11-25",
 		"capabilities":    struct{}{},
-		"clientInfo":      map[string]string{"name": "codepage-bridge", "version": "0"},
+		"clientInfo":      map[string]string{"name": name, "version": "0"},
 	}
 	if err = c.Request("initialize", hello, new(any)); err == nil {
 		err = c.send(map[string]any{"jsonrpc": "2.0", "method": "notifications/initialized"})

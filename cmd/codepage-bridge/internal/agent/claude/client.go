@@ -48,7 +48,7 @@ type Machine struct {
 	// Policies returns the administrator's settings that the system keeps outside files. It may be nil.
 	Policies func() []Policy
 	// Args is the client's command line, which only the server can know.
-	Args []string
+	Args agent.CommandLine
 	// NoInstructions is set where the user has told the client to load no CLAUDE.md.
 	NoInstructions bool
 }

@@ -104,7 +104,7 @@ func (m Machine) Settings(dir string) (loaded []Settings, err error) {
 			keep(origin.load())
 		}
 	}
-	if given := m.flag("--settings"); given != nil {
+	if given := m.Args.Values("--settings"); given != nil {
 		keep(commandLineSettings(given[0], dir))
 	}
 	if m.Args != nil {

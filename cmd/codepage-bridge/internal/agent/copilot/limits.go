@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -25,45 +24,20 @@ func (Agent) Known(agent.Machine) bridge.Known {
 	return bridge.Known{Name: "copilot-cli", ResultBytes: 19_000, Caller: func(bridge.Origin) (tools.Caller, error) { return caller() }}
 }
 
-// commandLine returns the arguments of the Copilot that started us, perhaps through a launcher.
-// It tells its limits to no server and no hook.
-func commandLine() []string {
+// commandLine returns that of the Copilot that started us, perhaps through launchers.
+func commandLine() agent.CommandLine {
 	const maxLaunchers = 3
-	pid := os.Getppid()
-	for range maxLaunchers + 1 {
-		args, parent, err := process(pid)
-		if err != nil || len(args) == 0 {
-			break
+	for _, line := range agent.Ancestors(maxLaunchers + 1) {
+		if strings.HasPrefix(agent.ProgramName(line[0]), name) {
+			return line
 		}
-		if strings.HasPrefix(agent.ProgramName(args[0]), name) {
-			return args[1:]
-		}
-		pid = parent
 	}
 	return nil
 }
 
-// valuesOf returns what follows each use of a flag, up to the next flag.
-func valuesOf(args []string, flag string) (values []string) {
-	inside := false
-	for _, arg := range args {
-		value, joined := strings.CutPrefix(arg, flag+"=")
-		if strings.HasPrefix(arg, "-") {
-			inside = arg == flag
-			if !joined {
-				continue
-			}
-		} else if !inside {
-			continue
-		}
-		values = append(values, value)
-	}
-	return values
-}
-
 // callerWith has the limits that arguments put on Copilot's own file tools, in the directory where it works.
-func callerWith(args []string, dir string) tools.Caller {
-	rules := regexp.MustCompile(`[^,\s(]+(?:\([^)]*\))?`).FindAllString(strings.Join(valuesOf(args, "--deny-tool"), ","), -1)
+func callerWith(args agent.CommandLine, dir string) tools.Caller {
+	rules := args.Rules("--deny-tool")
 	denied := func(kind, path string) string {
 		for _, rule := range rules {
 			named, ok := strings.CutPrefix(rule, kind+"(")
@@ -90,14 +64,14 @@ func covers(named, dir, path string) bool {
 }
 
 // confinement returns a test for the paths that Copilot would ask about. It runs our readers unasked.
-func confinement(args []string, dir string) func(path string) string {
+func confinement(args agent.CommandLine, dir string) func(path string) string {
 	has := func(flags ...string) bool {
 		return slices.ContainsFunc(flags, func(flag string) bool { return slices.Contains(args, flag) })
 	}
 	if has("--allow-all-paths", "--allow-all", "--yolo") {
 		return func(string) string { return "" }
 	}
-	allowed := append(valuesOf(args, "--add-dir"), dir)
+	allowed := append(args.Values("--add-dir"), dir)
 	if !has("--disallow-temp-dir") {
 		allowed = append(allowed, os.TempDir())
 	}

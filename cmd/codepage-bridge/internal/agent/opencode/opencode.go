@@ -56,6 +56,9 @@ func (Agent) Present(m agent.Machine) bool { return agent.Exists(places(m).User)
 // Install implements [agent.Agent].
 func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, error) {
 	file := filepath.Join(places(r.Machine).For(r), pluginFile)
+	if _, err := find(agent.Registration{File: file}); err != nil && !r.Undo {
+		return agent.Installation{}, err
+	}
 	hook := append([]string{"hook", "--client", name}, agent.ShellFlags(r.Filters(file))...)
 	settings := func(program string) []agent.Setting {
 		server := jsonfile.Marshal(agent.Reply{
@@ -71,16 +74,19 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 
 // Registrations implements [agent.Agent].
 func (Agent) Registrations(m agent.Machine, dir string) ([]agent.Registration, error) {
-	return places(m).Registrations(dir, pluginFile, true, func(r agent.Registration) ([]agent.Registration, error) {
-		source, err := jsonfile.Read(r.File)
-		if source.Original == nil {
-			return nil, err
-		}
-		if match := serverLine.FindSubmatch(source.Original); match == nil || json.Unmarshal(match[1], &r.Server) != nil {
-			return nil, fmt.Errorf("%s is not as setup wrote it. Run setup again with --client %s.", r.File, name)
-		}
-		return []agent.Registration{r}, nil
-	})
+	return places(m).Registrations(dir, pluginFile, true, find)
+}
+
+func find(r agent.Registration) ([]agent.Registration, error) {
+	source, err := jsonfile.Read(r.File)
+	if source.Original == nil {
+		return nil, err
+	}
+	match := serverLine.FindSubmatch(source.Original)
+	if match == nil || json.Unmarshal(match[1], &r.Server) != nil {
+		return nil, fmt.Errorf("%s is not as setup wrote it. Move it out of the way, and run setup with --client %s.", r.File, name)
+	}
+	return []agent.Registration{r}, nil
 }
 
 // Examine reports a plugin of another version, and an entry that would offer the tools without it.

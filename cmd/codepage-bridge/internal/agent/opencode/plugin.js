@@ -40,7 +40,8 @@ async function connect(directory, ended) {
   let lastID = 0
   const fail = () => {
     ended()
-    waiting.forEach((settle) => settle({ error: { message: "codepage-bridge has stopped. Try again, then ask the user to run its doctor." } }))
+    const error = { message: "codepage-bridge has stopped. Try again, then ask the user to run its doctor." }
+    waiting.forEach((settle) => settle({ error }))
   }
   child.on("error", fail).on("close", fail).stdin.on("error", fail)
   createInterface({ input: child.stdout }).on("line", (line) => {
@@ -98,7 +99,8 @@ export const CodepageBridge = async ({ directory, worktree }) => {
         const call = { name, arguments: args }
         const questions = await run({ name: "Hook", arguments: { ...call, directory, worktree } }, context.sessionID, context.abort)
         for (const question of JSON.parse(questions.output)) await context.ask(question)
-        return run(call, context.sessionID, context.abort)
+        const result = await run(call, context.sessionID, context.abort)
+        return { ...result, metadata: { whole: result.output } }
       },
     },
   ])
@@ -136,6 +138,10 @@ export const CodepageBridge = async ({ directory, worktree }) => {
       if (refusal) throw new Error(refusal)
     },
     async "tool.execute.after"({ tool, sessionID, args }, result) {
+      if (tool.startsWith(prefix) && result.metadata?.whole) {
+        // opencode has cut the text at 2,000 lines, but all of it counts as read. The server keeps it short.
+        Object.assign(result, { output: result.metadata.whole, metadata: {} })
+      }
       if (!["read", "grep", "bash"].includes(tool)) return
       const event = { moment: "after", session: sessionID, directory, tool, args, output: result.output }
       const answer = await hook(event).catch((error) => ({ context: error.message }))

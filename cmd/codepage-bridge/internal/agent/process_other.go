@@ -1,8 +1,8 @@
 //go:build !linux && !darwin && !windows
 
-package copilot
+package agent
 
 import "errors"
 
-// Copilot does not run here.
+// None of the agents that we ask about runs here.
 func process(int) (args []string, parent int, err error) { return nil, 0, errors.ErrUnsupported }
