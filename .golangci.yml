@@ -110,7 +110,7 @@ linters:
         - pattern: ^disk\.(Batch|Restore)$
           msg: only the journal replaces users' files; use project.Change
         - pattern: ^disk\.Install$
-          msg: only setup writes past the history; use project.Change
+          msg: only setup and the agents' hooks write past the history; use project.Change
         - pattern: ^journal\.Journal\.Begin$
           msg: only project.Change begins a draft
   exclusions:
@@ -119,7 +119,7 @@ linters:
       - {linters: [forbidigo], path: '_test\.go$|^fixtures/|^codec/sniff/internal/|/internal/release/'}
       # setup writes the agents' configuration, and the hook the shell's start-up file.
       - {linters: [forbidigo], text: only tools/fs, path: '^tools/fs/|/internal/install/|/internal/shell/filter\.go$'}
-      - {linters: [forbidigo], text: only setup, path: /internal/install/setup/}
+      - {linters: [forbidigo], text: only setup, path: ^cmd/codepage-bridge/internal/}
       - {linters: [forbidigo], text: only the journal, path: ^tools/fs/(journal|disk)/}
       - {linters: [forbidigo], text: only project.Change, path: ^tools/project/change}
 issues:

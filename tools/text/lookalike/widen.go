@@ -22,9 +22,10 @@ import (
 
 const noBreakSpaces = `\x{a0}\x{202f}`
 
-// token is one piece of a regular expression: a class, an escape or a character.
+// token is one piece of a regular expression: a class, an escape, a run of Java's or Delphi's escapes, or a character.
 var token = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)\\Q.*?(?:\\E|$)|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]|\\u([[:xdigit:]]{4})|\\x\{([[:xdigit:]]{1,6})\}|\\[pP]\{.*?\}|\\.|.`)
+	return regexp.MustCompile(`(?s)\\Q.*?(?:\\E|$)|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]|\\u([[:xdigit:]]{4})|\\x\{([[:xdigit:]]{1,6})\}|` +
+		`((?:\\\\u[[:xdigit:]]{4})+|(?:#\d{3,5}){2,})|\\[pP]\{.*?\}|\\.|.`)
 })
 
 // Widen returns a pattern that matches all that source does, and its literal text in other
@@ -59,6 +60,11 @@ func Widen(source string, ignoreCase bool) (wide, clue string) {
 			_, size := utf8.DecodeLastRuneInString(run)
 			endRun(run[:len(run)-size])
 			run = run[len(run)-size:]
+		case match[3] != "": // which a file under escapes= shows as characters
+			shown := strings.Trim(codec.DelphiEscapes.Show(codec.JavaEscapes.Show(strings.ReplaceAll(piece, `\\`, `\`))), "'")
+			if !codec.IsASCII(shown) {
+				piece, clues = "(?:"+piece+"|"+regexp.QuoteMeta(shown)+")", append(clues, regexp.QuoteMeta(shown))
+			}
 		case piece == " ":
 			piece, clues = "[ "+noBreakSpaces+"]", append(clues, "["+noBreakSpaces+"]")
 		}
