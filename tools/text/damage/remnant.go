@@ -1,7 +1,6 @@
 package damage
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -18,29 +17,6 @@ const leastRemnant = 8
 // leavesRemnants reports whether the accident's result depends on how a program skips bad bytes.
 func (a accident) leavesRemnants(own *codec.Codec) bool {
 	return a.readAs != own && codec.IsMultibyte(a.readAs) && a.mark != "" && a.again == nil && !a.coarse
-}
-
-// expectRemnants gives each changed line that is a remnant of just one old text the result that was expected of that.
-func (t *trial) expectRemnants(now []string, results map[string]string) {
-	const mostCompared = 200_000
-	if !t.leavesRemnants(t.old) {
-		return
-	}
-	expected := map[string]bool{}
-	for _, result := range results {
-		expected[result] = true
-	}
-	others := slices.DeleteFunc(slices.Clone(t.changed), func(j int) bool { return expected[now[j]] || !strings.Contains(now[j], t.mark) })
-	unseen := slices.DeleteFunc(slices.Collect(maps.Keys(results)), func(old string) bool { return t.isChanged[results[old]] })
-	if len(others)*len(unseen) > mostCompared {
-		return
-	}
-	for _, j := range others {
-		origins := slices.DeleteFunc(slices.Clone(unseen), func(old string) bool { return t.remnantSize(now[j], old) < len(now[j]) })
-		if len(origins) == 1 {
-			now[j] = results[origins[0]]
-		}
-	}
 }
 
 // asExpected puts what the accident makes of a line's pieces in the place of their remnants.

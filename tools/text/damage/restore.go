@@ -76,7 +76,6 @@ func (d difference) try(s suspect) *trial {
 			now[j] = result
 		}
 	}
-	t.expectRemnants(now, results)
 	pairs, copies := align(keys, now, origins), distinctive(keys, origins, a.mark)
 	t.widespread = len(results) > t.untouched
 	for _, j := range d.changed {

@@ -163,10 +163,6 @@ func (d difference) readings(sample []line, alphabet map[rune]bool) []reading {
 	if len(alphabet) == 0 {
 		return list
 	}
-	// Of readings that make the same, the first is kept. U+FFFD most often comes from UTF-8.
-	if d.old.Legacy() && alphabet[utf8.RuneError] {
-		list = slices.Insert(list, 0, reading{readAs: codec.UTF8(), skip: skipSequence})
-	}
 	var data []byte
 	for _, l := range sample {
 		data = append(data, l.body...)
