@@ -113,7 +113,8 @@ func Misfits(file *project.File) []Finding {
 
 func damageFindings(e project.DamagedError) (findings []Finding) {
 	add := func(kind string, lines damage.Lines, only damage.Verdict) {
-		if e.Verdict = only; lines.Count > 0 {
+		e.Verdict = only
+		if lines.Count > 0 {
 			findings = append(findings, Finding{Path: e.Name, Kind: kind, Line: lines.First(), LineCount: int(lines.Count), Message: e.Error()})
 		}
 	}

@@ -92,7 +92,8 @@ func (c comparison) becameBinary() []Finding {
 	if hasTail {
 		cause, wayBack = ", because UTF-16 was appended, as Windows PowerShell's >> does", project.RepairAdvice
 	}
-	message := fmt.Sprintf("%s was text at %s, and holds NUL bytes now%s. If that was not meant, %s.", c.now.Name, c.stored.Name, cause, wayBack)
+	message := fmt.Sprintf("%s was text at %s, and holds NUL bytes now%s. If that was not meant, %s.",
+		c.now.Name, c.stored.Name, cause, wayBack)
 	return []Finding{{Path: c.now.Name, Kind: KindEncodingChanged, Message: message}}
 }
 
@@ -116,8 +117,8 @@ func (c comparison) staleRule() []Finding {
 	if was.CanFollow(is.Path) {
 		advice = "Repair (`codepage-bridge repair`) makes that rule follow"
 	}
-	message := fmt.Sprintf("%s was %s at %s, where it was %s (%s). It has been moved, and is read as %s now (%s). If it is still %[4]s, %[8]s.",
-		c.now.Name, was.Path, c.stored.Name, was.Codec.Name(), was, is.Codec.Name(), is, advice)
+	message := fmt.Sprintf("%s was %s at %s, where it was %s (%s). It has been moved, and is read as %s now (%s). "+
+		"If it is still %[4]s, %[8]s.", c.now.Name, was.Path, c.stored.Name, was.Codec.Name(), was, is.Codec.Name(), is, advice)
 	return []Finding{{Path: c.now.Name, Kind: KindStaleRule, Suggested: was.Codec.Name(), Message: message}}
 }
 

@@ -16,7 +16,8 @@ func hazards(file *project.File, all bool) (findings []Finding) {
 		find = hazard.In
 	}
 	for _, h := range find(file.HazardFile(), file.Text()) {
-		findings = append(findings, Finding{Path: file.Name, Kind: h.Kind, Line: h.Lines[0], LineCount: len(h.Lines), Message: h.Message(file.Name)})
+		finding := Finding{Path: file.Name, Kind: h.Kind, Line: h.Lines[0], LineCount: len(h.Lines), Message: h.Message(file.Name)}
+		findings = append(findings, finding)
 	}
 	return findings
 }

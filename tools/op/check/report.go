@@ -71,7 +71,8 @@ func (r Report) String() string {
 	var kinds []string
 	counts, others := map[string]int{}, map[string]*report.List{}
 	for _, finding := range r.Findings {
-		if counts[finding.Kind]++; counts[finding.Kind] <= inFull {
+		counts[finding.Kind]++
+		if counts[finding.Kind] <= inFull {
 			body.WriteString(finding.Message + "\n")
 			continue
 		}
@@ -81,7 +82,8 @@ func (r Report) String() string {
 		others[finding.Kind].Add(finding.Path)
 	}
 	for _, kind := range kinds {
-		fmt.Fprintf(&body, "%s of the kind %s, which --json gives in full: %s.\n", report.Counted(others[kind].Count, "more finding"), kind, others[kind].Names())
+		fmt.Fprintf(&body, "%s of the kind %s, which --json gives in full: %s.\n",
+			report.Counted(others[kind].Count, "more finding"), kind, others[kind].Names())
 	}
 	fmt.Fprintf(&body, "Checked %s: %s.", report.Counted(r.Checked, "text file"), report.Counted(len(r.Findings), "finding"))
 	var advice []string

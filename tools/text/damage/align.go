@@ -236,7 +236,8 @@ func appendBlocks(blocks []block, old, now string, origin block) []block {
 	}
 	blocks = appendBlocks(blocks, old[:b.old], now[:b.now], origin)
 	blocks = append(blocks, block{origin.old + b.old, origin.now + b.now, b.size})
-	return appendBlocks(blocks, old[b.old+b.size:], now[b.now+b.size:], block{old: origin.old + b.old + b.size, now: origin.now + b.now + b.size})
+	oldEnd, nowEnd := b.old+b.size, b.now+b.size
+	return appendBlocks(blocks, old[oldEnd:], now[nowEnd:], block{old: origin.old + oldEnd, now: origin.now + nowEnd})
 }
 
 // longestBlock prefers a block at either end. Within a line it takes none so short that it would be chance.

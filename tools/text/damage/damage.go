@@ -1,12 +1,15 @@
 // Package damage finds the lines of a text file that another program has spoiled.
 //
-//   - [Examine] lists them, from the bytes and their format alone.
-//   - A [Verdict] sums that list up, and is small enough to keep for every file.
-//   - [DecodeTwice] and [Latin1Bytes] take a misreading back, for a repair.
+//   - [Compare] finds them by an earlier [Version], and [Comparison.Mend] restores them.
+//   - [Examine] lists those that the bytes alone show. A [Verdict] sums that list up, and is small enough to keep for every file.
 //
-// Sound files are the rule, so a scan of the raw bytes (scan.go) first picks the few places that could be
-// damage. Only their lines are judged: as text in the wrong encoding (mixed.go), or as text that was
-// destroyed or encoded twice (garbled.go). Where the bytes leave doubt, the line counts as sound.
+// Compare lets accidents (accident.go) befall the lines that have vanished, and ranks them by how much of the result is there
+// now (suspects.go). Under each of the likeliest it pairs the old lines with the new (align.go) and puts the old text back
+// (restore.go). The one that explains the most is taken, if that is more than a person's edits would give by chance.
+//
+// For Examine, sound files are the rule, so a scan of the raw bytes (scan.go) first picks the few places that could be
+// damage. Only their lines are judged: as text in the wrong encoding (mixed.go), or as text that was destroyed or encoded
+// twice (garbled.go). Where the bytes leave doubt, the line counts as sound.
 package damage
 
 import (

@@ -55,7 +55,8 @@ func mayHoldDoubleByteMojibake(text []byte) bool {
 				return true
 			}
 		}
-		if at = ideographAfterASCII().Index(text, at+1) + 1; at == 0 {
+		at = ideographAfterASCII().Index(text, at+1) + 1
+		if at == 0 {
 			break
 		}
 	}

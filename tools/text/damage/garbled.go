@@ -64,7 +64,8 @@ func countIn(lines []string, chosen []int, text string) (count int) {
 
 // mojibakeWords are what text about the subject calls it.
 var mojibakeWords = []string{
-	"mojibake", "garbled", "u+fffd", `\ufffd`, "0xfffd", "replacement char", "double-encod", "double encod", "doubly encod", "encoded twice", "twice-encod",
+	"mojibake", "garbled", "u+fffd", `\ufffd`, "0xfffd", "replacement char",
+	"double-encod", "double encod", "doubly encod", "encoded twice", "twice-encod",
 	"乱码", "亂碼", "替换字符", "文字化け", "置換文字", "깨짐", "깨진", "кракозябр", "крякозябр", "zeichensalat",
 }
 
@@ -156,7 +157,8 @@ func isEncodedTwice(line string) bool {
 
 func hasWord(line, word string) bool {
 	const longestCompared = 1000
-	return len(line) < longestCompared && slices.Contains(strings.FieldsFunc(line, func(r rune) bool { return r < utf8.RuneSelf && !codec.IsLetter(byte(r)) }), word)
+	endsWord := func(r rune) bool { return r < utf8.RuneSelf && !codec.IsLetter(byte(r)) }
+	return len(line) < longestCompared && slices.Contains(strings.FieldsFunc(line, endsWord), word)
 }
 
 // decodeTwice takes back the reading of UTF-8 as Latin-1, however often it was done, and leaves other text alone.

@@ -14,9 +14,10 @@ import (
 
 // ANSIPages are the encodings that programs most often assume for a file without a BOM.
 var ANSIPages = sync.OnceValue(func() (pages []*codec.Codec) {
-	for _, label := range []string{"windows-1252", "iso-8859-1", "windows-1251", "windows-1250", "cp437", "cp850", "cp866", "gbk", "shift_jis", "big5", "euc-kr"} {
-		page, _ := codec.Lookup(label)
-		pages = append(pages, page)
+	for _, label := range []string{
+		"windows-1252", "iso-8859-1", "windows-1251", "windows-1250", "cp437", "cp850", "cp866", "gbk", "shift_jis", "big5", "euc-kr",
+	} {
+		pages = append(pages, mustLookUp(label))
 	}
 	return pages
 })
@@ -87,7 +88,8 @@ func isLetterTable(latin1 []byte) bool {
 	for i := 1; i < len(latin1); i++ {
 		if a, b := latin1[i-1], latin1[i]; a >= utf8.RuneSelf && b >= utf8.RuneSelf {
 			pairs++
-			if a, b = a|0x20, b|0x20; min(latin1[i-1], latin1[i]) >= firstLetter && max(a, b)-min(a, b) <= nearby {
+			a, b = a|0x20, b|0x20
+			if min(latin1[i-1], latin1[i]) >= firstLetter && max(a, b)-min(a, b) <= nearby {
 				near++
 			}
 		}

@@ -13,14 +13,17 @@ import (
 func examineLegacy(data []byte, c *codec.Codec) (r Report) {
 	someUTF8, suspect := false, false
 	for start, end := range utf8Runs(data) {
-		if someUTF8, suspect = true, hasReplacement(data[start:end]) || breaksDrawing(data[start:end], c) || resemblesText(data, start, end, c); suspect {
+		someUTF8 = true
+		suspect = hasReplacement(data[start:end]) || breaksDrawing(data[start:end], c) || resemblesText(data, start, end, c)
+		if suspect {
 			break
 		}
 	}
 	if someUTF8 && utf8.Valid(data) {
 		// Misread text is too odd to read better in any encoding.
 		if readsBetter := hasReplacement(data) || sniff.ReadsBetterAsUTF8(data, c); readsBetter || mayBeGarbled(data) {
-			if r = garbledIn(data, c); readsBetter || r.Misread != nil {
+			r = garbledIn(data, c)
+			if readsBetter || r.Misread != nil {
 				r.AllUTF8 = true
 				return r
 			}
@@ -83,7 +86,8 @@ func textOf(line []byte, c *codec.Codec, hasUTF8 bool) string {
 	if !hasUTF8 && (!hasReplacement(line) || !utf8.Valid(line)) {
 		var decoded []byte
 		for size := 0; len(line) > 0; line = line[size:] {
-			if _, size = c.DecodeRune(line); bytes.HasPrefix(line, []byte(replacement)) {
+			_, size = c.DecodeRune(line)
+			if bytes.HasPrefix(line, []byte(replacement)) {
 				decoded, size = append(decoded, replacement...), len(replacement)
 			} else {
 				decoded = c.AppendDecoded(decoded, line[:size])
@@ -126,7 +130,8 @@ func isCutShort(line []byte) bool {
 	for end < len(line) && line[end] >= utf8.RuneSelf {
 		end++
 	}
-	return bad >= 3 && !codec.IsASCII(line[bad-3:bad-2]) && line[bad-1] >= utf8.RuneSelf && !utf8.FullRune(line[bad:end]) && utf8.Valid(line[end:])
+	return bad >= 3 && !codec.IsASCII(line[bad-3:bad-2]) && line[bad-1] >= utf8.RuneSelf &&
+		!utf8.FullRune(line[bad:end]) && utf8.Valid(line[end:])
 }
 
 // examineISO2022 finds the UTF-8 lines of a file that has kanji in its own encoding too. That has only 7-bit bytes.

@@ -78,7 +78,8 @@ func (t *trial) reencodeForeign(raw string) (string, Reason) {
 func (t *trial) encode(text string) (string, Reason) {
 	if t.garbled() {
 		var whole bool
-		if text, whole = ungarble(text); !whole || isLost(text) {
+		text, whole = ungarble(text)
+		if !whole || isLost(text) {
 			return "", Lost
 		}
 	}

@@ -23,7 +23,8 @@ func (a accident) leavesRemnants(own *codec.Codec) bool {
 func (t *trial) asExpected(now string, old line, s spoilt) string {
 	const longestLine = 4000
 	text := trimBlanks(now)
-	if text == "" || text == trimBlanks(s.text) || !t.leavesRemnants(t.old) || len(now) > longestLine || !t.confirmed && countHigh(old.body) < leastRemnant {
+	mayBeChance := !t.confirmed && countHigh(old.body) < leastRemnant
+	if text == "" || text == trimBlanks(s.text) || !t.leavesRemnants(t.old) || len(now) > longestLine || mayBeChance {
 		return now
 	}
 	if t.remnantSize(text, old.text()) == len(text) {

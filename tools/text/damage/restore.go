@@ -97,7 +97,8 @@ func (t *trial) joinedLines() (joined []line) {
 		l, bodies := lines[i], []string{lines[i].body}
 		for i < len(lines) && t.swallowsBreak(lines[i], t.old) {
 			next := line{}
-			if i++; i < len(lines) {
+			i++
+			if i < len(lines) {
 				next = lines[i]
 			}
 			bodies = append(bodies, next.body)

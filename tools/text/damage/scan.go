@@ -38,7 +38,8 @@ func utf8Runs(data []byte) iter.Seq2[int, int] {
 					return
 				}
 			}
-			if at++; at == 0 {
+			at++
+			if at == 0 {
 				return
 			}
 		}
@@ -73,7 +74,8 @@ func literal(s string) (sequence []search.ByteRange) {
 // mayBeGarbled is true of all UTF-8 that is, and of little else.
 func mayBeGarbled(text []byte) bool {
 	for at := 0; ; at++ {
-		if at = garbledSigns().Index(text, at); at < 0 || at+3 > len(text) {
+		at = garbledSigns().Index(text, at)
+		if at < 0 || at+3 > len(text) {
 			return false
 		}
 		next, size := utf8.DecodeRune(text[at+2:])
