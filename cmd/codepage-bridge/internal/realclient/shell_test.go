@@ -61,7 +61,11 @@ func TestShell(t *testing.T) {
 		s := newStage(t, bridge)
 		s.shellProject(noRm())
 		s.run(nil, s.bridge, "setup", "--shell", "off")
-		m := s.play(map[string][]call{"main": {command("git diff", "\ufffd"), command("codepage-bridge run -- git diff", "// 關閉")}}, anyCommand)
+		m := s.play(map[string][]call{"main": {
+			command("git diff", "+int a; // 日本語"), // looked up
+			command(`printf '\326\320\316\304\n'`, "\ufffd"),
+			command("codepage-bridge run -- git diff", "// 關閉"),
+		}}, anyCommand)
 		if heard := m.heard.String(); !strings.Contains(heard, "The output has U+FFFD") {
 			t.Error("the model got no hint")
 		}
