@@ -21,6 +21,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/op/check"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 )
 
 // A Watch is one conversation's view of one project.
@@ -61,6 +62,8 @@ const (
 	retryAfter = 10 * time.Minute
 	// longestCommand is how far back a look goes that has no memory.
 	longestCommand = 10 * time.Minute
+	// patience is how many times the limit version control may take.
+	patience = 5
 	// batchFiles are read between two updates of the memory.
 	batchFiles = 2000
 )
@@ -94,7 +97,7 @@ func (w Watch) start(ctx context.Context, m *memory) (listed bool, err error) {
 	if time.Since(m.GaveUp) < retryAfter {
 		return false, m.save(noRecords)
 	}
-	listing, cancel := context.WithTimeout(ctx, w.Limit)
+	listing, cancel := w.timeToList(ctx)
 	defer cancel()
 	m.TrackedThoughIgnored, m.Looked = w.trackedThoughIgnored(listing), time.Now()
 	store := copies.Beside(w.Store.Journal)
@@ -113,6 +116,17 @@ func (w Watch) start(ctx context.Context, m *memory) (listed bool, err error) {
 		return false, m.giveUp()
 	}
 	return err == nil, err
+}
+
+// timeToList starts the clock once version control has said what it ignores. That can take longer than the
+// listing, but the answer is cached only if it is waited for.
+func (w Watch) timeToList(ctx context.Context) (context.Context, context.CancelFunc) {
+	if c, found := checkout.Find(w.Root.Real); found && c.Ignores != nil {
+		asking, cancel := context.WithTimeout(ctx, patience*w.Limit)
+		defer cancel()
+		c.Ignores(asking, c.Top)
+	}
+	return context.WithTimeout(ctx, w.Limit)
 }
 
 // CatchUp reads the files that have never been read. Looks may go on meanwhile.
@@ -178,7 +192,7 @@ func (w Watch) look(ctx context.Context, m *memory, command Command) (news News,
 	if time.Since(m.GaveUp) < retryAfter {
 		return tooLarge, nil
 	}
-	listing, cancel := context.WithTimeout(ctx, w.Limit)
+	listing, cancel := w.timeToList(ctx)
 	defer cancel()
 	began := time.Now()
 	changes := slices.Collect(w.changes(listing, m, nil))
@@ -190,6 +204,9 @@ func (w Watch) look(ctx context.Context, m *memory, command Command) (news News,
 	}
 	if len(changes) == 0 && m.Troubles == nil && !m.Looked.IsZero() {
 		return news, nil
+	}
+	if m.Unfinished { // or it might never be, if version control is slow to start
+		w.Limit *= patience
 	}
 	news, records := w.readChanges(ctx, changes, command, m)
 	news.Notes, m.Troubles = append(m.Troubles, news.Notes...), nil

@@ -2,9 +2,11 @@ package svn
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -23,10 +25,10 @@ const defaultIgnores = "*.o *.lo *.la *.al .libs *.so *.so.[0-9]* *.a *.pyc *.py
 
 // ignoreRules are the patterns of a working copy, by the rel of the folder that has them.
 type ignoreRules struct {
-	State     string              // of the working copy and the settings that they are from
-	Here      map[string][]string // svn:ignore
-	Below     map[string][]string // svn:global-ignores, and at the top the user's setting
-	Versioned map[string]bool     // paths that match and still count
+	State     string               // of the working copy and the settings that they are from
+	Here      map[string][]pattern // svn:ignore
+	Below     map[string][]pattern // svn:global-ignores, and at the top the user's setting
+	Versioned map[string]bool      // paths that match and still count
 }
 
 // ignores is [vcs.System.Ignores]. Every walk needs the answer, so that is cached until svn next writes to the working copy.
@@ -67,15 +69,12 @@ func readIgnores(ctx context.Context, top, setting string) (*ignoreRules, error)
 		return nil, err
 	}
 	below["."] += setting
-	rules := &ignoreRules{Here: map[string][]string{}, Below: map[string][]string{}, Versioned: map[string]bool{}}
-	forMatch := strings.NewReplacer("[!", "[^")
+	rules := &ignoreRules{Here: map[string][]pattern{}, Below: map[string][]pattern{}, Versioned: map[string]bool{}}
 	for dir, lines := range here {
-		for line := range strings.Lines(forMatch.Replace(lines)) {
-			rules.Here[dir] = append(rules.Here[dir], strings.TrimSpace(line))
-		}
+		rules.Here[dir] = patternsOf(strings.Lines(lines))
 	}
 	for dir, words := range below {
-		rules.Below[dir] = strings.Fields(forMatch.Replace(words))
+		rules.Below[dir] = patternsOf(strings.FieldsSeq(words))
 	}
 	entries, err := versioned(ctx, top)
 	for rel := range entries {
@@ -86,23 +85,34 @@ func readIgnores(ctx context.Context, top, setting string) (*ignoreRules, error)
 	return rules, err
 }
 
+// A pattern has some text that every name it matches must hold. Looking for that first is much quicker.
+type pattern struct{ Glob, Literal string }
+
+func patternsOf(globs iter.Seq[string]) (patterns []pattern) {
+	wildcard := regexp.MustCompile(`\[.*\]|\\.|[*?]`)
+	for glob := range globs {
+		glob = strings.ReplaceAll(strings.TrimSpace(glob), "[!", "[^")
+		literals := wildcard.Split(glob, -1)
+		patterns = append(patterns, pattern{glob, slices.MaxFunc(literals, func(a, b string) int { return len(a) - len(b) })})
+	}
+	return patterns
+}
+
 func (r *ignoreRules) match(rel string) bool {
 	name := path.Base(rel)
-	matches := func(pattern string) bool {
-		if suffix, ok := strings.CutPrefix(pattern, "*"); ok && !strings.ContainsAny(suffix, `*?[\`) {
-			return strings.HasSuffix(name, suffix) // as most are, and much quicker
+	matches := func(p pattern) bool {
+		if !strings.Contains(name, p.Literal) {
+			return false
 		}
-		matched, _ := path.Match(pattern, name) // a malformed pattern matches nothing
+		matched, _ := path.Match(p.Glob, name) // a malformed pattern matches nothing
 		return matched
 	}
-	if slices.ContainsFunc(r.Here[path.Dir(rel)], matches) {
-		return true
-	}
-	for dir := rel; dir != "." && dir != "/"; {
-		dir = path.Dir(dir)
-		if slices.ContainsFunc(r.Below[dir], matches) {
+	for dir := rel; dir != "."; {
+		parent := cmp.Or(dir[:max(strings.LastIndexByte(dir, '/'), 0)], ".")
+		if dir == rel && slices.ContainsFunc(r.Here[parent], matches) || slices.ContainsFunc(r.Below[parent], matches) {
 			return true
 		}
+		dir = parent
 	}
 	return false
 }
