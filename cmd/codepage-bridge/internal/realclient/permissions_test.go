@@ -91,7 +91,11 @@ func acrossFiles(s *stage, edits string) {
 	if apply.asks {
 		apply.reason = "main.c\n--- "
 	}
-	s.talk("default", preview, apply)
+	patch := call{tool: ours + "Patch", input: in{"patch": "--- /dev/null\n+++ new.c\n@@ -0,0 +1 @@\n+int c;\n"}, asks: apply.asks}
+	if patch.asks {
+		patch.reason = "1 file: new.c\n--- "
+	}
+	s.talk("default", preview, apply, patch)
 }
 
 func laterDenies(s *stage) {
