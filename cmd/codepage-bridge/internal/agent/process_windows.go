@@ -19,9 +19,12 @@ func process(pid int) (args []string, parent int, err error) {
 		windows.NTUnicodeString
 		room [1 << 15]uint16 // for the longest command line
 	})
+	query := func(class int32, into unsafe.Pointer, size uintptr) error {
+		return windows.NtQueryInformationProcess(handle, class, into, uint32(size), nil)
+	}
 	err = errors.Join(
-		windows.NtQueryInformationProcess(handle, windows.ProcessBasicInformation, unsafe.Pointer(&basic), uint32(unsafe.Sizeof(basic)), nil),
-		windows.NtQueryInformationProcess(handle, windows.ProcessCommandLineInformation, unsafe.Pointer(line), uint32(unsafe.Sizeof(*line)), nil))
+		query(windows.ProcessBasicInformation, unsafe.Pointer(&basic), unsafe.Sizeof(basic)),
+		query(windows.ProcessCommandLineInformation, unsafe.Pointer(line), unsafe.Sizeof(*line)))
 	if err != nil {
 		return nil, 0, err
 	}

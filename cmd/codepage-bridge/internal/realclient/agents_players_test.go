@@ -33,7 +33,7 @@ type player struct {
 	edit         func(path, old, new string) use
 	create       func(path, line string) use
 	shell        func(command string) use
-	patch        func(text string) use // if GPT models get that in the place of edit and create
+	patch        func(text string) use // a way to apply_patch that edit and create do not take
 }
 
 func updatePatch(path, old, new string) string {
@@ -96,7 +96,7 @@ var players = map[string]player{
 			words = []string{
 				".bin/codex", "exec", "--dangerously-bypass-hook-trust", "-m", "gpt-5.5", "-c", "model_provider=mock",
 				"-c", `model_providers.mock={name="mock",base_url="` + url + `/v1",env_key="MOCK_KEY",wire_api="responses"}`,
-				"-c", "default_permissions=" + map[limits]string{trusting: "mine", readOnly: ":read-only", refusing: "mine"}[l],
+				"-c", "default_permissions=" + cmp.Or(map[limits]string{readOnly: ":read-only"}[l], "mine"),
 			}
 			if l != refusing {
 				words = append(words, "-c", "mcp_servers.codepage-bridge.default_tools_approval_mode=approve")
@@ -108,6 +108,9 @@ var players = map[string]player{
 		edit:   func(path, old, new string) use { return use{tool: "apply_patch", input: updatePatch(path, old, new)} },
 		create: func(path, line string) use { // by way of the shell, which Codex also takes
 			return with("exec_command", "cmd")("apply_patch <<'EOF'\n" + addPatch(path, line) + "EOF")
+		},
+		patch: func(text string) use {
+			return with("exec_command", "cmd")("true; apply_patch <<'EOF'\n" + text + "EOF")
 		},
 		shell: with("exec_command", "cmd"),
 	},

@@ -19,7 +19,9 @@ const (
 )
 
 // longFiles have lines of which one result holds too many bytes, too many lines, or too many tokens for some agent.
-var longFiles = map[string]string{"wide.c": "int a_line_of_a_file_that_no_agent_shows_whole", "tall.c": "i", "dense.c": strings.Repeat(order, 9)}
+var longFiles = map[string]string{
+	"wide.c": "int a_line_of_a_file_that_no_agent_shows_whole", "tall.c": "i", "dense.c": strings.Repeat(order, 9),
+}
 
 func (s *stage) agentsProject() {
 	s.write(".encoding-rules", "*.c gbk\n")

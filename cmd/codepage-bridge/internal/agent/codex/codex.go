@@ -85,6 +85,7 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 			agent.HookSetting(hooks, "SessionStart", "", hook),
 			agent.HookSetting(hooks, "SubagentStart", "", hook),
 			agent.HookSetting(hooks, "PreToolUse", builtIns.Guarded(), guard),
+			agent.HookSetting(hooks, "PreToolUse", builtIns.Shells(), hook),
 			agent.HookSetting(hooks, "PostToolUse", builtIns.Shells(), hook))
 	}
 	advice := agent.KeepOutOfGit(r, ".codex")
@@ -177,7 +178,11 @@ func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in 
 		if e.Moment == agent.SessionStart && o.Filter {
 			e.EnvFile = m.BashEnvFile()
 		}
-		return m.OnShell(builtIns.Call(e, sent.Tool, sent.Input))
+		call := builtIns.Call(e, sent.Tool, sent.Input)
+		if e.Moment == agent.BeforeTool && strings.Contains(call.Command, "apply_patch") {
+			return builtIns.Call(e, "apply_patch", sent.Input) // which is a program too, for a script of several commands
+		}
+		return m.OnShell(call)
 	}
 	return policy.Dialect[event]{Prefix: "mcp__codepage_bridge__", Event: neutral, Reply: reply}.Hook(ctx, o, in, out)
 }

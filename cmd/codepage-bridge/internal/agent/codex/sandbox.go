@@ -67,7 +67,8 @@ type sandbox struct {
 func callerOf(m agent.Machine, raw map[string]any) (tools.Caller, error) {
 	var meta callMeta
 	if err := json.Unmarshal(jsonfile.Marshal(raw), &meta); err != nil {
-		return tools.Caller{}, fmt.Errorf("Codex describes its sandbox in a new way (%w). Ask the user to update %s.", err, agent.ServerName)
+		const format = "Codex describes its sandbox in a new way (%w). Ask the user to update %s."
+		return tools.Caller{}, fmt.Errorf(format, err, agent.ServerName)
 	}
 	box := sandbox{places: map[string]access{}}
 	switch {

@@ -17,6 +17,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 )
@@ -79,7 +80,8 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 		}
 		return append(agent.ServerEntry(servers, agent.MCPServers(), agent.Unexpanded(program), agent.RootFlags(r.Scope)...),
 			agent.Setting{File: hooks, Path: jsonfile.Path{"version"}, Value: jsonfile.Marshal(1)},
-			hook("sessionStart", ""), hook("subagentStart", ""), hook("preToolUse", builtIns.Guarded()), hook("postToolUse", builtIns.Shells()))
+			hook("sessionStart", ""), hook("subagentStart", ""),
+			hook("preToolUse", builtIns.Guarded()), hook("postToolUse", builtIns.Shells()))
 	}
 	advice := agent.KeepOutOfGit(r, ".github/hooks/"+filepath.Base(hooks))
 	in := agent.Installation{Owner: hooks, AnyProject: r.Scope == agent.User, Settings: settings, Advice: advice}
@@ -172,7 +174,8 @@ type result struct {
 
 // Hook implements [agent.Hooked].
 func (Agent) Hook(ctx context.Context, _ agent.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
-	return policy.Dialect[event]{Prefix: agent.ServerName + "-", Event: neutral, Reply: reply}.Hook(ctx, o, in, out)
+	limits := func(dir string) tools.Caller { return callerWith(commandLine(), agent.RealPath(dir, dir)) }
+	return policy.Dialect[event]{Prefix: agent.ServerName + "-", Event: neutral, Reply: reply, Limits: limits}.Hook(ctx, o, in, out)
 }
 
 func neutral(sent event) agent.Event {

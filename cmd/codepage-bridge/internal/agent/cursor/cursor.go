@@ -79,18 +79,19 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 	e.RequireHooks(r, filepath.Join(filepath.Dir(r.File), hooksFile), "sessionStart", "preToolUse", "postToolUse")
 }
 
-// Known hides what .cursorignore lists. Cursor need not start the server in the project, so any such file above a path counts.
+// Known implements [agent.Limited].
 func (Agent) Known(agent.Machine) bridge.Known {
-	caller := func(bridge.Origin) (tools.Caller, error) {
-		var drives sync.Map
-		hides := func(path string, isDir bool) string {
-			top := filepath.VolumeName(path) + string(filepath.Separator)
-			ignores, _ := drives.LoadOrStore(top, agent.Ignores(top, ".cursorignore", true))
-			return ignores.(func(string, bool) string)(path, isDir)
-		}
-		return tools.Caller{Hides: hides}, nil
-	}
-	return bridge.Known{Name: "cursor", Caller: caller}
+	return bridge.Known{Name: "cursor", Caller: func(bridge.Origin) (tools.Caller, error) { return limits(""), nil }}
+}
+
+// limits hide what .cursorignore lists. Cursor need not start the server in the project, so any such file above a path counts.
+func limits(string) tools.Caller {
+	var drives sync.Map
+	return tools.Caller{Hides: func(path string, isDir bool) string {
+		top := filepath.VolumeName(path) + string(filepath.Separator)
+		ignores, _ := drives.LoadOrStore(top, agent.Ignores(top, ".cursorignore", true))
+		return ignores.(func(string, bool) string)(path, isDir)
+	}}
 }
 
 type event struct {
@@ -117,7 +118,8 @@ func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in 
 		}
 		return m.OnShell(builtIns.Call(e, sent.Tool, sent.Input))
 	}
-	return policy.Dialect[event]{Prefix: "the " + agent.ServerName + " server's ", Event: neutral, Reply: reply}.Hook(ctx, o, in, out)
+	const prefix = "the " + agent.ServerName + " server's "
+	return policy.Dialect[event]{Prefix: prefix, Event: neutral, Reply: reply, Limits: limits}.Hook(ctx, o, in, out)
 }
 
 func reply(_ event, e agent.Event, a agent.Answer) any {

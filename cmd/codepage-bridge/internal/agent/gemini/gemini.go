@@ -15,6 +15,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
 
@@ -110,7 +111,8 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 	}
 	if r.Scope != agent.User {
 		r.Scope = agent.User
-		e.Note("Gemini does not load these settings when it starts in a subfolder, and is then not guarded. Start it here. Or: %s", e.Rerun(r))
+		const format = "Gemini does not load these settings when it starts in a subfolder, and is then not guarded. Start it here. Or: %s"
+		e.Note(format, e.Rerun(r))
 	}
 }
 
@@ -152,7 +154,9 @@ func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in 
 		e := agent.Event{Moment: moments[sent.Name], Session: sent.Session, Dir: sent.Cwd, Output: cmp.Or(display, content)}
 		return m.OnShell(builtIns.Call(e, sent.Tool, sent.Input))
 	}
-	return policy.Dialect[event]{Prefix: "mcp_" + agent.ServerName + "_", Event: neutral, Reply: reply}.Hook(ctx, o, in, out)
+	limits := func(dir string) tools.Caller { return callerIn(m, dir) }
+	const prefix = "mcp_" + agent.ServerName + "_"
+	return policy.Dialect[event]{Prefix: prefix, Event: neutral, Reply: reply, Limits: limits}.Hook(ctx, o, in, out)
 }
 
 func reply(sent event, _ agent.Event, a agent.Answer) any {

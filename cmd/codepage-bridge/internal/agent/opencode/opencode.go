@@ -102,7 +102,8 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 			file, err := jsonfile.Load(filepath.Join(folder, config))
 			e.BrokenFiles(err)
 			if err == nil && file.Text(jsonfile.Path{"mcp", agent.ServerName}) != "" {
-				e.Note("The plugin switches off mcp.%s in %s, which no path rule would bind. Remove that entry.", agent.ServerName, file.Name)
+				const format = "The plugin switches off mcp.%s in %s, which no path rule would bind. Remove that entry."
+				e.Note(format, agent.ServerName, file.Name)
 			}
 		}
 	}

@@ -20,6 +20,8 @@ type Dialect[In any] struct {
 	Prefix string // starts the names under which its model knows our tools
 	Event  func(In) agent.Event
 	Reply  func(In, agent.Event, agent.Answer) any
+	// Limits, unless it is nil, gives the agent's own. The hooks around commands neither copy nor name what those hide.
+	Limits func(dir string) tools.Caller
 }
 
 // Hook reads one event and writes the answer.
@@ -34,6 +36,9 @@ func (d Dialect[In]) Hook(ctx context.Context, o agent.HookOptions, in io.Reader
 		server = LimitsOfServer(e.Dir, e.Moment == agent.SessionStart, o.Registrations)
 	}
 	workspace, err := server.Open(tools.Options{Start: e.Dir, Roots: []string{e.Dir}})
+	if err == nil && e.Moment != agent.BeforeTool && d.Limits != nil { // the guard must see every file
+		workspace, err = workspace.For(tools.Caller{Hides: d.Limits(e.Dir).Hides})
+	}
 	if err != nil {
 		return err
 	}

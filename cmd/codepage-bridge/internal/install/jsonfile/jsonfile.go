@@ -95,7 +95,8 @@ func parse(name string, data []byte) (*File, error) {
 		f.text = string(f.unicode.AppendDecoded(nil, body))
 	}
 	if err := f.reparse(); err != nil {
-		return nil, fmt.Errorf("%s is not valid JSON (%s). Repair it, or move it out of the way.", name, strings.TrimPrefix(err.Error(), "hujson: "))
+		const format = "%s is not valid JSON (%s). Repair it, or move it out of the way."
+		return nil, fmt.Errorf(format, name, strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	if f.root != nil && f.root.Value.Kind() != '{' {
 		return nil, f.wrongKind(nil, '{')

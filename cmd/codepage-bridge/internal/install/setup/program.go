@@ -56,7 +56,8 @@ func (p *Plan) planCopy(executable string, destinations []string) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("This program is in a temporary place, and %s holds another version. Remove that, or move this one to where it will stay.", p.program)
+	const format = "This program is in a temporary place, and %s holds another version. Remove that, or move this one to where it will stay."
+	return fmt.Errorf(format, p.program)
 }
 
 // temporary reports whether a file is likely to be cleaned away: a download,
@@ -69,7 +70,8 @@ func (p *Plan) temporary(file string) bool {
 	}
 	for dir := filepath.Dir(file); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		name := filepath.Base(dir)
-		if name == "node_modules" || name == "plugins" || strings.HasPrefix(name, "go-build") || slices.ContainsFunc(places, func(place string) bool { return agent.SameFile(place, dir) }) {
+		isPlace := slices.ContainsFunc(places, func(place string) bool { return agent.SameFile(place, dir) })
+		if isPlace || name == "node_modules" || name == "plugins" || strings.HasPrefix(name, "go-build") {
 			return true
 		}
 	}

@@ -62,8 +62,8 @@ func (p *Plan) summary(file string) (lines []string) {
 
 func (p *Plan) notes() (notes []string) {
 	if p.adopted && slices.ContainsFunc(p.steps, func(s step) bool { return s.sign == "-" }) {
-		notes = append(notes, "This was set up on another machine or in another folder, so all that setup normally adds was taken for its own. "+
-			"Put back any line above that was there before.")
+		notes = append(notes, "This was set up on another machine or in another folder, "+
+			"so all that setup normally adds was taken for its own. Put back any line above that was there before.")
 	}
 	switch {
 	case p.Undo && len(p.steps) == 0:

@@ -71,7 +71,8 @@ func Prepare(ctx context.Context, o Options) (p *Plan, err error) {
 			return nil, err
 		}
 		if !utf8.ValidString(p.Dir + p.program) {
-			return nil, fmt.Errorf("The client's files cannot hold the paths %q and %q, as one is not UTF-8. Rename that folder.", p.Dir, p.program)
+			const format = "The client's files cannot hold the paths %q and %q, as one is not UTF-8. Rename that folder."
+			return nil, fmt.Errorf(format, p.Dir, p.program)
 		}
 		program := p.program
 		if p.Scope == agent.Project {
@@ -93,6 +94,7 @@ func (p *Plan) refit(ctx context.Context, scope agent.Scope) error {
 		return nil
 	}
 	own, adopted := p.wanted, p.adopted
+	own.Advice = append(own.Advice, other.Advice...)
 	defer func() { p.wanted, p.adopted = own, adopted }()
 	p.wanted = other
 	if err := p.adopt(other.Found); err != nil {

@@ -184,6 +184,24 @@ func roundTrip(w world, o Options) {
 	w.wantTree("after the undo", before)
 }
 
+func TestTOMLOfAnyLayoutIsUndoneExactly(t *testing.T) {
+	for _, body := range []string{
+		"", "# a comment", "[mcp_servers]", "[shell_environment_policy]\ninherit = 'all'", "[shell_environment_policy.set] # none",
+		"[shell_environment_policy]\nset = {CC = 'gcc'}", "[shell_environment_policy.set]\nSHLVL = '3'\n\n\n[[list]]\na = [\n1, # ]\n]",
+		"[mcp_servers.'codepage-bridge']\ncommand = '/old/codepage-bridge' # mine\n[mcp_servers.codepage-bridge.env]\nA = 'b'",
+		"a = 1\r\nb = 2",
+	} {
+		for _, end := range []string{"", "\n", "\n\n", "\r\n"} {
+			t.Run(fmt.Sprintf("%q", body+end), func(t *testing.T) {
+				t.Parallel()
+				w := newWorld(t)
+				w.write("project/.codex/config.toml", body+end)
+				roundTrip(w, w.options("codex", agent.Local, "", "project"))
+			})
+		}
+	}
+}
+
 func TestServerArguments(t *testing.T) {
 	for _, c := range []struct {
 		name  string

@@ -142,7 +142,8 @@ func (f *File) Set(path jsonfile.Path, value json.RawMessage) error {
 		text = text[len(newline):]
 	}
 	if f.setText(text) != nil {
-		return fmt.Errorf("%s cannot take the key %s. Write that table under a [%s] header, not inline or with dotted keys.", f.Name, path, table)
+		const format = "%s cannot take the key %s. Write that table under a [%s] header, not inline or with dotted keys."
+		return fmt.Errorf(format, f.Name, path, table)
 	}
 	return nil
 }

@@ -40,6 +40,11 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 	before := in.earlierIn(file)
 	in.choose(r, before)
 	in.besideCopilot = r.Scope != agent.User && copilot.IsSetUp(r)
+	var advice []string
+	if in.besideCopilot && r.Scope == agent.Local {
+		advice = []string{"Do not commit .claude/skills/" + claude.HooksPluginName + ", which has the hooks that Copilot would reject. " +
+			"Claude Code does not load it from a subfolder: if you start it in one, set it up with --scope user."}
+	}
 	refit := ""
 	if before != nil && before.besideCopilot != in.besideCopilot {
 		refit = before.program
@@ -50,6 +55,7 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 		Settings:   in.wanted,
 		Found:      before.found(machine.PathDenies(settings...)),
 		Refit:      refit,
+		Advice:     advice,
 		Notes:      report{in, r, settings}.notes,
 	}, nil
 }
