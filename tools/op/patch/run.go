@@ -157,7 +157,7 @@ func (r *Run) revise(ctx context.Context, s *section, file *project.File, accept
 	how := project.Revision{AcceptHazards: acceptHazards}
 	if format := text.Format(); file.Rule.BOM == rules.BOMYes && format.Codec == codec.UTF8() {
 		bare := bytes.TrimPrefix(text.Bytes(), format.Codec.BOM())
-		how.KeepBOM = s.makes(bare)
+		how.KeepBOM = isBlob(s.newBlob, bare)
 		if how.KeepBOM && !file.Exists { // the commit does without the rule's BOM
 			format.BOM = false
 			text, _ = codec.Open(bare, format) // as valid as it was
