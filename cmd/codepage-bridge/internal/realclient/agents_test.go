@@ -86,21 +86,21 @@ func (s *stage) wantUndone(before, installed map[string]string) {
 
 // Every agent is set up, and each plays in turn. Copilot reads Claude Code's settings, and must still run the user's hooks there.
 func TestAgentsInOneProject(t *testing.T) {
-	for _, scope := range []string{"local", "project"} {
+	for _, scope := range []string{"local", "project", "user"} {
 		t.Run(scope, func(t *testing.T) {
 			t.Parallel()
 			s := newAgentsStage(t)
 			s.agentsProject()
 			s.bridgeOnPath()
-			names := []string{"claude-code", "copilot"}
-			if scope == "project" {
-				names = slices.Sorted(maps.Keys(players))
+			names, settings := slices.Sorted(maps.Keys(players)), ".claude/settings.json"
+			if scope == "local" { // which TestAgents has for each alone
+				names, settings = []string{"claude-code", "copilot"}, ".claude/settings.local.json"
 			}
 			for _, name := range names {
 				players[name].configure(s)
 			}
 			own := `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "echo ran > own.log"}]}]}}`
-			s.write(map[string]string{"local": ".claude/settings.local.json", "project": ".claude/settings.json"}[scope], own)
+			s.write(settings, own)
 			before := s.files()
 			for _, name := range names {
 				s.setUp(append([]string{"--client", name, "--scope", scope}, players[name].setup...)...)
