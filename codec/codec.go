@@ -105,7 +105,8 @@ func (c *Codec) DecodeRune(b []byte) (r rune, size int) {
 	case c.Legacy():
 		return c.table().decode(b)
 	}
-	if r, size = utf8.DecodeRune(b); size == 1 {
+	r, size = utf8.DecodeRune(b)
+	if size == 1 {
 		return Invalid, 1
 	}
 	return r, size

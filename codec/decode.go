@@ -45,7 +45,8 @@ func (d *decoder) appendUpTo(dst, src []byte, limit int) ([]byte, int) {
 	}
 	i := 0
 	if c == utf8Codec {
-		if i = firstInvalidUTF8(src[:limit]); i < 0 {
+		i = firstInvalidUTF8(src[:limit])
+		if i < 0 {
 			i = limit
 		}
 		dst = append(dst, src[:i]...)
@@ -64,7 +65,8 @@ func (d *decoder) appendUpTo(dst, src []byte, limit int) ([]byte, int) {
 		}
 		if t != nil && t.double != nil {
 			var end int
-			if dst, end = t.appendPairs(dst, src[:limit], i); end > i {
+			dst, end = t.appendPairs(dst, src[:limit], i)
+			if end > i {
 				i = end
 				continue
 			}
@@ -143,7 +145,8 @@ func indexMarker(s string) int {
 		if next < 0 {
 			return -1
 		}
-		if at += next; startsWithMarker(s[at:]) {
+		at += next
+		if startsWithMarker(s[at:]) {
 			return at
 		}
 	}

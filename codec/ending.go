@@ -101,7 +101,8 @@ func splitEndings(content string, newline Ending) (view string, next func() Endi
 	}
 	return strings.ReplaceAll(content, "\r\n", "\n"), func() Ending {
 		var line string
-		if line, content, _ = strings.Cut(content, "\n"); strings.HasSuffix(line, "\r") {
+		line, content, _ = strings.Cut(content, "\n")
+		if strings.HasSuffix(line, "\r") {
 			return CRLF
 		}
 		return newline

@@ -112,7 +112,8 @@ func (t *table) firstInvalidStateful(b []byte) int {
 // appendStateful is [decoder.appendUpTo] for ISO-2022-JP.
 func (d *decoder) appendStateful(dst, src []byte, limit int) (_ []byte, i int) {
 	for t := d.codec.table(); i < limit; {
-		if i, d.set = t.skipEscapes(src, i, d.set); i == len(src) {
+		i, d.set = t.skipEscapes(src, i, d.set)
+		if i == len(src) {
 			break
 		}
 		r, size := t.decodeIn(d.set, src[i:])

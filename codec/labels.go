@@ -121,7 +121,8 @@ func nearestLabel(folded string) string {
 		}
 	}
 	for _, names := range matches {
-		if names = slices.Compact(names); len(names) == 1 {
+		names = slices.Compact(names)
+		if len(names) == 1 {
 			return names[0]
 		} else if len(names) > 1 {
 			break

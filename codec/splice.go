@@ -132,7 +132,8 @@ func (t *Text) splice(requested []Change, s *splicer) (*Text, []Splice, error) {
 			return nil, nil, fmt.Errorf("the change on line %d would split a bad sequence; keep or remove its markers together", t.LineAt(old.Start))
 		}
 		if at := indexMarker(change.Text); at >= 0 && t.format.KeepInvalid {
-			return nil, nil, fmt.Errorf("the new text adds or moves the marker %s, which stands for a bad byte; a marker can only stay where it is or be removed", change.Text[at:at+markerSize])
+			return nil, nil, fmt.Errorf("the new text adds or moves the marker %s, which stands for a bad byte; "+
+				"a marker can only stay where it is or be removed", change.Text[at:at+markerSize])
 		}
 		keepUpTo(old.Start)
 		s.imitate(t, old.Start)
@@ -177,7 +178,8 @@ func (s *splicer) keep(t *Text, kept Span) {
 func (s *splicer) encode(text string) (ok bool) {
 	for line := range strings.Lines(text) {
 		line, ended := strings.CutSuffix(line, "\n")
-		if s.out, ok = s.append(s.out, line); !ok {
+		s.out, ok = s.append(s.out, line)
+		if !ok {
 			return false
 		}
 		if ended {

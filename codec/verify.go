@@ -18,13 +18,16 @@ func (t *Text) verify(result *Text, changes []Change, splices []Splice) error {
 	line := result.LineAt(at.Start)
 	switch {
 	case t.Malformed() != nil:
-		return fmt.Errorf("the new bytes on line %d would join a bad byte and read as other text; remove its marker in the same change, or leave a space next to it", line)
+		return fmt.Errorf("the new bytes on line %d would join a bad byte and read as other text; "+
+			"remove its marker in the same change, or leave a space next to it", line)
 	case t.format.Codec.tones() != nil && v.expected >= 'A':
 		return fmt.Errorf("a tone mark on line %d would join the letter before it; replace both by the letter with its tone", line)
 	case t.format.Codec.stateful && v.expected == escape:
-		return fmt.Errorf("ESC on line %d and the text after it would read as a switch of character set; write it as the language's escape, such as \\033", line)
+		return fmt.Errorf("ESC on line %d and the text after it would read as a switch of character set; "+
+			"write it as the language's escape, such as \\033", line)
 	}
-	return fmt.Errorf("a lone carriage return on line %d would change how the file divides into lines; leave it out of the new text, or remove it in the same change", line)
+	return fmt.Errorf("a lone carriage return on line %d would change how the file divides into lines; "+
+		"leave it out of the new text, or remove it in the same change", line)
 }
 
 // A verifier decodes a spliced text and compares it with what was intended.

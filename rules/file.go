@@ -44,7 +44,8 @@ func Parse(path string, data []byte) (*File, error) {
 	}
 	f.split(bytes.Clone(data[len(f.bom):]))
 	if len(data)%f.codec.UnitSize() != 0 {
-		return nil, fmt.Errorf("%s line %d: The file is %s by its BOM, but ends in text of another encoding. Save the whole file as UTF-8.", path, len(f.lines), f.codec.Name())
+		return nil, fmt.Errorf("%s line %d: The file is %s by its BOM, but ends in text of another encoding. "+
+			"Save the whole file as UTF-8.", path, len(f.lines), f.codec.Name())
 	}
 	if err := f.parseLines(); err != nil {
 		return nil, err
@@ -87,8 +88,10 @@ func (f *File) parseLines() error {
 		rule, err := parseLine(f.text(i))
 		if rule != nil {
 			f.lines[i].rule = rule
-			if size += rule.pattern.Size(); size > maxExpandedSize {
-				err = errors.New("With their braces expanded, the patterns up to here are over the limit of 2 MiB. Use wildcards instead of long lists.")
+			size += rule.pattern.Size()
+			if size > maxExpandedSize {
+				err = errors.New("With their braces expanded, the patterns up to here are over the limit of 2 MiB. " +
+					"Use wildcards instead of long lists.")
 			}
 		}
 		if err != nil {

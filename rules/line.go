@@ -51,7 +51,8 @@ type fields struct {
 	words           []string // the encoding and the options
 }
 
-var errNUL = errors.New("The line holds NUL bytes, as UTF-16 without a BOM does, and as text appended by PowerShell's >> does. Save the whole file as UTF-8.")
+var errNUL = errors.New("The line holds NUL bytes, as UTF-16 without a BOM does, and as text appended by PowerShell's >> does. " +
+	"Save the whole file as UTF-8.")
 
 // parseLine returns nil for a blank line or a comment.
 func parseLine(text string) (*parsedRule, error) {
@@ -109,13 +110,15 @@ func cutPattern(text string) (source, rest string, quoted bool, err error) {
 		if text[0] != '"' {
 			closers += otherQuotes
 		}
-		if source, rest, quoted = cutAtQuote(inside, closers); !quoted {
+		source, rest, quoted = cutAtQuote(inside, closers)
+		if !quoted {
 			err = errors.New(`The pattern's quote is not closed before a space. Put the whole pattern in quotes, as in: "My Forms/*.pas" cp1252`)
 		}
 		return source, rest, quoted, err
 	}
 	if inside, ok := cutAny(text, singleQuotes); ok {
-		if source, rest, quoted = cutAtQuote(inside, singleQuotes); quoted {
+		source, rest, quoted = cutAtQuote(inside, singleQuotes)
+		if quoted {
 			return source, rest, true, nil
 		}
 	}
@@ -154,7 +157,8 @@ func (r *parsedRule) readWords() error {
 	case r.negated && len(r.words) == 0:
 		return nil
 	case r.negated:
-		return errors.New(`A ! line means strict UTF-8 and takes no encoding or options. Remove either those or the !. A pattern with spaces goes in quotes: !"My Forms/"`)
+		return errors.New(`A ! line means strict UTF-8 and takes no encoding or options. Remove either those or the !. ` +
+			`A pattern with spaces goes in quotes: !"My Forms/"`)
 	case len(r.words) == 0:
 		return r.missingEncoding()
 	}

@@ -41,16 +41,19 @@ func unquotedMistake(source string) error {
 	if i >= 0 {
 		r, _ := utf8.DecodeRuneInString(source[i:])
 		ascii := strings.ReplaceAll(width.Fold.String(string(r)), "、", ",")
-		return fmt.Errorf("The pattern has the full-width character %c (%U). Type %s instead or, if the name really has it, put the pattern in quotes.", r, r, ascii)
+		return fmt.Errorf("The pattern has the full-width character %c (%U). "+
+			"Type %s instead or, if the name really has it, put the pattern in quotes.", r, r, ascii)
 	}
 	if strings.Contains(strings.ReplaceAll(source, `["]`, ""), `"`) {
 		return errors.New(`The pattern has a quote inside it. Put the whole pattern in quotes, as in: "My Forms/*.pas" cp1252`)
 	}
 	if rest := strings.TrimRight(source, ":=,"); rest != source && rest != "" && strings.Count(rest, "{") == strings.Count(rest, "}") {
-		return fmt.Errorf("Only spaces stand between the pattern and the encoding. Remove the %s or, if the name really ends in it, put the pattern in quotes.", clip(source[len(rest):]))
+		return fmt.Errorf("Only spaces stand between the pattern and the encoding. "+
+			"Remove the %s or, if the name really ends in it, put the pattern in quotes.", clip(source[len(rest):]))
 	}
 	if strings.Contains(source, ";*") || strings.Contains(source, ",*") && !strings.Contains(source, "{") {
-		return errors.New("A line takes one pattern. List alternatives in braces, as in *.{c,h}, or, if the name really has a comma or semicolon, put the pattern in quotes.")
+		return errors.New("A line takes one pattern. " +
+			"List alternatives in braces, as in *.{c,h}, or, if the name really has a comma or semicolon, put the pattern in quotes.")
 	}
 	return nil
 }
@@ -70,7 +73,8 @@ func (f *fields) missingEncoding() error {
 	case f.quoted && strings.HasPrefix(f.source, "!"):
 		return fmt.Errorf(`The ! goes before the quotes: !"%s"`, clip(f.source[1:]))
 	case strings.HasPrefix(f.source, "[*") && strings.HasSuffix(f.source, "]"):
-		return fmt.Errorf("A rules file has no [sections]. Put the pattern and its encoding on one line, as in: %s gbk", clip(f.source[1:len(f.source)-1]))
+		return fmt.Errorf("A rules file has no [sections]. "+
+			"Put the pattern and its encoding on one line, as in: %s gbk", clip(f.source[1:len(f.source)-1]))
 	case isEncoding(f.source):
 		return fmt.Errorf("The line has no pattern. For every file, write: * %s", f.source)
 	}
@@ -95,7 +99,9 @@ func (f *fields) badEncoding(unknown error) error {
 	case len(f.words) > 1 && isEncoding(word+f.words[1]):
 		return fmt.Errorf("An encoding's name has no spaces. Write %s-%s.", word, f.words[1])
 	case later > 0 && !f.quoted:
-		return fmt.Errorf(`"%s" is not an encoding. A line takes one pattern: list alternatives in braces, as in *.{c,h}, and put a pattern that has spaces (full-width and non-breaking ones too) in quotes, as in "My Forms/*.pas".`, clip(word))
+		return fmt.Errorf(`"%s" is not an encoding. A line takes one pattern: `+
+			`list alternatives in braces, as in *.{c,h}, and put a pattern that has spaces (full-width and non-breaking ones too) in quotes, `+
+			`as in "My Forms/*.pas".`, clip(word))
 	}
 	return unknown
 }
@@ -131,7 +137,8 @@ func badOption(words []string) error {
 	nearest := slices.MinFunc(strings.Split(valid, ", "), func(a, b string) int {
 		return editDistance(word, a) - editDistance(word, b)
 	})
-	return fmt.Errorf(`Unknown option "%s". Did you mean %s? The options, written without spaces, are %s; a comment starts with #.`, clip(option), nearest, valid)
+	return fmt.Errorf(`Unknown option "%s". Did you mean %s? The options, written without spaces, are %s; `+
+		`a comment starts with #.`, clip(option), nearest, valid)
 }
 
 // editDistance makes a missing character cheap, so that a fragment such as

@@ -40,7 +40,8 @@ func Find(dir string) (path string, err error) {
 		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 			return "", fmt.Errorf("Cannot look for %s in %s: %w. Check the directory's name and permissions.", FileName, dir, withoutPath(err))
 		}
-		if path, _ = inherited(dir, start); path != "" {
+		path, _ = inherited(dir, start)
+		if path != "" {
 			return path, nil
 		}
 		if filepath.Dir(dir) == dir {
@@ -61,7 +62,8 @@ func Load(path string) (*File, error) {
 func load(path string) (*File, error) {
 	target, _ := os.Readlink(path)
 	if share.Holds(target) {
-		return nil, fmt.Errorf("%s is a link to the network or device path %s, which is not followed. Replace the link with a copy of the rules.", path, target)
+		return nil, fmt.Errorf("%s is a link to the network or device path %s, which is not followed. "+
+			"Replace the link with a copy of the rules.", path, target)
 	}
 	data, err := read(path)
 	if err != nil {
@@ -70,7 +72,8 @@ func load(path string) (*File, error) {
 	f, err := Parse(path, data)
 	if err != nil && target != "" {
 		// Parse errors quote their lines, and a link may lead to a secret.
-		return nil, fmt.Errorf("%s is a link to %s, which does not parse as rules. Replace the link with a copy to see the faulty lines.", path, target)
+		return nil, fmt.Errorf("%s is a link to %s, which does not parse as rules. "+
+			"Replace the link with a copy to see the faulty lines.", path, target)
 	}
 	return f, err
 }

@@ -40,7 +40,8 @@ func ExactLine(rel, encoding string, options ...string) string {
 func (r Rule) parse() (*parsedRule, error) {
 	text := r.String()
 	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(c rune) bool { return c < ' ' }) {
-		return nil, fmt.Errorf("The rule %q holds a line break, a control character or invalid UTF-8. Leave it out; in a pattern, ? stands for any character.", clip(text))
+		return nil, fmt.Errorf("The rule %q holds a line break, a control character or invalid UTF-8. Leave it out; "+
+			"in a pattern, ? stands for any character.", clip(text))
 	}
 	for _, word := range append([]string{r.Encoding}, r.Options...) {
 		if strings.ContainsFunc(word, isBlank) || strings.ContainsAny(word, commentMarks) {
@@ -52,7 +53,8 @@ func (r Rule) parse() (*parsedRule, error) {
 		return nil, err
 	}
 	if parsed == nil || r.Pattern == "" || parsed.source != strings.TrimPrefix(r.Pattern, "!") {
-		return nil, fmt.Errorf(`The pattern %q cannot stand in a rule. Give a pattern that is not empty, and write ["] for a quote in a name.`, clip(r.Pattern))
+		return nil, fmt.Errorf(`The pattern %q cannot stand in a rule. `+
+			`Give a pattern that is not empty, and write ["] for a quote in a name.`, clip(r.Pattern))
 	}
 	return parsed, nil
 }
@@ -93,7 +95,8 @@ func (f *File) Set(r Rule, files []string) (Update, error) {
 		return Update{}, err
 	}
 	updated := g.lines[same]
-	if at = same; namesFiles && len(files) > 0 && !g.decidesAny(same, files) {
+	at = same
+	if namesFiles && len(files) > 0 && !g.decidesAny(same, files) {
 		// Where it stands, a later line overrides it.
 		g.lines = slices.Delete(g.lines, same, same+1)
 		at = len(g.lines)

@@ -69,7 +69,8 @@ func (w *Workspace) initTargets(ctx context.Context, args InitArgs) (dir access.
 		return dir, file, fmt.Errorf("%s is not a directory. Give the project's top directory.", dir.Name)
 	}
 	if access.IsHomeOrFilesystemRoot(dir.Real) && !args.Force && !args.DryRun {
-		return dir, file, fmt.Errorf("%s is a home directory or a filesystem root, and rules there would open every file below it to the tools. Run init in a project's top directory, or add --force.", dir.Real)
+		return dir, file, fmt.Errorf("%s is a home directory or a filesystem root, and rules there would open every file below it to the "+
+			"tools. Run init in a project's top directory, or add --force.", dir.Real)
 	}
 	if file, err = w.files.RulesFile(ctx, dir.Absolute); err != nil {
 		return dir, file, err

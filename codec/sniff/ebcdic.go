@@ -130,7 +130,8 @@ func wordsWith(wanted, data []byte) (words [][]byte) {
 			for end < min(at+maxContext, len(data)) && !isEBCDICGap(data[end]) {
 				end++
 			}
-			if at = end; !slices.ContainsFunc(words, func(w []byte) bool { return bytes.Equal(w, data[start:end]) }) {
+			at = end
+			if !slices.ContainsFunc(words, func(w []byte) bool { return bytes.Equal(w, data[start:end]) }) {
 				words, found = append(words, data[start:end]), found+1
 			}
 		}

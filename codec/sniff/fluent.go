@@ -29,7 +29,8 @@ func fluent(data []byte, c *codec.Codec) bool {
 	r, size, oneByte := newRival(e), 0, true
 	for at, looked := 0, 0; (size < enoughBytes || oneByte) && looked < maxRuns; looked++ {
 		start, end := nextRun(data, at)
-		if at = end; start == end {
+		at = end
+		if start == end {
 			break
 		}
 		run := data[start:min(end, start+enoughBytes)]

@@ -70,7 +70,8 @@ func isSlight(runs [][]byte) bool {
 		if first >= 0 {
 			inside += HighBytes(run[first : last+1]).count()
 		}
-		if used = used.union(HighBytes(run)); used.count() > 3 || inside > 1 {
+		used = used.union(HighBytes(run))
+		if used.count() > 3 || inside > 1 {
 			return false
 		}
 	}

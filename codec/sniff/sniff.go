@@ -118,7 +118,8 @@ func Costs(data []byte, codecs []*codec.Codec) []float32 {
 	race(rivals, distinctRuns(data))
 	costs := make([]float32, len(codecs))
 	for i, r := range rivals {
-		if costs[i] = r.cost(); r.codec.FirstInvalid(data) >= 0 {
+		costs[i] = r.cost()
+		if r.codec.FirstInvalid(data) >= 0 {
 			costs[i] += damageBits
 		}
 	}

@@ -1,6 +1,7 @@
 package declared
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -83,7 +84,8 @@ func settingsFormats() []settingsFormat {
 		{"build.xml", parseAnt},
 		{"build.gradle build.gradle.kts", parseGradle},
 		{"pom.xml", parseMaven},
-		{"Makefile makefile GNUmakefile Makefile.am Makefile.in configure.ac CMakeLists.txt meson.build *.mk *.mak *.cmake *.pro *.cbp", parseMake},
+		{"Makefile makefile GNUmakefile Makefile.am Makefile.in configure.ac CMakeLists.txt meson.build *.mk *.mak *.cmake " +
+			"*.pro *.cbp", parseMake},
 		{"*.vcproj *.vcxproj *.props", parseVisualC},
 		{"*.dproj", parseDelphi},
 		{".gitattributes *.git/info/attributes", parseGitAttributes},
@@ -192,6 +194,9 @@ func (f *settingsFile) load(read func(string) ([]byte, error), parse func(*setti
 	}
 	if f.text, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data); err != nil {
 		return err
+	}
+	if !bytes.Contains(f.text, []byte("\n")) {
+		f.text = bytes.ReplaceAll(f.text, []byte("\r"), []byte("\n"))
 	}
 	return parse(f)
 }

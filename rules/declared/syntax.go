@@ -71,7 +71,8 @@ var syntaxes = sync.OnceValue(func() []*syntax {
 		{extensions: strings.Fields(".po .pot"), keyword: "charset", dialect: iconv, expression: labelAfter(`\n"Content-Type:[^\n]*charset=`)},
 		{
 			extensions: strings.Fields(".bat .cmd"), keyword: "chcp", switches: true, dialect: number,
-			expression: regexp.MustCompile(`(?i)\A[\s@]*(?:rem\b|::).*|(?:\A|[&(])[\s@]*(?:>\s*nul\s+)?(?:\S*\\)?chcp(?:\.com)?"?(?:\s*\d?>\s*nul)?[ \t]+(\d+|[%!]\S+)`),
+			expression: regexp.MustCompile(`(?i)\A[\s@]*(?:rem\b|::).*|(?:\A|[&(])[\s@]*` +
+				`(?:>\s*nul\s+)?(?:\S*\\)?chcp(?:\.com)?"?(?:\s*\d?>\s*nul)?[ \t]+(\d+|[%!]\S+)`),
 		},
 		{
 			extensions: strings.Fields(".rc .rc2 .rci .dlg"), keyword: "code_page", switches: true, bomWins: true, dialect: number,

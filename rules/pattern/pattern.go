@@ -88,7 +88,8 @@ func ruleSequence(tokens []token) (sequence, error) {
 			return sequence{}, errors.New("has a .. segment, which never matches. Write the path downwards from the directory that it applies to.")
 		}
 		if n := countWildcards(part); n > maxWildcards {
-			return sequence{}, fmt.Errorf("has %d wildcards in one path segment, over the limit of %d. Use fewer, or several patterns.", n, maxWildcards)
+			return sequence{}, fmt.Errorf("has %d wildcards in one path segment, over the limit of %d. "+
+				"Use fewer, or several patterns.", n, maxWildcards)
 		}
 	}
 	return newSequence(parts, anchored, dirOnly)

@@ -29,7 +29,8 @@ func newSequence(parts [][]token, anchored, dirOnly bool) (sequence, error) {
 			return sequence{}, err
 		}
 		q.segments = append(q.segments, s)
-		if q.ends |= endOf(s.suffix); s.kind == literalName {
+		q.ends |= endOf(s.suffix)
+		if s.kind == literalName {
 			q.ends |= endOf(s.prefix)
 		}
 	}

@@ -156,10 +156,12 @@ func expandGroup(tokens []token, depth int) (choices [][]token, rest []token, er
 		if len(rest) == 0 {
 			return nil, nil, errors.New("has a { without a }. Close it, with no spaces in the list, or write [{] for a brace in a name.")
 		}
-		if choices = append(choices, branch...); len(choices) > maxExpansions {
+		choices = append(choices, branch...)
+		if len(choices) > maxExpansions {
 			return nil, nil, errTooManyExpansions
 		}
-		if tokens = rest[1:]; rest[0].kind == closeBrace {
+		tokens = rest[1:]
+		if rest[0].kind == closeBrace {
 			return choices, tokens, nil
 		}
 	}
@@ -185,10 +187,12 @@ func splitSegments(tokens []token) (parts [][]token, anchored, dirOnly bool) {
 			parts, start = append(parts, tokens[start:i]), i+1
 		}
 	}
-	if dirOnly = start == len(tokens); !dirOnly {
+	dirOnly = start == len(tokens)
+	if !dirOnly {
 		parts = append(parts, tokens[start:])
 	}
-	if anchored = len(parts) > 1; anchored && len(parts[0]) == 0 {
+	anchored = len(parts) > 1
+	if anchored && len(parts[0]) == 0 {
 		parts = parts[1:]
 	}
 	return parts, anchored, dirOnly

@@ -105,6 +105,7 @@ func TestWhatPathsGet(t *testing.T) {
 		{"or are told", tree{"a.cpp": ascii, "a.vcxproj": "<AdditionalOptions>/utf-8</AdditionalOptions>"}, map[string]string{"a.cpp": "utf-8"}},
 		{"compilers that take no UTF-8", tree{"a.pas|a.dof|a.cpp|a.dsp|a.bas|a.vbp": ascii},
 			map[string]string{"a.pas": "ascii", "a.cpp": "ascii", "a.bas": "ascii"}},
+		{"settings with old Mac line endings", tree{"a.c": ascii, ".editorconfig": "# x\r[*.c]\rcharset = cp932\r"}, map[string]string{"a.c": "shift_jis"}},
 		{"a charset that is withdrawn", tree{"a.c|x/a.c": ascii, ".editorconfig": "[*.c]\ncharset = cp932\n", "x/.editorconfig": "[*.c]\ncharset =\n",
 			"x/u.c|x/v.c": inUTF8}, map[string]string{"a.c": "shift_jis", "x/a.c": "utf-8"}},
 		{"/utf-8 on one item", tree{"a.cpp|b.cpp": gbk, "c.cpp|u.cpp": ascii,

@@ -141,7 +141,8 @@ func (h *Hints) notes(t tree) (notes []string) {
 		slices.Sort(followed)
 		notes = []string{"Followed hints in " + strings.Join(atMost(5, slices.Compact(followed), "and %d more"), ", ") + "."}
 	}
-	return slices.Concat(notes, atMost(5, h.Notes, "%d more hints were ignored."), atMost(5, contradicted, "The bytes contradict %d more hints."))
+	notes = append(notes, atMost(5, h.Notes, "%d more hints were ignored.")...)
+	return append(notes, atMost(5, contradicted, "The bytes contradict %d more hints.")...)
 }
 
 // atMost cuts a list short, and ends it with the number of the rest.

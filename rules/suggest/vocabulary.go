@@ -54,7 +54,8 @@ func (vs *vocabularies) add(c *codec.Codec, data []byte) {
 	terms := appendTerms(nil, c, data)
 	vs.mutex.Lock()
 	defer vs.mutex.Unlock()
-	at, known := slices.BinarySearchFunc(vs.all, c.Name(), func(v *vocabulary, name string) int { return strings.Compare(v.codec.Name(), name) })
+	byName := func(v *vocabulary, name string) int { return strings.Compare(v.codec.Name(), name) }
+	at, known := slices.BinarySearchFunc(vs.all, c.Name(), byName)
 	if !known {
 		vs.all = slices.Insert(vs.all, at, &vocabulary{codec: c, files: map[term]int{}, runes: map[rune]bool{}})
 	}

@@ -75,6 +75,7 @@ func (s *Survey) garbledNotes() []string {
 	if s.takenFromGit == nil {
 		return nil
 	}
-	return []string{fmt.Sprintf("Another program has garbled %s. The rules go by what git had before that. Run `codepage-bridge repair`, which restores the text and keeps the edits.",
+	return []string{fmt.Sprintf("Another program has garbled %s. The rules go by what the history has from before that. "+
+		"Run `codepage-bridge repair`, which restores the text and keeps the edits.",
 		report.FirstFew(s.takenFromGit))}
 }

@@ -129,7 +129,8 @@ func typicalSample(findings []*suggest.Finding) string {
 	for _, f := range findings {
 		letters, rarest := 0, len(findings)
 		for _, r := range beyondASCII(f.Sample) {
-			if rarest = min(rarest, filesWith[r]); unicode.IsLetter(r) {
+			rarest = min(rarest, filesWith[r])
+			if unicode.IsLetter(r) {
 				letters++
 			}
 		}

@@ -90,7 +90,8 @@ func Fold(text string) (f Folded) {
 		}
 		offset = end
 	}
-	if f.Text = text; copied > 0 {
+	f.Text = text
+	if copied > 0 {
 		out.WriteString(text[copied:])
 		f.Text = out.String()
 	}

@@ -49,7 +49,8 @@ func Widen(source string, ignoreCase bool) (wide, clue string) {
 		if code, err := strconv.ParseInt(match[1]+match[2], 16, 32); err == nil && utf8.ValidRune(rune(code)) {
 			r, size = rune(code), len(piece)
 		}
-		if last := len(pieces) - 1; run == "" && unicode.IsMark(r) && last >= 0 && len(pieces[last]) == 1 && unicode.IsLetter(rune(pieces[last][0])) {
+		last := len(pieces) - 1
+		if run == "" && unicode.IsMark(r) && last >= 0 && len(pieces[last]) == 1 && unicode.IsLetter(rune(pieces[last][0])) {
 			run, pieces = pieces[last], pieces[:last] // the letter that the mark sits on
 		}
 		switch {
@@ -93,7 +94,8 @@ func spellings(text string) (pattern string, others []string) {
 				forms = append(forms, visible(form))
 			}
 		}
-		if others = append(others, forms[1:]...); len(forms) > 1 {
+		others = append(others, forms[1:]...)
+		if len(forms) > 1 {
 			pattern += "(?:" + strings.Join(forms, "|") + ")"
 		} else {
 			pattern += forms[0]
