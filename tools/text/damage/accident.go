@@ -1,6 +1,7 @@
 package damage
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,6 +20,11 @@ type accident struct {
 	// coarse is set if one mark stands for a whole row of characters.
 	coarse bool
 }
+
+// fillers are marks that ordinary text is full of, so they show no more of a loss than no mark does.
+var fillers = []string{" ", "_"}
+
+func (a accident) fills() bool { return slices.Contains(fillers, a.mark) }
 
 // A reading is how a program decodes.
 type reading struct {
@@ -164,17 +170,18 @@ func (a accident) save(out []byte, read []rune, s *spoilt) []byte {
 		s.lost, s.telling = s.lost+1, s.telling+1
 		read = reading{readAs: a.again}.all([]byte(string(read))) // in which an unreadable character is U+FFFD
 	}
+	marked := false
 	for _, char := range read {
 		if code := a.code(char); code != "" {
-			out = append(out, code...)
+			out, marked = append(out, code...), false
 			continue
 		}
 		s.lost++
 		if !unicode.In(char, unicode.Z, unicode.Cf) && !strings.ContainsRune("？¿؟❓❔⁇", char) {
 			s.telling++
 		}
-		if !a.coarse || !strings.HasSuffix(string(out[max(len(out)-len(a.mark), 0):]), a.mark) {
-			out = append(out, a.mark...)
+		if !a.coarse || !marked {
+			out, marked = append(out, a.mark...), true
 		}
 	}
 	return out

@@ -142,6 +142,7 @@ func (t *trial) restore(j int, old line, unsure bool) {
 	key, text := trimBlanks(s.text), trimBlanks(now)
 	if text == key {
 		f.body, f.left = t.reindent(old, s.text, now)
+		t.edited += max(len(now)-len(s.text), len(s.text)-len(now))
 		// A translation has blank lines too, but many others as well.
 		firm = key != "" || 2*len(t.isChanged) <= len(t.vanished)+1
 	} else {
@@ -213,7 +214,7 @@ func (t *trial) kindOf(s spoilt) Kind {
 		return Garbled
 	case s.lost == 0:
 		return Mixed
-	case t.mark == "":
+	case t.mark == "" || t.fills():
 		return Dropped
 	}
 	return Replaced
@@ -360,7 +361,7 @@ func (t *trial) isConvincing() bool {
 		return true
 	case t.firm == 0 || t.telling == 0:
 		return false
-	case t.mark == "":
+	case t.mark == "" || t.fills():
 		// Comments are translated and deleted too, but hardly all of them to nothing.
 		return 4*t.untouched <= t.lines && 2*t.firm >= min(len(t.vanished), len(t.changed))
 	case t.coarse:

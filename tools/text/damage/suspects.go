@@ -95,6 +95,11 @@ func (d difference) accidents(sample []line) (list []accident) {
 			}
 		}
 	}
+	for _, mark := range fillers {
+		byCharacter, byByte := reading{readAs: d.old}, reading{readAs: latin1}
+		list = append(list, accident{reading: byCharacter, savedAs: ascii, mark: mark}, accident{reading: byByte, savedAs: ascii, mark: mark},
+			accident{reading: byByte, savedAs: ascii, mark: mark, coarse: true})
+	}
 	return list
 }
 
@@ -214,7 +219,8 @@ func (d difference) rank(accidents []accident, lines []line, mostTwins int) (sus
 		s := d.weigh(a, lines)
 		twins[s.made] = append(twins[s.made], s)
 		s.lines, s.pieces = twins[s.made][0].lines, twins[s.made][0].pieces
-		if s.made != "" && len(twins[s.made]) <= mostTwins && (s.lines > 0 || s.pieces > 0 || a.mark == "" && !a.misreads(d.old)) {
+		isPossible := s.lines > 0 || s.pieces > 0 && !a.fills() || a.mark == "" && !a.misreads(d.old)
+		if s.made != "" && len(twins[s.made]) <= mostTwins && isPossible {
 			suspects = append(suspects, s)
 		}
 	}
