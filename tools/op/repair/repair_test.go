@@ -144,6 +144,7 @@ func TestRepair(t *testing.T) {
 		{"translated without a blank", file("gbk", "f(); // open\n", gbk("f(); //打开\n")), "", nil},
 		{"translated around a name", file("gbk", "/* Set the message's payload */\n", gbk("/* 设置消息payload */\n")), "", nil},
 		{"reworded around a name", file("gbk", gbk("// 放入 keys[] 备用\n// 打开\n"), gbk("// 放入 keys[]备用\n// 打开\n")), "", nil},
+		{"a backslash on an edited line", file("shift_jis", sjis("if (ok) dir = [c:\\―― ]\n"), sjis("dir = [c:\\―― ]\n")), "", nil},
 		{"a tilde on an edited line", file("euc-jp", "if (ok) /~a/ \xa4\xa2\xa4\xa4\n", "/~a/ \xa4\xa2\xa4\xa4\n"), "", nil},
 		{"converted, with a letter that another page has there", was("cp1251", file("utf-8", "// В дом\n// да\n", "// \xc2 \xe4\xee\xec\n// \xe4\xe0\n")), "", nil},
 		{"reworded", file("gbk", gbk("// 初始化连接\r\nopen(1); // 开\r\n"), old), "", nil},

@@ -27,21 +27,28 @@ func (t *trial) asExpected(now string, old line, s spoilt) string {
 	if text == "" || text == trimBlanks(s.text) || !t.leavesRemnants(t.old) || len(now) > longestLine || mayBeChance {
 		return now
 	}
-	if t.remnantSize(text, old.text()) == len(text) {
+	if t.isRemnant(text, old.text()) {
 		return strings.Replace(now, text, trimBlanks(s.text), 1)
 	}
 	var out strings.Builder
 	for _, p := range s.pieces {
-		expected := s.text[p.now.Start:p.now.End]
-		if containsWhole(now, expected, t.mark) {
+		found, ok := t.findRemnant(now, old.body[p.old.Start:p.old.End])
+		if !ok {
 			continue
 		}
-		if found, ok := t.findRemnant(now, old.body[p.old.Start:p.old.End]); ok {
-			out.WriteString(now[:found.Start] + expected)
-			now = now[found.End:]
+		expected := s.text[p.now.Start:p.now.End]
+		rest, isExact := strings.CutPrefix(now[found.Start:], expected)
+		if !isExact || strings.HasPrefix(rest, t.mark) {
+			rest = now[found.End:]
 		}
+		out.WriteString(now[:found.Start] + expected)
+		now = rest
 	}
 	return out.String() + now
+}
+
+func (t *trial) isRemnant(text, old string) bool {
+	return t.leavesRemnants(t.old) && t.remnantSize(text, old) == len(text)
 }
 
 // findRemnant returns the first place in a text that is a remnant of the bytes old.

@@ -80,7 +80,8 @@ func (d difference) try(s suspect) *trial {
 	t.widespread = len(results) > t.untouched
 	for _, j := range d.changed {
 		p := pairs[j]
-		if i, ok := copies[now[j]]; ok && (p.old < 0 || keys[p.old] != now[j] || p.unsure) {
+		i, isCopy := copies[now[j]]
+		if isCopy && (p.old < 0 || p.unsure && keys[p.old] == now[j] || keys[p.old] != now[j] && !t.isRemnant(now[j], origins[p.old])) {
 			p = pair{old: i}
 		}
 		if p.old >= 0 && keys[p.old] != origins[p.old] {
@@ -284,12 +285,15 @@ func (t *trial) place(old string, s spoilt, now string) (places []placed, firm b
 		if b.size == 0 || p.now.Start < done || p.now.End > len(now) {
 			continue
 		}
-		before, after := now[:p.now.Start], now[p.now.End:]
+		was, before, after := old[p.old.Start:p.old.End], now[:p.now.Start], now[p.now.End:]
+		atEnd, differs := end == len(s.text)+1, was != now[p.now.Start:p.now.End]
+		if differs && t.kindOf(s) == Dropped && strings.Count(now, was) >= strings.Count(old, was) {
+			continue // it is still there
+		}
 		keptBefore, keptAfter := b.old < start, end < b.old+b.size
 		if !keptBefore && t.continues(lastRune(before), p) || !keptAfter && t.continues(firstRune(after), p) {
 			continue
 		}
-		atEnd, differs := end == len(s.text)+1, old[p.old.Start:p.old.End] != now[p.now.Start:p.now.End]
 		places = append(places, placed{p, p.broken && !keptAfter && (!atEnd || !strings.HasPrefix(after, " ")), differs})
 		done = p.now.End
 		if size := p.now.End - p.now.Start; differs {
