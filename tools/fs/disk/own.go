@@ -31,6 +31,10 @@ func Install(path string, data []byte, mode fs.FileMode) error {
 }
 
 func writeByRename(path string, dirMode fs.FileMode, fill func(*os.File) error) error {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
 	if err := os.MkdirAll(filepath.Dir(path), dirMode); err != nil {
 		return err
 	}
@@ -46,7 +50,7 @@ func writeByRename(path string, dirMode fs.FileMode, fill func(*os.File) error) 
 	if runtime.GOOS == "windows" && filepath.Ext(path) == ".exe" && os.Rename(path, path+".old") == nil {
 		defer os.Remove(path + ".old")
 	}
-	return os.Rename(file.Name(), path)
+	return renameOver(file.Name(), path) // which waits for a reader or virus scanner
 }
 
 // ClearInstall removes the temporary files of an [Install] that was killed.

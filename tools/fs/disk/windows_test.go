@@ -160,6 +160,16 @@ func TestHeldFile(t *testing.T) {
 	}
 }
 
+func TestInstallWaitsForAReader(t *testing.T) {
+	dir := tempDir(t)
+	path := put(t, dir, "f", "old")
+	time.AfterFunc(200*time.Millisecond, holdOpen(t, path, windows.FILE_SHARE_READ|windows.FILE_SHARE_WRITE))
+	t.Chdir(dir)
+	must(t, Install("./f", []byte("new"), 0o644))
+	wantContent(t, path, "new")
+	wantTree(t, dir, "f")
+}
+
 func TestSaveDuringARetryWins(t *testing.T) {
 	dir := tempDir(t)
 	path := put(t, dir, "f", "old")
