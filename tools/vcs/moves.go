@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"path/filepath"
+	"strings"
 	"sync"
 )
 
@@ -17,7 +18,7 @@ func MovedFrom(deleted []string, read func(path string) ([]byte, error)) func(Fi
 			if err != nil {
 				continue
 			}
-			for _, key := range []string{contentKey(data), filepath.Base(path)} {
+			for _, key := range []string{contentKey(data), nameKey(path)} {
 				if _, taken := found[key]; taken {
 					found[key] = ""
 				} else {
@@ -34,7 +35,7 @@ func MovedFrom(deleted []string, read func(path string) ([]byte, error)) func(Fi
 		if same := byContentAndName()[contentKey(file.Data)]; same != "" {
 			return same
 		}
-		namesake := byContentAndName()[filepath.Base(file.Path)]
+		namesake := byContentAndName()[nameKey(file.Path)]
 		if namesake == "" {
 			return ""
 		}
@@ -44,6 +45,9 @@ func MovedFrom(deleted []string, read func(path string) ([]byte, error)) func(Fi
 		return namesake
 	}
 }
+
+// nameKey drops letter case, which Delphi and others change when they save. Subversion then takes the file for a new one.
+func nameKey(path string) string { return strings.ToLower(filepath.Base(path)) }
 
 func sharesMostLines(old, now []byte) bool {
 	has := map[string]bool{}

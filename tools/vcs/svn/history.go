@@ -22,17 +22,19 @@ import (
 
 // A workingCopy is one checkout. An external is a working copy of its own.
 type workingCopy struct {
-	ctx      context.Context
-	top      string
-	maxBytes int64
-	entries  map[string]entry
-	eolStyle func() (map[string]string, error)
-	pristine *revision
+	ctx       context.Context
+	top       string
+	maxBytes  int64
+	entries   map[string]entry
+	eolStyle  func() (map[string]string, error)
+	checksums func() (map[string]string, error)
+	pristine  *revision
 }
 
 func open(ctx context.Context, top string, maxBytes int64) (_ vcs.History, err error) {
 	wc := &workingCopy{ctx: ctx, top: top, maxBytes: maxBytes}
 	wc.eolStyle = sync.OnceValues(func() (map[string]string, error) { return property(ctx, top, "svn:eol-style", false) })
+	wc.checksums = sync.OnceValues(wc.readChecksums)
 	wc.entries, err = versioned(ctx, top)
 	if err != nil {
 		return nil, wc.failure(err)
@@ -142,7 +144,7 @@ func (r *revision) Base(file vcs.File) (v vcs.Version, changed bool, err error) 
 	}
 	// Only the new place of a moved file still has its properties, by which svn writes it.
 	if r.url == "" && e.Status.Copied {
-		v.Data, err = r.cat("./" + rel + "@")
+		v.Data, err = r.pristineText(rel)
 	} else {
 		v.Data, err = r.Read(filepath.Join(r.top, then))
 	}
@@ -163,16 +165,25 @@ func (wc *workingCopy) origin(rel string) string {
 
 // hasOtherEndings finds the one change that svn does not show: it compares a file with svn:eol-style whatever endings that has.
 func (wc *workingCopy) hasOtherEndings(rel string, data []byte) (bool, error) {
-	styles, err := wc.eolStyle()
-	if err != nil {
-		return false, wc.failure(err)
-	}
-	style := strings.TrimSpace(styles[rel])
+	style, err := wc.ending(rel)
 	crlf := bytes.Count(data, []byte("\r\n"))
-	if style == "CRLF" || style == "native" && runtime.GOOS == "windows" {
+	if style == "CRLF" {
 		return crlf != bytes.Count(data, []byte("\n")), nil
 	}
-	return style != "" && crlf > 0, nil
+	return style != "" && crlf > 0, err
+}
+
+// ending returns a file's svn:eol-style, with CRLF for "native" on Windows.
+func (wc *workingCopy) ending(rel string) (string, error) {
+	styles, err := wc.eolStyle()
+	if err != nil {
+		return "", wc.failure(err)
+	}
+	style := strings.TrimSpace(styles[rel])
+	if style == "native" && runtime.GOOS == "windows" {
+		return "CRLF", nil
+	}
+	return style, nil
 }
 
 // Read implements [vcs.Revision].
@@ -184,7 +195,7 @@ func (r *revision) Read(file string) ([]byte, error) {
 	if _, tracked := r.entries[rel]; !tracked {
 		return nil, vcs.ErrNoContent
 	}
-	return r.cat("./" + rel + "@") // the last @ starts a peg revision, so a name may hold one
+	return r.pristineText(rel)
 }
 
 // noSuchFile matches the codes by which svn cat says that a target is a folder, is not there, or has never been committed.

@@ -3,6 +3,7 @@
 //
 //   - svn.go starts svn, and reads its XML.
 //   - A workingCopy (history.go) is the [vcs.History]. It has one earlier version of a file: the pristine text.
+//   - pristine.go reads that text for a name that svn cannot be given.
 //   - ignore.go tells what a working copy ignores.
 package svn
 
@@ -10,6 +11,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/xml"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,6 +19,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 )
@@ -30,7 +33,11 @@ const base = "BASE"
 func run(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "svn", append([]string{"--non-interactive"}, args...)...)
 	cmd.Dir, cmd.Env = dir, environment()
-	return vcs.Output(cmd)
+	out, err := vcs.Output(cmd)
+	if err != nil && !utf8.ValidString(err.Error()) {
+		err = errors.New(string(nativePage().AppendDecoded(nil, []byte(err.Error()))))
+	}
+	return out, err
 }
 
 // environment gives svn a UTF-8 locale if there is none, as clients often start a server. Without one it fails at any non-ASCII name.
