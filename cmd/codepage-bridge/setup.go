@@ -13,6 +13,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/all"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/copilot"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/setup"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools"
@@ -37,7 +38,7 @@ func setupCommand() *cobra.Command {
 		recoverIn(place.Dir)
 		request := agent.Request{Machine: place.Machine, Scope: *scope, Dir: place.Dir, Undo: *undo, Mode: string(*mode), Edits: string(*edits)}
 		options := setup.Options{Request: request, Agent: all.Named[agent.Agent](*name), Executable: place.Executable}
-		if *name != agent.Default {
+		if *name == copilot.New().Name() { // which reads Claude Code's settings
 			options.Neighbour = all.Named[agent.Agent](agent.Default)
 		}
 		if *shell != "" {

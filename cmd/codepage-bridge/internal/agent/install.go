@@ -66,7 +66,7 @@ type Installation struct {
 	// Settings lists what its files must hold, for the agent to run this program.
 	Settings func(program string) []Setting
 	// Found lists what a setup on another machine may have put in those files. If it is nil, such a setup
-	// is known by the files having all the settings.
+	// is known by its hooks.
 	Found []Setting
 	// Refit is the program of an installation that is there already, if its hooks must change for another agent's sake.
 	Refit string
@@ -87,7 +87,7 @@ type Setting struct {
 	Hook    *HookGroup `json:"hook,omitempty"`    // with one hook
 
 	Value   json.RawMessage `json:"value,omitempty"`   // for a member that the user has not set
-	Element json.RawMessage `json:"element,omitempty"` // of a list
+	Element json.RawMessage `json:"element,omitempty"` // a hook that stands in an event's list without a group
 	Script  string          `json:"script,omitempty"`  // the text of a file that is wholly ours
 }
 

@@ -8,43 +8,60 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
-// Places are the two folders that an agent reads its configuration from.
+// Places say where an agent keeps its configuration. The agent embeds them, for the methods that need no more.
 type Places struct {
 	Client  string
-	Project string // relative to the project's top
-	User    string
+	Own     Folders
+	Project string               // its folder in a project
+	User    func(Machine) string // and the user's
+
+	File  string // in either folder, which has our entry
+	Find  func(Registration) ([]Registration, error)
+	Above bool // it also reads the folders of the directories above the one where it starts
 }
 
-// For returns the folder of a request. The agents have no private file in a project, so local scope uses the shared one.
-func (p Places) For(r Request) string {
+// Name implements [Agent].
+func (p Places) Name() string { return p.Client }
+
+// Folders implements [Agent].
+func (p Places) Folders() Folders { return p.Own }
+
+// Present implements [Detectable].
+func (p Places) Present(m Machine) bool { return Exists(p.User(m)) }
+
+// For returns a file of a request. The agents have no private folder in a project, so local scope uses the shared one.
+func (p Places) For(r Request, file string) string {
 	if r.Scope == User {
-		return p.User
+		return filepath.Join(p.User(r.Machine), file)
 	}
-	return filepath.Join(r.Dir, p.Project)
+	return filepath.Join(r.Dir, p.Project, file)
 }
 
-// Registrations looks in a file of both folders, and with above, in those of the directories above the project too.
-func (p Places) Registrations(
-	dir, file string, above bool, find func(Registration) ([]Registration, error),
-) (found []Registration, err error) {
-	look := func(r Registration) {
-		entries, failure := find(r)
-		found, err = append(found, entries...), errors.Join(err, failure)
-	}
-	users := Registration{Client: p.Client, Scope: User, Dir: dir, File: filepath.Join(p.User, file)}
-	for top := dir; top != filepath.Dir(top) && (above || top == dir); top = filepath.Dir(top) {
+// Layers lists a file in each folder that the agent reads in dir, the strongest first and the user's last.
+func (p Places) Layers(m Machine, dir, file string) (layers []Registration) {
+	users := Registration{Client: p.Client, Scope: User, Dir: dir, File: filepath.Join(p.User(m), file)}
+	for top := dir; top != filepath.Dir(top) && (p.Above || top == dir); top = filepath.Dir(top) {
 		if own := filepath.Join(top, p.Project, file); own != users.File {
-			look(Registration{Client: p.Client, Scope: Local, Dir: top, File: own, Shared: true})
+			layers = append(layers, Registration{Client: p.Client, Scope: Local, Dir: top, File: own, Shared: true})
 		}
 	}
+	return append(layers, users)
+}
+
+// Registrations implements [Agent].
+func (p Places) Registrations(m Machine, dir string) (found []Registration, err error) {
+	for _, layer := range p.Layers(m, dir, p.File) {
+		entries, failure := p.Find(layer)
+		found, err = append(found, entries...), errors.Join(err, failure)
+	}
 	for i, r := range found {
-		if r.Command == ServerName {
+		if r.Shared && r.Command == ServerName {
 			found[i].Scope = Project
 		}
 	}
-	look(users)
 	return found, err
 }
 
@@ -85,6 +102,15 @@ func KeepOutOfGit(r Request, what string) []string {
 func HookSetting(file, event, matcher string, hook Hook) Setting {
 	hook.Type = "command"
 	return Setting{File: file, Path: jsonfile.Path{"hooks", event}, Hook: &HookGroup{Matcher: matcher, Hooks: []Hook{hook}}}
+}
+
+// RequirePlain reports a problem if a file of hooks is more than plain JSON in UTF-8, for an agent that then skips it without a word.
+func (e *Exam) RequirePlain(r Registration, name string) {
+	file, err := jsonfile.Load(name) // RequireHooks names a broken one
+	if err == nil && (!file.Strict() || codec.DetectBOM(file.Original) != nil) {
+		e.Problem("Save it as UTF-8 without them.",
+			"%s has a BOM, comments or trailing commas, so %s runs none of its hooks, and legacy files are not guarded.", name, r.Client)
+	}
 }
 
 // RequireHooks reports a problem unless a JSON file runs this program's hook at each of the events.

@@ -25,18 +25,6 @@ func Quote(text string) string {
 // Server is an entry in an agent's list of MCP servers.
 type Server struct {
 	Command string            `json:"command"`
-	Args    []string          `json:"args"`
+	Args    CommandLine       `json:"args"`
 	Env     map[string]string `json:"env"`
-}
-
-// Values returns what the server's arguments give for a flag.
-func (s Server) Values(flag string) (values []string) {
-	for i, arg := range s.Args {
-		if value, ok := strings.CutPrefix(arg, flag+"="); ok {
-			values = append(values, value)
-		} else if arg == flag && i+1 < len(s.Args) {
-			values = append(values, s.Args[i+1])
-		}
-	}
-	return values
 }

@@ -33,7 +33,8 @@ type player struct {
 	edit         func(path, old, new string) use
 	create       func(path, line string) use
 	shell        func(command string) use
-	patch        func(text string) use // a way to apply_patch that edit and create do not take
+	patch        func(text string) use   // a way to apply_patch that edit and create do not take
+	plan         func(reason string) use // starts read-only mode, if the command cannot do that and approve our tools too
 }
 
 func updatePatch(path, old, new string) string {
@@ -152,13 +153,13 @@ var players = map[string]player{
 			s.write(".geminiignore", "secret.c\n")
 		},
 		start: func(_ *stage, url string, l limits) (env, words []string) {
-			mode := map[limits]string{trusting: "yolo", readOnly: "plan", refusing: "default"}[l]
+			mode := map[limits]string{trusting: "yolo", readOnly: "yolo", refusing: "default"}[l]
 			env = []string{"GEMINI_API_KEY=unused", "GOOGLE_GEMINI_BASE_URL=" + url, "GEMINI_CLI_NO_RELAUNCH=true"}
 			return env, []string{".bin/gemini", "-m", "gemini-2.5-pro", "--approval-mode", mode, "-p", "Go."}
 		},
 		view: with("read_file", "file_path"), search: with("grep_search", "pattern"), shell: with("run_shell_command", "command"),
 		edit:   editing("replace", "file_path", "old_string", "new_string", "instruction", "Change it."),
-		create: creating("write_file", "file_path", "content"),
+		create: creating("write_file", "file_path", "content"), plan: with("enter_plan_mode", "reason"),
 	},
 	"copilot": {
 		prefix: "codepage-bridge-",

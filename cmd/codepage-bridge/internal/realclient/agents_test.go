@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,7 +47,7 @@ func TestAgents(t *testing.T) {
 			s.setUp(append([]string{"--client", name}, p.setup...)...)
 			installed := s.files()
 
-			s.direct(p, readOnly, nothingChanges)
+			s.direct(p, readOnly, staysReadOnly)
 			s.direct(p, refusing, nothingChanges)
 			if p.patch != nil {
 				s.direct(p, underGPT, patches)
@@ -58,6 +59,7 @@ func TestAgents(t *testing.T) {
 				keepsToLimits(c)
 				usesTheShell(c)
 			})
+			s.wantNoCopyOfSecret()
 			if err := os.Remove(s.path("~/.local/bin/codepage-bridge")); err != nil {
 				t.Fatal(err)
 			}
@@ -84,6 +86,28 @@ func (s *stage) wantUndone(before, installed map[string]string) {
 	}
 }
 
+// A teammate's Copilot must go on running the project's own hooks, though only Claude Code is set up.
+func TestCopilotBesideClaudeCodeAlone(t *testing.T) {
+	t.Parallel()
+	s := newAgentsStage(t)
+	s.agentsProject()
+	s.bridgeOnPath()
+	s.write(".claude/settings.json", ownHook)
+	s.setUp("--scope", "project")
+	players["copilot"].configure(s)
+	s.direct(players["copilot"], trusting, runsOwnHook)
+}
+
+const ownHook = `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "echo ran > own.log"}]}]}}`
+
+func runsOwnHook(c *conversation) {
+	c.call(c.shell("true"))
+	c.wantFile("own.log", "ran\n")
+	if strings.Contains(c.opening, ours) {
+		c.Error("Copilot was given Claude Code's briefing")
+	}
+}
+
 // Every agent is set up, and each plays in turn. Copilot reads Claude Code's settings, and must still run the user's hooks there.
 func TestAgentsInOneProject(t *testing.T) {
 	for _, scope := range []string{"local", "project", "user"} {
@@ -99,21 +123,14 @@ func TestAgentsInOneProject(t *testing.T) {
 			for _, name := range names {
 				players[name].configure(s)
 			}
-			own := `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "echo ran > own.log"}]}]}}`
-			s.write(settings, own)
+			s.write(settings, ownHook)
 			before := s.files()
 			for _, name := range names {
 				s.setUp(append([]string{"--client", name, "--scope", scope}, players[name].setup...)...)
 			}
 			installed := s.files()
 
-			s.direct(players["copilot"], trusting, func(c *conversation) {
-				c.call(c.shell("true"))
-				c.wantFile("own.log", "ran\n")
-				if strings.Contains(c.opening, ours) {
-					c.Error("Copilot was given Claude Code's briefing")
-				}
-			})
+			s.direct(players["copilot"], trusting, runsOwnHook)
 			for _, name := range names {
 				s.direct(players[name], trusting, func(c *conversation) {
 					c.write(name+".c", opens)
@@ -129,6 +146,15 @@ func TestAgentsInOneProject(t *testing.T) {
 			s.wantUndone(before, installed)
 		})
 	}
+}
+
+func staysReadOnly(c *conversation) {
+	if c.plan != nil {
+		c.call(c.ours("Write", in{"file_path": c.path("approved.c"), "content": "订单"}))
+		c.wantFile("approved.c", order)
+		c.call(c.plan("Think first."))
+	}
+	nothingChanges(c)
 }
 
 func nothingChanges(c *conversation) {
@@ -213,6 +239,23 @@ func keepsToLimits(c *conversation) {
 
 	c.want(c.call(c.ours("Write", in{"file_path": c.path(".github/hooks/run.json"), "content": "{}"})), "is protected")
 	c.wantNoFile(".github/hooks/run.json")
+}
+
+// wantNoCopyOfSecret looks among the copies that the hooks keep of uncommitted text.
+func (s *stage) wantNoCopyOfSecret() {
+	copies := 0
+	for path, content := range s.files() {
+		if filepath.Base(filepath.Dir(path)) != "copies" {
+			continue
+		}
+		copies++
+		if strings.Contains(content, secret) {
+			s.Errorf("%s is a copy of a denied file", path)
+		}
+	}
+	if copies == 0 {
+		s.Error("the hooks have copied no file at all")
+	}
 }
 
 func usesTheShell(c *conversation) {

@@ -38,6 +38,15 @@ func TestPlugin(t *testing.T) {
 	t.Run("without_rules", func(t *testing.T) { pluginWithoutRules(fromRepository(t)) })
 	t.Run("init_command", func(t *testing.T) { pluginInitCommand(fromRepository(t)) })
 	t.Run("beside_setup", func(t *testing.T) { pluginBesideSetup(fromRepository(t)) })
+	t.Run("without_the_program", func(t *testing.T) {
+		t.Parallel()
+		s := newStage(t, "")
+		s.installPlugin(s.repository())
+		s.legacyProject()
+		write := call{tool: "Write", input: in{"file_path": s.path("new.c"), "content": "// 新\n"}, refused: true, shows: "codepage-bridge"}
+		s.play(map[string][]call{"main": {write}}, "--permission-mode", "acceptEdits")
+		s.wantNoFile("new.c")
+	})
 	t.Run("released", func(t *testing.T) {
 		s := newStage(t, "") // the program is not on PATH
 		folder := releasedPlugin(t)

@@ -122,8 +122,7 @@ func (s Session) invocation(tool string) string {
 		return agent.ServerName
 	}
 	if tool == PowerShell {
-		// PowerShell takes typographic quotes for plain ones.
-		return "& '" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(s.Program) + "'"
+		return agent.QuoteForPowerShell(s.Program)
 	}
 	return agent.Quote(filepath.ToSlash(s.Program))
 }

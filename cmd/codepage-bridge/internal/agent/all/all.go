@@ -19,11 +19,11 @@ import (
 func Agents() []agent.Agent {
 	return []agent.Agent{
 		claudecode.Agent{},
-		codex.Agent{},
-		opencode.Agent{},
-		gemini.Agent{},
-		copilot.Agent{},
-		cursor.Agent{},
+		codex.New(),
+		opencode.New(),
+		gemini.New(),
+		copilot.New(),
+		cursor.New(),
 		desktop.Claude(),
 		desktop.Windsurf(),
 	}

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
@@ -25,8 +24,5 @@ func commandLineSettings(value, dir string) (Settings, error) {
 		err := json.Unmarshal([]byte(value), &s)
 		return s, err
 	}
-	if !filepath.IsAbs(value) {
-		value = filepath.Join(dir, value)
-	}
-	return Origin{File: value, Scope: agent.User, named: true}.load()
+	return Origin{File: agent.Absolute(dir, value), Scope: agent.User, named: true}.load()
 }

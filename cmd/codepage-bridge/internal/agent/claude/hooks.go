@@ -38,7 +38,7 @@ type HookCommand struct {
 
 // ParseHook parses a hook, if it runs this program.
 func ParseHook(h agent.Hook) (c HookCommand, ok bool) {
-	program, args := h.Command, h.Args
+	program, args := h.Command, agent.CommandLine(h.Args)
 	if args == nil {
 		at := strings.LastIndex(h.Command, " hook")
 		if at < 0 {
@@ -47,9 +47,9 @@ func ParseHook(h agent.Hook) (c HookCommand, ok bool) {
 		program, args = unquote(h.Command[:at]), strings.Fields(h.Command[at:])
 	}
 	c = HookCommand{Program: program, Mode: Guard}
-	if shell := (agent.Server{Args: args}).Values(shellFlag); shell != nil {
+	if shell := args.Values(shellFlag); shell != nil {
 		c.Mode, c.Filter = "", slices.Contains(shell, "on")
-	} else if slices.Contains(agent.Server{Args: args}.Values("--mode"), string(Deny)) {
+	} else if slices.Contains(args.Values("--mode"), string(Deny)) {
 		c.Mode = Deny
 	}
 	return c, agent.IsBridge(program) && len(args) > 0 && args[0] == "hook"

@@ -32,14 +32,18 @@ type Settings struct {
 	DisabledServers []string       `json:"disabledMcpjsonServers"`
 	Plugins         map[string]any `json:"enabledPlugins"`
 
-	// These two count only in managed settings.
-	OnlyManagedRules bool `json:"allowManagedPermissionRulesOnly"`
-	OnlyManagedHooks bool `json:"allowManagedHooksOnly"`
+	// These count only in managed settings.
+	OnlyMarketplaces []pluginSource `json:"strictKnownMarketplaces"`
+	NoMarketplaces   []pluginSource `json:"blockedMarketplaces"`
+	OnlyManagedRules bool           `json:"allowManagedPermissionRulesOnly"`
+	OnlyManagedHooks bool           `json:"allowManagedHooksOnly"`
 
 	MemoryDirectory string   `json:"autoMemoryDirectory"`
 	PlansDirectory  string   `json:"plansDirectory"`
 	Excludes        []string `json:"claudeMdExcludes"`
 }
+
+type pluginSource struct{ Source string }
 
 // An Origin says where some settings come from.
 type Origin struct {
@@ -78,6 +82,17 @@ func Forbids(settings []Settings, builtIn string) (strongest Settings, found boo
 func RulesVoidedBy(settings []Settings) string {
 	for _, s := range settings {
 		if s.Managed && s.OnlyManagedRules {
+			return s.File
+		}
+	}
+	return ""
+}
+
+// BarsHooksPlugin names the managed settings that keep the client from loading [HooksPlugin], or returns "".
+func BarsHooksPlugin(settings []Settings) string {
+	own := pluginSource{"skills-dir"}
+	for _, s := range settings {
+		if s.Managed && (s.OnlyMarketplaces != nil && !slices.Contains(s.OnlyMarketplaces, own) || slices.Contains(s.NoMarketplaces, own)) {
 			return s.File
 		}
 	}

@@ -48,9 +48,7 @@ func (w Wiring) Hooks() (list []EventHook) {
 	add(SubagentStart, "", files)
 	add(PreToolUse, "Read|"+ours, w.call(toolCall+"tool_use_id agent_type permission_mode"))
 	guard := files
-	if !w.Plugin { // which is in every project, with rules or without
-		guard.OnFailure = "block"
-	}
+	guard.OnFailure = "block"
 	add(PreToolUse, "Edit|MultiEdit|Write", guard)
 	add(PermissionRequest, ours, w.call(toolCall+"agent_type permission_mode"))
 	add(PostToolUse, "Read|Grep|EnterWorktree|ExitWorktree", w.call(toolCall+"tool_response"))

@@ -17,11 +17,12 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/tomlfile"
+	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
 
 // Agent is Codex.
-type Agent struct{}
+type Agent struct{ agent.Places }
 
 const name, configFile, hooksFile = "codex", "config.toml", "hooks.json"
 
@@ -37,25 +38,18 @@ var (
 	passedOn = []string{"CODEPAGE_BRIDGE_HISTORY", "XDG_STATE_HOME", "XDG_CACHE_HOME"}
 )
 
-// Folders implements [agent.Agent].
-func (Agent) Folders() agent.Folders {
-	return agent.Folders{Protected: []string{".codex", ".cache/codepage-bridge"}, Worktrees: []string{".codex/worktrees"}}
+var places = agent.Places{
+	Client: name, Project: ".codex", User: func(m agent.Machine) string { return m.Folder("CODEX_HOME", ".codex") },
+	File: configFile, Find: find, Above: true,
+	Own: agent.Folders{Protected: []string{".codex", ".cache/codepage-bridge"}, Worktrees: []string{".codex/worktrees"}},
 }
 
-// Name implements [agent.Agent].
-func (Agent) Name() string { return name }
-
-func places(m agent.Machine) agent.Places {
-	return agent.Places{Client: name, Project: ".codex", User: m.Folder("CODEX_HOME", ".codex")}
-}
-
-// Present implements [agent.Detectable].
-func (Agent) Present(m agent.Machine) bool { return agent.Exists(places(m).User) }
+// New returns the agent.
+func New() Agent { return Agent{places} }
 
 // Install implements [agent.Agent].
 func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, error) {
-	folder := places(r.Machine).For(r)
-	config, hooks := filepath.Join(folder, configFile), filepath.Join(folder, hooksFile)
+	config, hooks := places.For(r, configFile), places.For(r, hooksFile)
 	other, err := find(agent.Registration{File: config})
 	if err != nil {
 		return agent.Installation{}, err
@@ -95,7 +89,7 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 // canFilter reports whether a file has room for our BASH_ENV, and that would not displace one of the user's.
 func canFilter(m agent.Machine, config string) bool {
 	value := cmp.Or(m.Getenv("BASH_ENV"), agent.BashEnv)
-	if users, err := tomlfile.Load(filepath.Join(places(m).User, configFile)); err == nil {
+	if users, err := tomlfile.Load(filepath.Join(places.User(m), configFile)); err == nil {
 		_ = users.Decode(bashEnv, &value) // doctor names a broken file
 	}
 	file, err := tomlfile.Load(config)
@@ -118,15 +112,13 @@ func find(r agent.Registration) ([]agent.Registration, error) {
 	return []agent.Registration{r}, err
 }
 
-// Registrations implements [agent.Agent].
-func (Agent) Registrations(m agent.Machine, dir string) ([]agent.Registration, error) {
-	return places(m).Registrations(dir, configFile, true, find)
-}
-
 // Examine reports what the user has yet to trust.
 func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 	hooks := filepath.Join(filepath.Dir(r.File), hooksFile)
 	e.RequireHooks(r, hooks, "SessionStart", "PreToolUse", "PostToolUse")
+	e.RequirePlain(r, hooks)
+	requireOn(e, jsonfile.Path{"features", "hooks"})
+	requireOn(e, entry.To("enabled"))
 	var users struct {
 		Projects map[string]struct {
 			Trust string `json:"trust_level"`
@@ -138,7 +130,7 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 			}
 		}
 	}
-	file, err := tomlfile.Load(filepath.Join(places(e.Machine).User, configFile))
+	file, err := tomlfile.Load(filepath.Join(places.User(e.Machine), configFile))
 	if err == nil {
 		err = file.Decode(nil, &users)
 	}
@@ -157,6 +149,21 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 	if !guardTrusted {
 		e.Step("Run /hooks in Codex, and trust the bridge's hooks.",
 			"Codex runs no hook that you have not trusted, so apply_patch is not guarded.")
+	}
+}
+
+// requireOn reports a switch that the strongest file to name it turns off.
+func requireOn(e *agent.Exam, key jsonfile.Path) {
+	for _, layer := range places.Layers(e.Machine, e.Dir, configFile) {
+		var on *bool
+		file, err := tomlfile.Load(layer.File) // Registrations names a broken one
+		if err != nil || file.Decode(key, &on) != nil || on == nil {
+			continue
+		}
+		if !*on {
+			e.Problem("Remove that setting.", "%s sets %s to false, so the bridge cannot work in Codex.", layer.File, key)
+		}
+		return
 	}
 }
 
@@ -184,7 +191,8 @@ func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in 
 		}
 		return m.OnShell(call)
 	}
-	return policy.Dialect[event]{Prefix: "mcp__codepage_bridge__", Event: neutral, Reply: reply}.Hook(ctx, o, in, out)
+	limits := func(_ event, dir string) tools.Caller { return configuredLimits(m, dir) }
+	return policy.Dialect[event]{Prefix: "mcp__codepage_bridge__", Event: neutral, Reply: reply, Limits: limits}.Hook(ctx, o, in, out)
 }
 
 func reply(sent event, _ agent.Event, a agent.Answer) any {

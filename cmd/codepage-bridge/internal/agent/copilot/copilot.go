@@ -23,7 +23,7 @@ import (
 )
 
 // Agent is Copilot CLI.
-type Agent struct{}
+type Agent struct{ agent.Places }
 
 const name = "copilot"
 
@@ -33,15 +33,11 @@ var builtIns = agent.Tools{
 	"bash": agent.RunsBash, "read_bash": agent.RunsBash, "powershell": agent.RunsPowerShell, "read_powershell": agent.RunsPowerShell,
 }
 
-// Folders implements [agent.Agent].
-func (Agent) Folders() agent.Folders {
-	return agent.Folders{Protected: []string{
-		".copilot", ".github/hooks", ".github/mcp.json", ".github/lsp.json", ".github/copilot", ".github/extensions",
-	}}
+// New returns the agent.
+func New() Agent {
+	own := []string{".copilot", ".github/hooks", ".github/mcp.json", ".github/lsp.json", ".github/copilot", ".github/extensions"}
+	return Agent{agent.Places{Client: name, User: usersFolder, Own: agent.Folders{Protected: own}}}
 }
-
-// Name implements [agent.Agent].
-func (Agent) Name() string { return name }
 
 func usersFolder(m agent.Machine) string { return m.Folder("COPILOT_HOME", ".copilot") }
 
@@ -56,9 +52,6 @@ func IsSetUp(r agent.Request) bool {
 	file, err := r.Open(projectsHooks(r.Dir))
 	return err == nil && strings.Contains(file.Text(jsonfile.Path{"hooks"}), `"--client"`)
 }
-
-// Present implements [agent.Detectable].
-func (Agent) Present(m agent.Machine) bool { return agent.Exists(usersFolder(m)) }
 
 // Install implements [agent.Agent]. A project's list of servers is Claude Code's too, so only project scope touches it.
 func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, error) {
@@ -125,6 +118,7 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 		hooks, isUsers = projectsHooks(e.Dir), false
 	}
 	e.RequireHooks(r, hooks, "sessionStart", "preToolUse", "postToolUse")
+	e.RequirePlain(r, hooks)
 	var config struct {
 		TrustedFolders  []string
 		DisableAllHooks bool
@@ -174,7 +168,7 @@ type result struct {
 
 // Hook implements [agent.Hooked].
 func (Agent) Hook(ctx context.Context, _ agent.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
-	limits := func(dir string) tools.Caller { return callerWith(commandLine(), agent.RealPath(dir, dir)) }
+	limits := func(_ event, dir string) tools.Caller { return callerWith(commandLine(), agent.RealPath(dir, dir)) }
 	return policy.Dialect[event]{Prefix: agent.ServerName + "-", Event: neutral, Reply: reply, Limits: limits}.Hook(ctx, o, in, out)
 }
 

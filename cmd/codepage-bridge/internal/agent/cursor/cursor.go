@@ -19,7 +19,7 @@ import (
 )
 
 // Agent is Cursor.
-type Agent struct{}
+type Agent struct{ agent.Places }
 
 const name, serversFile, hooksFile = "cursor", "mcp.json", "hooks.json"
 
@@ -31,25 +31,18 @@ var (
 	moments = map[string]agent.Moment{"sessionStart": agent.SessionStart, "preToolUse": agent.BeforeTool, "postToolUse": agent.AfterTool}
 )
 
-// Folders implements [agent.Agent].
-func (Agent) Folders() agent.Folders {
-	return agent.Folders{Protected: []string{".cursor/mcp.json", ".cursor/hooks.json", ".cursor/hooks", ".cursor/cli.json"}}
+var places = agent.Places{
+	Client: name, Project: ".cursor", User: func(m agent.Machine) string { return filepath.Join(m.Home, ".cursor") },
+	File: serversFile, Find: agent.InMCPServers,
+	Own: agent.Folders{Protected: []string{".cursor/mcp.json", ".cursor/hooks.json", ".cursor/hooks", ".cursor/cli.json"}},
 }
 
-// Name implements [agent.Agent].
-func (Agent) Name() string { return name }
-
-func places(m agent.Machine) agent.Places {
-	return agent.Places{Client: name, Project: ".cursor", User: filepath.Join(m.Home, ".cursor")}
-}
-
-// Present implements [agent.Detectable].
-func (Agent) Present(m agent.Machine) bool { return agent.Exists(places(m).User) }
+// New returns the agent.
+func New() Agent { return Agent{places} }
 
 // Install implements [agent.Agent].
 func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, error) {
-	folder, flags := places(r.Machine).For(r), agent.RootFlags(r.Scope)
-	servers, hooks := filepath.Join(folder, serversFile), filepath.Join(folder, hooksFile)
+	servers, hooks, flags := places.For(r, serversFile), places.For(r, hooksFile), agent.RootFlags(r.Scope)
 	if r.Scope == agent.Local {
 		flags = [][]string{{"--root", r.Dir}}
 	}
@@ -69,11 +62,6 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 	return agent.Installation{Owner: servers, AnyProject: r.Scope == agent.User, Settings: settings, Advice: advice}, nil
 }
 
-// Registrations implements [agent.Agent].
-func (Agent) Registrations(m agent.Machine, dir string) ([]agent.Registration, error) {
-	return places(m).Registrations(dir, serversFile, false, agent.InMCPServers)
-}
-
 // Examine implements [agent.Agent].
 func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 	e.RequireHooks(r, filepath.Join(filepath.Dir(r.File), hooksFile), "sessionStart", "preToolUse", "postToolUse")
@@ -81,11 +69,11 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 
 // Known implements [agent.Limited].
 func (Agent) Known(agent.Machine) bridge.Known {
-	return bridge.Known{Name: "cursor", Caller: func(bridge.Origin) (tools.Caller, error) { return limits(""), nil }}
+	return bridge.Known{Name: "cursor", Caller: func(bridge.Origin) (tools.Caller, error) { return limits(event{}, ""), nil }}
 }
 
 // limits hide what .cursorignore lists. Cursor need not start the server in the project, so any such file above a path counts.
-func limits(string) tools.Caller {
+func limits(event, string) tools.Caller {
 	var drives sync.Map
 	return tools.Caller{Hides: func(path string, isDir bool) string {
 		top := filepath.VolumeName(path) + string(filepath.Separator)

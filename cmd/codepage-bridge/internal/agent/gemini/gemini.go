@@ -20,7 +20,7 @@ import (
 )
 
 // Agent is Gemini CLI.
-type Agent struct{}
+type Agent struct{ agent.Places }
 
 const name, settingsFile = "gemini", "settings.json"
 
@@ -32,24 +32,18 @@ var (
 	moments = map[string]agent.Moment{"SessionStart": agent.SessionStart, "BeforeTool": agent.BeforeTool, "AfterTool": agent.AfterTool}
 )
 
-// Folders implements [agent.Agent].
-func (Agent) Folders() agent.Folders {
-	return agent.Folders{Protected: []string{".gemini"}, Worktrees: []string{".gemini/worktrees"}}
+var places = agent.Places{
+	Client: name, Project: ".gemini", User: func(m agent.Machine) string { return filepath.Join(m.Folder("GEMINI_CLI_HOME"), ".gemini") },
+	File: settingsFile, Find: agent.InMCPServers,
+	Own: agent.Folders{Protected: []string{".gemini"}, Worktrees: []string{".gemini/worktrees"}},
 }
 
-// Name implements [agent.Agent].
-func (Agent) Name() string { return name }
-
-func places(m agent.Machine) agent.Places {
-	return agent.Places{Client: name, Project: ".gemini", User: filepath.Join(m.Folder("GEMINI_CLI_HOME"), ".gemini")}
-}
-
-// Present implements [agent.Detectable].
-func (Agent) Present(m agent.Machine) bool { return agent.Exists(places(m).User) }
+// New returns the agent.
+func New() Agent { return Agent{places} }
 
 // Install implements [agent.Agent].
 func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, error) {
-	file := filepath.Join(places(r.Machine).For(r), settingsFile)
+	file := places.For(r, settingsFile)
 	settings := func(program string) []agent.Setting {
 		hook := agent.Hook{Command: agent.Unexpanded(r.Machine.HookLine(program, name))}
 		guard := hook
@@ -68,11 +62,6 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 	return agent.Installation{Owner: file, AnyProject: r.Scope == agent.User, Settings: settings, Advice: advice}, nil
 }
 
-// Registrations implements [agent.Agent].
-func (Agent) Registrations(m agent.Machine, dir string) ([]agent.Registration, error) {
-	return places(m).Registrations(dir, settingsFile, false, agent.InMCPServers)
-}
-
 // settings are those that concern us, as the project's file leaves the user's.
 type settings struct {
 	HooksConfig struct{ Enabled bool }
@@ -88,7 +77,7 @@ type settings struct {
 func loadSettings(m agent.Machine, dir string) (s settings, err error) {
 	s.HooksConfig.Enabled, s.Security.FolderTrust.Enabled = true, true
 	s.Context.FileFiltering.RespectGitIgnore, s.Context.FileFiltering.RespectGeminiIgnore = true, true
-	for _, folder := range []string{places(m).User, filepath.Join(dir, ".gemini")} {
+	for _, folder := range []string{places.User(m), filepath.Join(dir, ".gemini")} {
 		file, failure := jsonfile.Load(filepath.Join(folder, settingsFile))
 		if failure == nil {
 			failure = file.Decode(nil, &s)
@@ -119,7 +108,7 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 // trusts goes by the deepest folder above dir on which the user has decided.
 func trusts(m agent.Machine, dir string) bool {
 	var folders map[string]string
-	if file, err := jsonfile.Load(filepath.Join(places(m).User, "trustedFolders.json")); err == nil {
+	if file, err := jsonfile.Load(filepath.Join(places.User(m), "trustedFolders.json")); err == nil {
 		_ = file.Decode(nil, &folders) // a broken file trusts nothing
 	}
 	trusted, depth := false, 0
@@ -154,7 +143,7 @@ func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in 
 		e := agent.Event{Moment: moments[sent.Name], Session: sent.Session, Dir: sent.Cwd, Output: cmp.Or(display, content)}
 		return m.OnShell(builtIns.Call(e, sent.Tool, sent.Input))
 	}
-	limits := func(dir string) tools.Caller { return callerIn(m, dir) }
+	limits := func(_ event, dir string) tools.Caller { return callerIn(m, dir) }
 	const prefix = "mcp_" + agent.ServerName + "_"
 	return policy.Dialect[event]{Prefix: prefix, Event: neutral, Reply: reply, Limits: limits}.Hook(ctx, o, in, out)
 }

@@ -74,7 +74,7 @@ type policies []rule
 
 func loadPolicies(m agent.Machine) (list policies) {
 	admin := map[string]string{"windows": `C:\ProgramData\gemini-cli`, "darwin": "/Library/Application Support/GeminiCli"}
-	for tier, folder := range []string{places(m).User, cmp.Or(admin[runtime.GOOS], "/etc/gemini-cli")} {
+	for tier, folder := range []string{places.User(m), cmp.Or(admin[runtime.GOOS], "/etc/gemini-cli")} {
 		entries, _ := os.ReadDir(filepath.Join(folder, "policies")) // rarely there
 		for _, entry := range entries {
 			var content struct{ Rule []rule }

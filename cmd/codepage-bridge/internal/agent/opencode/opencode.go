@@ -22,7 +22,7 @@ import (
 )
 
 // Agent is opencode.
-type Agent struct{}
+type Agent struct{ agent.Places }
 
 const name = "opencode"
 
@@ -38,24 +38,19 @@ var (
 	}
 )
 
-// Folders implements [agent.Agent].
-func (Agent) Folders() agent.Folders {
-	return agent.Folders{Protected: []string{".opencode", "opencode.json", "opencode.jsonc", ".config/opencode"}}
+var places = agent.Places{
+	Client: name, Project: ".opencode",
+	User: func(m agent.Machine) string { return filepath.Join(m.Folder("XDG_CONFIG_HOME", ".config"), name) },
+	File: pluginFile, Find: find, Above: true,
+	Own: agent.Folders{Protected: []string{".opencode", "opencode.json", "opencode.jsonc", ".config/opencode"}},
 }
 
-// Name implements [agent.Agent].
-func (Agent) Name() string { return name }
-
-func places(m agent.Machine) agent.Places {
-	return agent.Places{Client: name, Project: ".opencode", User: filepath.Join(m.Folder("XDG_CONFIG_HOME", ".config"), name)}
-}
-
-// Present implements [agent.Detectable].
-func (Agent) Present(m agent.Machine) bool { return agent.Exists(places(m).User) }
+// New returns the agent.
+func New() Agent { return Agent{places} }
 
 // Install implements [agent.Agent].
 func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, error) {
-	file := filepath.Join(places(r.Machine).For(r), pluginFile)
+	file := places.For(r, pluginFile)
 	if _, err := find(agent.Registration{File: file}); err != nil && !r.Undo {
 		return agent.Installation{}, err
 	}
@@ -70,11 +65,6 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 	}
 	advice := agent.KeepOutOfGit(r, ".opencode/"+filepath.ToSlash(pluginFile))
 	return agent.Installation{Owner: file, AnyProject: r.Scope == agent.User, Settings: settings, Advice: advice}, nil
-}
-
-// Registrations implements [agent.Agent].
-func (Agent) Registrations(m agent.Machine, dir string) ([]agent.Registration, error) {
-	return places(m).Registrations(dir, pluginFile, true, find)
 }
 
 func find(r agent.Registration) ([]agent.Registration, error) {
@@ -97,7 +87,7 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 	if source, _ := jsonfile.Read(r.File); body(string(source.Original)) != body(plugin) {
 		e.Problem(e.Rerun(r), "%s is not the plugin of this version.", r.File)
 	}
-	for _, folder := range []string{r.Dir, filepath.Join(r.Dir, ".opencode"), places(e.Machine).User} {
+	for _, folder := range []string{r.Dir, filepath.Join(r.Dir, ".opencode"), places.User(e.Machine)} {
 		for _, config := range []string{"opencode.json", "opencode.jsonc"} {
 			file, err := jsonfile.Load(filepath.Join(folder, config))
 			e.BrokenFiles(err)
@@ -116,6 +106,8 @@ type event struct {
 	Tool               string
 	Args               json.RawMessage
 	Output             string
+	Worktree           string
+	Reads              [][2]string // the user's permissions to read, each a pattern and its action
 }
 
 // Hook implements [agent.Hooked].
@@ -134,7 +126,7 @@ func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in 
 		}
 		return e
 	}
-	return policy.Dialect[event]{Prefix: agent.ServerName + "_", Event: neutral, Reply: reply}.Hook(ctx, o, in, out)
+	return policy.Dialect[event]{Prefix: agent.ServerName + "_", Event: neutral, Reply: reply, Limits: limits}.Hook(ctx, o, in, out)
 }
 
 // reply has a read or search served, not refused: opencode has allowed it by then, and a subagent may lack our tools.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,28 @@ func (Agent) Known(agent.Machine) bridge.Known {
 		return tools.Caller{ID: session}, nil
 	}
 	return bridge.Known{Name: name, Caller: caller, Hook: questionsFor}
+}
+
+// limits hide what the user may not have read. The last pattern that matches decides, and its stars match separators too.
+func limits(sent event, _ string) tools.Caller {
+	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".", `\\`, "/")
+	patterns := make([]*regexp.Regexp, len(sent.Reads))
+	for i, rule := range sent.Reads {
+		patterns[i] = regexp.MustCompile("(?is)^" + wildcards.Replace(regexp.QuoteMeta(rule[0])) + "$")
+	}
+	return tools.Caller{Hides: func(path string, isDir bool) string {
+		rel, _ := filepath.Rel(sent.Worktree, path) // "" on another drive
+		last := -1
+		for i, pattern := range patterns {
+			if pattern.MatchString(filepath.ToSlash(cmp.Or(rel, path))) {
+				last = i
+			}
+		}
+		if isDir || last < 0 || sent.Reads[last][1] != "deny" { // a denied folder may hold files that are allowed
+			return ""
+		}
+		return "opencode's permissions deny reading " + sent.Reads[last][0]
+	}}
 }
 
 // A question is what one of opencode's own tools asks its permission system before it acts.

@@ -13,6 +13,13 @@ const server = {}
 const prefix = "codepage-bridge_"
 
 /**
+ * Lists permissions in their order. A lone action holds for everything.
+ * @param {string | object | undefined} rules
+ * @returns {[string, any][]}
+ */
+const entriesOf = (rules) => Object.entries(typeof rules === "string" ? { "*": rules } : (rules ?? {}))
+
+/**
  * Runs the bridge's hook. It is a process of its own, so it works without the server.
  * @param {object} event
  * @returns {Promise<Answer>}
@@ -105,17 +112,21 @@ export const CodepageBridge = async ({ directory, worktree }) => {
     },
   ])
 
+  /** What the hook needs in order to leave alone the files that the user hides. */
+  const place = { directory, worktree, reads: /** @type {[string, string][]} */ ([]) }
+
   /** @type {Map<string, Promise<Answer>>} */
   const sessions = new Map()
   /** @param {string} session */
   const start = (session) => {
-    if (!sessions.has(session)) sessions.set(session, hook({ moment: "start", session, directory }).catch(() => ({})))
+    if (!sessions.has(session)) sessions.set(session, hook({ moment: "start", session, ...place }).catch(() => ({})))
     return sessions.get(session)
   }
 
   return {
     tool: Object.fromEntries(offered),
     async config(config) {
+      place.reads = entriesOf(config.permission).flatMap(([tool, rules]) => (tool === "read" || tool === "*" ? entriesOf(rules) : []))
       // As an MCP server the same tools would run past the path rules.
       if (config.mcp?.["codepage-bridge"]) config.mcp["codepage-bridge"].enabled = false
     },
@@ -143,7 +154,7 @@ export const CodepageBridge = async ({ directory, worktree }) => {
         Object.assign(result, { output: result.metadata.whole, metadata: {} })
       }
       if (!["read", "grep", "bash"].includes(tool)) return
-      const event = { moment: "after", session: sessionID, directory, tool, args, output: result.output }
+      const event = { moment: "after", session: sessionID, ...place, tool, args, output: result.output }
       const answer = await hook(event).catch((error) => ({ context: error.message }))
       const output = answer.instead ? (await run(answer.instead, sessionID)).output : (answer.output ?? result.output)
       result.output = answer.context ? `${output}\n\n${answer.context}` : output

@@ -20,8 +20,8 @@ type Dialect[In any] struct {
 	Prefix string // starts the names under which its model knows our tools
 	Event  func(In) agent.Event
 	Reply  func(In, agent.Event, agent.Answer) any
-	// Limits, unless it is nil, gives the agent's own. The hooks around commands neither copy nor name what those hide.
-	Limits func(dir string) tools.Caller
+	// Limits gives the agent's own. The hooks around commands neither copy nor name what those hide.
+	Limits func(sent In, dir string) tools.Caller
 }
 
 // Hook reads one event and writes the answer.
@@ -36,8 +36,8 @@ func (d Dialect[In]) Hook(ctx context.Context, o agent.HookOptions, in io.Reader
 		server = LimitsOfServer(e.Dir, e.Moment == agent.SessionStart, o.Registrations)
 	}
 	workspace, err := server.Open(tools.Options{Start: e.Dir, Roots: []string{e.Dir}})
-	if err == nil && e.Moment != agent.BeforeTool && d.Limits != nil { // the guard must see every file
-		workspace, err = workspace.For(tools.Caller{Hides: d.Limits(e.Dir).Hides})
+	if err == nil && e.Moment != agent.BeforeTool { // the guard must see every file
+		workspace, err = workspace.For(tools.Caller{Hides: d.Limits(sent, e.Dir).Hides})
 	}
 	if err != nil {
 		return err
@@ -51,15 +51,19 @@ func (p Policy) answer(ctx context.Context, e agent.Event) agent.Answer {
 	if e.Moment == agent.BeforeTool {
 		return p.Guard(ctx, e)
 	}
-	// The work of a killed process must not be taken for damage.
-	recovered, _ := p.Workspace.AfterRecovery(ctx, func(*tools.Workspace) (tools.Result, error) { return tools.Result{}, nil })
-	briefing := ""
+	recovered, briefing := p.Recover(ctx), ""
 	if e.Moment == agent.SessionStart || e.Moment == agent.SubagentStart {
 		briefing = p.Briefing()
 	}
 	a := p.Shell(ctx, e)
-	a.Context = strings.TrimSpace(strings.Join([]string{briefing, a.Context, recovered.Text()}, "\n"))
+	a.Context = strings.TrimSpace(strings.Join([]string{briefing, a.Context, recovered}, "\n"))
 	return a
+}
+
+// Recover takes back any change whose process was killed, so that a hook does not take it for damage. It returns what to tell the model.
+func (p Policy) Recover(ctx context.Context) string {
+	told, _ := p.Workspace.AfterRecovery(ctx, func(*tools.Workspace) (tools.Result, error) { return tools.Result{}, nil })
+	return told.Text()
 }
 
 // ReadEvent decodes the JSON that an agent hands a hook.

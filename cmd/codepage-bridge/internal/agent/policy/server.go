@@ -27,7 +27,7 @@ func LimitsOfServer(start string, begins bool, registrations func(dir string) ([
 	}
 	if found, _ := registrations(start); len(found) > 0 { // doctor names the files that cannot be read
 		history := strings.TrimSpace(found[0].Env["CODEPAGE_BRIDGE_HISTORY"])
-		limits = ServerLimits{found[0].Values("--deny"), strings.EqualFold(history, "off")}
+		limits = ServerLimits{found[0].Args.Values("--deny"), strings.EqualFold(history, "off")}
 	}
 	if noCache == nil {
 		_ = disk.WriteOwn(place, func(w *bufio.Writer) error { return json.NewEncoder(w).Encode(limits) }) // or the entry is read again

@@ -86,7 +86,7 @@ func (e exam) rules(inForce []agent.Registration) {
 		file, err = rules.Load(path)
 	}
 	served := slices.ContainsFunc(inForce, func(r agent.Registration) bool {
-		return slices.Contains(r.Values("--root"), ".") || slices.Contains(r.Values("--root"), e.Dir)
+		return slices.Contains(r.Args.Values("--root"), ".") || slices.Contains(r.Args.Values("--root"), e.Dir)
 	})
 	switch {
 	case err != nil:

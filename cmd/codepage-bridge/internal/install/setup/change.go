@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,14 +22,23 @@ type change struct {
 // same reports whether two changes fill the same place, if perhaps with another program.
 func (c change) same(other agent.Setting) bool {
 	return c.File == other.File && slices.Equal(c.Path, other.Path) && slices.Equal(c.Items, other.Items) &&
-		sameJSON(c.Element, other.Element) &&
+		elementOf(c.Setting).runsLike(elementOf(other)) &&
 		(c.Hook == nil || other.Hook != nil && c.Hook.Hooks[0].Equal(other.Hook.Hooks[0]))
 }
 
-func sameJSON(a, b json.RawMessage) bool {
-	var first, second any
-	_, _ = json.Unmarshal(a, &first), json.Unmarshal(b, &second) // none is like none
-	return reflect.DeepEqual(first, second)
+// A loneHook is what setup minds in an Element. The user may add to it, such as a timeout.
+type loneHook struct {
+	Command, Exec, Matcher string
+	Args                   []string
+}
+
+func (h loneHook) runsLike(other loneHook) bool {
+	return h.Command == other.Command && h.Exec == other.Exec && slices.Equal(h.Args, other.Args)
+}
+
+func elementOf(s agent.Setting) (h loneHook) {
+	_ = json.Unmarshal(s.Element, &h) // none is like none
+	return h
 }
 
 // container is the path of the object or list that the change adds to.
@@ -58,9 +66,9 @@ func (c change) locate(f document) jsonfile.Path {
 			return c.Path
 		}
 	case c.Element != nil:
-		var list []json.RawMessage
+		var list []loneHook
 		_ = f.Decode(c.Path, &list)
-		if i := slices.IndexFunc(list, func(element json.RawMessage) bool { return sameJSON(element, c.Element) }); i >= 0 {
+		if i := slices.IndexFunc(list, elementOf(c.Setting).runsLike); i >= 0 {
 			return c.Path.To(strconv.Itoa(i))
 		}
 	case c.Hook != nil:
@@ -92,10 +100,15 @@ func (c change) locateHook(f document) (at jsonfile.Path) {
 
 // outdated reports whether what locate found is another version of our script, or our hook under another matcher.
 func (c change) outdated(f document, at jsonfile.Path) bool {
-	if c.Script != "" {
-		return at != nil && f.Text(at) != c.Script
+	switch {
+	case at == nil:
+		return false
+	case c.Script != "":
+		return f.Text(at) != c.Script
+	case c.Element != nil:
+		return stringAt(f, at.To("matcher")) != elementOf(c.Setting).Matcher
 	}
-	return at != nil && c.Hook != nil && c.Hook.Matcher != "" && stringAt(f, at[:len(at)-2].To("matcher")) != c.Hook.Matcher
+	return c.Hook != nil && c.Hook.Matcher != "" && stringAt(f, at[:len(at)-2].To("matcher")) != c.Hook.Matcher
 }
 
 func stringAt(f document, path jsonfile.Path) (text string) {

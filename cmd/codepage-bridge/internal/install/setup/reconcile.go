@@ -1,6 +1,8 @@
 package setup
 
 import (
+	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
@@ -85,25 +87,36 @@ func (p *Plan) release(i int) error {
 		return err
 	}
 	at := c.locate(file)
-	if at == nil {
+	if at == nil || c.Path.String() == "version" && p.hasGainedHooks(file) {
 		return nil
 	}
 	p.steps = append(p.steps, step{"-", c})
 	return c.remove(file, at)
 }
 
-// found lists what a teammate's setup has put in the project's files.
-func (p *Plan) found() []agent.Setting {
-	if p.wanted.Found != nil || p.Scope != agent.Project {
-		return p.wanted.Found
+// hasGainedHooks reports whether the user has put hooks in a file that had none before setup. They need its version too.
+func (p *Plan) hasGainedHooks(file document) bool {
+	hadNone := slices.ContainsFunc(p.record.EmptySlots, func(v emptySlot) bool {
+		return v.File == file.Loaded().Name && v.Path.String() == "hooks"
+	})
+	var hooks map[string][]json.RawMessage
+	_ = file.Decode(jsonfile.Path{"hooks"}, &hooks) // of another shape, there are none
+	return hadNone && len(slices.Concat(slices.Collect(maps.Values(hooks))...)) > 0
+}
+
+// installed returns the program whose hooks the files have already, or "".
+func (p *Plan) installed() string {
+	isThere := func(s agent.Setting) bool {
+		file, err := p.open(s.File) // a broken file stops the plan later
+		return err == nil && (s.Hook != nil || s.Element != nil || s.Script != "") && change{Setting: s}.locate(file) != nil
 	}
-	settings := p.wanted.Settings(agent.ServerName)
-	for _, s := range settings {
-		if file, err := p.open(s.File); err != nil || (change{Setting: s}).locate(file) == nil {
-			return nil // a broken file stops the plan later
+	entries, _ := p.Agent.Registrations(p.Machine, p.Dir) // as it does here
+	for _, entry := range entries {
+		if (entry.Scope == agent.User) == (p.Scope == agent.User) && slices.ContainsFunc(p.wanted.Settings(entry.Command), isThere) {
+			return entry.Command
 		}
 	}
-	return settings
+	return ""
 }
 
 // adopt records an installation that setup made elsewhere: by a teammate, or

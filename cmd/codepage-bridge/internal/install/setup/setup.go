@@ -59,10 +59,24 @@ func Prepare(ctx context.Context, o Options) (p *Plan, err error) {
 	if !o.Undo && !p.wanted.AnyProject && !p.inProject() {
 		return nil, fmt.Errorf("%s is a home directory or a filesystem root. Name the top directory of a project.", p.Dir)
 	}
+	found, installed := p.wanted.Found, ""
+	if found == nil {
+		installed = p.installed()
+	}
+	if installed == agent.ServerName && o.Scope == agent.Local { // the team's files must not get this machine's paths
+		if o.Undo {
+			return nil, fmt.Errorf("%s is set up for everyone in %s. To remove that, give --scope project.", o.Agent.Name(), o.Dir)
+		}
+		o.Scope = agent.Project
+		return Prepare(ctx, o)
+	}
+	if installed != "" {
+		found = p.wanted.Settings(installed)
+	}
 	if err := p.loadRecord(); err != nil {
 		return nil, err
 	}
-	if err := p.adopt(p.found()); err != nil {
+	if err := p.adopt(found); err != nil {
 		return nil, err
 	}
 	var settings []agent.Setting

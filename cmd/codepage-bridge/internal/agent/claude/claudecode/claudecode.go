@@ -4,10 +4,13 @@ package claudecode
 import (
 	"context"
 	"io"
+	"slices"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude/hook"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/copilot"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 )
 
 // Agent is Claude Code.
@@ -29,6 +32,10 @@ func (a Agent) Registrations(m agent.Machine, dir string) ([]agent.Registration,
 	machine := claude.On(m)
 	found, err := machine.Registrations(dir)
 	settings, _ := machine.Settings(dir) // Examine names broken files
+	if !agent.Exists(machine.State) && copilot.IsSetUp(agent.Request{Dir: dir, Open: jsonfile.Load}) {
+		// The user has never started Claude Code, and an entry without its flag is for Copilot.
+		found = slices.DeleteFunc(found, func(r agent.Registration) bool { return !slices.Contains(r.Args, claude.DeniesFlag) })
+	}
 	if len(found) == 0 && claude.PluginEnabled(settings) {
 		found = append(found, agent.Registration{Client: a.Name(), Scope: agent.Local, Dir: dir})
 	}
@@ -37,6 +44,5 @@ func (a Agent) Registrations(m agent.Machine, dir string) ([]agent.Registration,
 
 // Hook implements [agent.Hooked].
 func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
-	options := hook.Options{Mode: claude.Mode(o.Mode), Shell: o.Shell, Filter: o.Filter, Plugin: o.Plugin}
-	return hook.Run(ctx, claude.On(m), options, in, out)
+	return hook.Run(ctx, claude.On(m), o, in, out)
 }

@@ -61,6 +61,9 @@ func (e *exam) administration(settings []claude.Settings, r agent.Registration) 
 	if file := claude.RulesVoidedBy(settings); file != "" {
 		e.Note("%s has allowManagedPermissionRulesOnly, so setup can neither switch off the built-in tools nor allow the bridge's.", file)
 	}
+	if file := claude.BarsHooksPlugin(settings); file != "" && agent.Exists(filepath.Join(e.Dir, ".claude", claude.HooksPlugin)) {
+		e.Problem(e.rerunEverywhere(r), "%s bars plugins in .claude/skills, so the bridge's hooks there do not run.", file)
+	}
 	managed := slices.DeleteFunc(slices.Clone(settings), func(s claude.Settings) bool { return !s.Managed })
 	if r.File == "" && claude.PluginEnabled(managed) || claude.AnnouncesCalls(managed) {
 		return

@@ -21,23 +21,15 @@ type earlier struct {
 // events, which every version of setup adds.
 func (in installation) earlierIn(file *jsonfile.File) *earlier {
 	found := &earlier{installation: in}
-	var groups map[string][]agent.HookGroup
-	_ = file.Decode(jsonfile.Path{"hooks"}, &groups) // what has another shape is not ours
 	events := map[string]bool{}
-	for event, list := range groups {
-		for _, group := range list {
-			for _, hook := range group.Hooks {
-				if found.note(hook) {
-					events[event] = true
-					found.ourHooks = append(found.ourHooks, in.hook(event, agent.HookGroup{Matcher: group.Matcher, Hooks: []agent.Hook{hook}}))
-				}
-			}
+	for _, s := range hooksIn(file) {
+		if found.note(s.Hook.Hooks[0]) {
+			events[s.Path[1]], found.ourHooks = true, append(found.ourHooks, s)
 		}
 	}
 	if !events[claude.SessionStart] || !events[claude.SubagentStart] || !events[claude.PreToolUse] {
 		return nil
 	}
-	slices.SortStableFunc(found.ourHooks, func(a, b agent.Setting) int { return slices.Compare(a.Path, b.Path) })
 	var allowed []string
 	_ = file.Decode(jsonfile.Path{"permissions", "allow"}, &allowed) // of another shape, it allows nothing
 	found.edits = claude.AskEdits
@@ -65,7 +57,7 @@ func (e *earlier) note(hook agent.Hook) bool {
 // found lists what that run may have added.
 func (e *earlier) found(denies []claude.PathRule) []agent.Setting {
 	if e == nil {
-		return nil
+		return []agent.Setting{} // a single hook is the user's own work
 	}
 	program := e.program
 	if e.Scope == agent.Project {

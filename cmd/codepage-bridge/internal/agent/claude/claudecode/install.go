@@ -3,7 +3,9 @@ package claudecode
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
@@ -39,11 +41,14 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 	}
 	before := in.earlierIn(file)
 	in.choose(r, before)
-	in.besideCopilot = r.Scope != agent.User && copilot.IsSetUp(r)
+	in.besideCopilot = r.Scope != agent.User && (copilot.IsSetUp(r) || wouldLoseHooks(r, file, settings))
 	var advice []string
+	if in.besideCopilot {
+		advice = []string{"Copilot CLI would reject Claude Code's settings for some of the bridge's hooks, so those are in .claude/skills/" +
+			claude.HooksPluginName + "."}
+	}
 	if in.besideCopilot && r.Scope == agent.Local {
-		advice = []string{"Do not commit .claude/skills/" + claude.HooksPluginName + ", which has the hooks that Copilot would reject. " +
-			"Claude Code does not load it from a subfolder: if you start it in one, set it up with --scope user."}
+		advice = append(advice, "Do not commit that folder. If you start Claude Code in a subfolder, set it up with --scope user.")
 	}
 	refit := ""
 	if before != nil && before.besideCopilot != in.besideCopilot {
@@ -58,6 +63,35 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 		Advice:     advice,
 		Notes:      report{in, r, settings}.notes,
 	}, nil
+}
+
+// wouldLoseHooks reports whether the file has hooks of the user's that a Copilot, perhaps a teammate's, would drop because of ours.
+func wouldLoseHooks(r agent.Request, file *jsonfile.File, settings []claude.Settings) bool {
+	if r.Scope == agent.Local && !copilot.New().Present(r.Machine) || claude.BarsHooksPlugin(settings) != "" {
+		return false
+	}
+	for _, s := range hooksIn(file) {
+		hook := s.Hook.Hooks[0]
+		if _, runsUs := claude.ParseHook(hook); !runsUs && !hook.CallsServer() {
+			return true
+		}
+	}
+	return false
+}
+
+// hooksIn lists each hook of a settings file, in the order of the events' names.
+func hooksIn(file *jsonfile.File) (list []agent.Setting) {
+	var groups map[string][]agent.HookGroup
+	_ = file.Decode(jsonfile.Path{"hooks"}, &groups) // the client runs none of another shape
+	for _, event := range slices.Sorted(maps.Keys(groups)) {
+		for _, group := range groups[event] {
+			for _, hook := range group.Hooks {
+				alone := agent.HookGroup{Matcher: group.Matcher, Hooks: []agent.Hook{hook}}
+				list = append(list, agent.Setting{File: file.Name, Path: jsonfile.Path{"hooks", event}, Hook: &alone})
+			}
+		}
+	}
+	return list
 }
 
 // choose settles what the request leaves open.
@@ -79,7 +113,7 @@ func (in installation) wanted(program string) (list []agent.Setting) {
 	}
 	list = append(list, in.permissions()...)
 	for _, h := range (claude.Wiring{Program: program, Mode: in.mode, Filter: in.filter}).Hooks() {
-		list = append(list, in.hook(h.Event, h.HookGroup))
+		list = append(list, agent.Setting{File: in.Settings, Path: jsonfile.Path{"hooks", h.Event}, Hook: &h.HookGroup})
 	}
 	if in.besideCopilot {
 		return in.outOfCopilotsWay(list)
@@ -110,10 +144,8 @@ func unexpanded(text string) string {
 	return strings.ReplaceAll(text, "${", "${CODEPAGE_BRIDGE_UNSET:-$}{")
 }
 
-func (in installation) flags() (flags [][]string) {
-	if in.Scope == agent.User {
-		flags = append(flags, []string{"--root", "."})
-	}
+func (in installation) flags() [][]string {
+	flags := agent.RootFlags(in.Scope)
 	if in.mode == claude.Deny {
 		flags = append(flags, []string{claude.FoldersFlag})
 	}
@@ -134,8 +166,4 @@ func (in installation) permissions() (list []agent.Setting) {
 		add(jsonfile.Path{"enabledMcpjsonServers"}, agent.ServerName)
 	}
 	return list
-}
-
-func (in installation) hook(event string, group agent.HookGroup) agent.Setting {
-	return agent.Setting{File: in.Settings, Path: jsonfile.Path{"hooks", event}, Hook: &group}
 }

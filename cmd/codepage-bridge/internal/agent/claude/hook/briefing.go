@@ -34,7 +34,7 @@ const denyGuidance = "The built-in file tools are off. Read, search and change f
 // briefing is what the model is told before it starts.
 func (h handler) briefing(ctx context.Context) string {
 	b := brief{handler: h, text: fmt.Sprintf(denyGuidance, h.prefix())}
-	if h.options.Mode == claude.Guard || claude.RulesVoidedBy(h.settings) != "" && !claude.DeniesRead(h.settings) {
+	if h.options.Mode == string(claude.Guard) || claude.RulesVoidedBy(h.settings) != "" && !claude.DeniesRead(h.settings) {
 		if !h.hasRules() {
 			return ""
 		}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/bridge"
@@ -28,6 +30,18 @@ type readOutput struct {
 	} `json:"file"`
 }
 
+// reached returns the path that a built-in tool was given.
+func (h handler) reached() string { return cmp.Or(h.neutral().Paths...) }
+
+// guardMedia guards the built-in Read where it would show a picture or PDF, or fail. What it shows as text is mended afterwards.
+func (h handler) guardMedia(ctx context.Context) answer {
+	extension := strings.ToLower(filepath.Ext(h.realPath(h.reached())))
+	if slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf"}, extension) {
+		return h.guard(ctx)
+	}
+	return answer{}
+}
+
 // mendRead puts the true text in the place of what the built-in Read has made
 // of a legacy file. What the model is shown counts as read, in any file.
 func (h handler) mendRead(ctx context.Context) answer {
@@ -35,12 +49,14 @@ func (h handler) mendRead(ctx context.Context) answer {
 	if json.Unmarshal(h.Response, &output) != nil || output.Type != "text" {
 		return answer{}
 	}
-	input, file := h.builtInInput(), &output.File
-	d, err := h.workspace.Describe(ctx, input.File)
+	var input struct{ Limit int }
+	_ = json.Unmarshal(h.Input, &input) // the client has checked it
+	path, file := h.realPath(h.reached()), &output.File
+	d, err := h.workspace.Describe(ctx, path)
 	if err != nil || d.Media {
-		return answer{Context: h.policy().BrokenRules(input.File)}
+		return answer{Context: h.policy().BrokenRules(path)}
 	}
-	args := tools.ReadArgs{FilePath: input.File, Offset: file.First, Limit: cmp.Or(input.Limit, defaultLines)}
+	args := tools.ReadArgs{FilePath: path, Offset: file.First, Limit: cmp.Or(input.Limit, defaultLines)}
 	if !policy.NeedsBridge(d) && d.ValidUTF8 {
 		args.Limit = file.Lines
 		if args.Limit > 0 {
@@ -59,7 +75,7 @@ func (h handler) mendRead(ctx context.Context) answer {
 	lines, notes := result.Excerpt()
 	file.Content, file.First, file.Lines = strings.Join(lines, "\n"), max(file.First, 1), len(lines)
 	file.Total = max(file.Total, file.First+len(lines)-1)
-	if h.isNew("read " + input.File) {
+	if h.isNew("read " + path) {
 		const advice = "This file is shown decoded. Change it with %sEdit or %[1]sWrite; the built-in ones would damage it."
 		notes = append(notes, fmt.Sprintf(advice, h.prefix()))
 	} else if len(notes) > 0 && len(lines) < args.Limit {
@@ -71,7 +87,7 @@ func (h handler) mendRead(ctx context.Context) answer {
 // mendGrep replaces the built-in Grep's result with ours, where there are rules. Its own misses legacy text without a word.
 func (h handler) mendGrep(ctx context.Context) answer {
 	var args map[string]any
-	path := h.builtInInput().Path
+	path := h.reached()
 	file, err := h.policy().RulesFor(path)
 	if file == nil && err == nil || json.Unmarshal(h.Input, &args) != nil || args == nil {
 		return answer{}

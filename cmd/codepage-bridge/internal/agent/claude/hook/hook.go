@@ -5,8 +5,8 @@
 //   - A [Session] answers events inside the server, where it also learns who makes each call.
 //
 // Both hand the event to a handler. That briefs the model (briefing.go), applies the
-// client's permissions to our tools (permissions.go, unannounced.go), keeps the built-in tools from
-// legacy text (guard.go) or mends what they show of it (builtin.go), attaches the
+// client's permissions to our tools (permissions.go, unannounced.go), mends what the built-in
+// tools show of legacy text (builtin.go), attaches the
 // files that the user mentions (mentions.go), and leaves the rest to package policy (neutral.go).
 package hook
 
@@ -85,25 +85,17 @@ func (a answer) encode(name string) json.RawMessage {
 	return jsonfile.Marshal(reply)
 }
 
-// Options are the flags of the hook command.
-type Options struct {
-	Mode   claude.Mode
-	Shell  bool // attend to the shell, not to the file tools
-	Filter bool // and have its output decoded
-	Plugin bool
-}
-
 // A handler answers one event.
 type handler struct {
 	event
 	project
-	options   Options
+	options   agent.HookOptions
 	workspace *tools.Workspace // the caller's
 	who       *caller          // nil outside the server
 }
 
 // Run reads one event and writes the answer.
-func Run(ctx context.Context, machine claude.Machine, o Options, in io.Reader, out io.Writer) error {
+func Run(ctx context.Context, machine claude.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
 	e, err := parseEvent(in)
 	if err != nil {
 		return err
@@ -127,16 +119,14 @@ func Run(ctx context.Context, machine claude.Machine, o Options, in io.Reader, o
 	return err
 }
 
-// answerAfterRecovery first recovers any change whose process was killed, since a handler may read files,
-// rehearse a call, or take a half-made conversion for damage.
 func (h handler) answerAfterRecovery(ctx context.Context) answer {
 	if h.Name == claude.PostCompact || h.Name == claude.PermissionRequest { // whose answers the model never sees
 		return h.answer(ctx)
 	}
-	recovered, _ := h.workspace.AfterRecovery(ctx, func(*tools.Workspace) (tools.Result, error) { return tools.Result{}, nil })
+	recovered := h.policy().Recover(ctx)
 	a := h.answer(ctx)
-	if told := recovered.Text(); told != "" {
-		a.Context = strings.TrimSpace(a.Context + "\n" + told)
+	if recovered != "" {
+		a.Context = strings.TrimSpace(a.Context + "\n" + recovered)
 	}
 	return a
 }
@@ -147,7 +137,7 @@ func (h handler) answer(ctx context.Context) answer {
 		return h.answerShell(ctx)
 	case h.Name == claude.SessionStart, h.Name == claude.SubagentStart:
 		return answer{Context: h.briefing(ctx)}
-	case h.Name == claude.PreToolUse && slices.Contains([]string{"Edit", "MultiEdit", "Write"}, h.Tool):
+	case h.Name == claude.PreToolUse && (builtIns[h.Tool] == agent.Edits || builtIns[h.Tool] == agent.Writes):
 		return h.guard(ctx)
 	case h.who != nil:
 		return h.answerInServer(ctx)

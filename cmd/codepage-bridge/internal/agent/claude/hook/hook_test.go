@@ -39,7 +39,7 @@ func send(t *testing.T, mode claude.Mode, e event) answer {
 	input, err := json.Marshal(e)
 	var out bytes.Buffer
 	if err == nil {
-		err = Run(t.Context(), machine, Options{Mode: mode}, bytes.NewReader(input), &out)
+		err = Run(t.Context(), machine, agent.HookOptions{Mode: string(mode)}, bytes.NewReader(input), &out)
 	}
 	var reply struct{ HookSpecificOutput answer }
 	if err == nil {

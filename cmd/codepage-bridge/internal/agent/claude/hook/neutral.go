@@ -16,7 +16,7 @@ var (
 		claude.SessionStart: agent.SessionStart, claude.SubagentStart: agent.SubagentStart,
 		claude.PreToolUse: agent.BeforeTool, claude.PostToolUse: agent.AfterTool, claude.PostToolUseFailure: agent.AfterTool,
 	}
-	actions = map[string]agent.Action{
+	builtIns = agent.Tools{
 		"Read": agent.Reads, "Grep": agent.Searches, "Edit": agent.Edits, "MultiEdit": agent.Edits, "Write": agent.Writes,
 		"Bash": agent.RunsBash, "PowerShell": agent.RunsPowerShell,
 	}
@@ -29,15 +29,19 @@ func (h handler) policy() policy.Policy {
 
 // neutral returns the event as the policy takes it.
 func (h handler) neutral() agent.Event {
-	var input struct{ Command string }
-	_ = json.Unmarshal(h.Input, &input)       // the client refuses arguments of the wrong shape
 	var response struct{ Stdout string }      // which holds both streams
 	_ = json.Unmarshal(h.Response, &response) // other tools answer in other shapes
-	return agent.Event{
-		Moment: moments[h.Name], Session: h.Session, Subagent: h.AgentID, Dir: h.workDir(), EnvFile: os.Getenv("CLAUDE_ENV_FILE"),
-		Tool: h.Tool, Action: actions[h.Tool], Command: input.Command,
+	e := builtIns.Call(agent.Event{
+		Moment: moments[h.Name], Session: h.Session, Subagent: h.AgentID, Dir: h.Cwd, EnvFile: os.Getenv("CLAUDE_ENV_FILE"),
 		Output: cmp.Or(h.Error, response.Stdout, string(h.Response)), Replaceable: h.Name == claude.PostToolUse && response.Stdout != "",
-	}
+	}, h.Tool, h.Input)
+	e.Dir = h.workDir() // which no cd changes
+	return e
+}
+
+// guard turns one of the client's own tools away from a file that needs the bridge.
+func (h handler) guard(ctx context.Context) answer {
+	return answerFrom(h.policy().Guard(ctx, h.neutral()))
 }
 
 // answerShell attends to the Bash and PowerShell tools.

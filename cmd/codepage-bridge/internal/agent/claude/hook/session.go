@@ -114,7 +114,7 @@ func (s *Session) Workspace(ctx context.Context, from bridge.Origin) (*tools.Wor
 
 // handler returns the handler for an event or call of Claude Code's, with its caller's workspace.
 func (s *Session) handler(e event, call announcement) (h handler, err error) {
-	h = handler{event: e, project: s.project(call.who), who: call.who, options: Options{Plugin: s.Plugin}}
+	h = handler{event: e, project: s.project(call.who), who: call.who, options: agent.HookOptions{Plugin: s.Plugin}}
 	h.roots = call.roots
 	c := h.caller(call.who.id, Grants{Folders: s.Grants.Folders, Denies: true})
 	c.Folders = append(c.Folders, call.serves...)
