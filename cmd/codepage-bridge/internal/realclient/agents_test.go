@@ -28,7 +28,7 @@ func (s *stage) agentsProject() {
 	s.write(".encoding-rules", "*.c gbk\n")
 	s.write("a.c", opens)
 	s.write("ascii.c", "int b;\n")
-	s.write("secret.c", hidden)
+	s.write("secret.c", "")
 	s.write("notes.md", "old\n")
 	for name, line := range longFiles {
 		s.write(name, strings.Repeat(line+";;\n", 3000))
@@ -52,6 +52,7 @@ func TestAgents(t *testing.T) {
 			if p.patch != nil {
 				s.direct(p, underGPT, patches)
 			}
+			s.write("secret.c", hidden) // which only the next conversation denies
 			s.direct(p, trusting, func(c *conversation) {
 				c.want(c.opening, "(?s)legacy encodings.*"+c.prefix+"(Read|Edit)")
 				readsAndWrites(c)
