@@ -76,7 +76,8 @@ func hasLoneSurrogate(raw []byte) bool {
 func (s schema) conform(name string, value any) (any, error) {
 	spelled, isString := value.(string)
 	if isString && s.Type != "string" {
-		if parsed, err := parseStrictly([]byte(spelled)); err == nil && (s.Type != "array" || strings.HasPrefix(strings.TrimSpace(spelled), "[")) {
+		parsed, err := parseStrictly([]byte(spelled))
+		if err == nil && (s.Type != "array" || strings.HasPrefix(strings.TrimSpace(spelled), "[")) {
 			value = parsed
 		} else if s.Type == "array" && s.Items.Type == "string" {
 			value = []any{spelled}

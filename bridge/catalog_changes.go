@@ -1,6 +1,8 @@
 package bridge
 
 import (
+	"context"
+
 	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/patch"
 )
@@ -44,6 +46,28 @@ func patchTool() Tool {
 		}),
 		description: "Apply a patch, in place of git apply or patch: change, add, delete and rename files, all or none, " +
 			"each in its own encoding. Context must match; no Read is needed.",
+	}
+}
+
+func repairTool() Tool {
+	repair := func(w *tools.Workspace, ctx context.Context, args tools.RepairArgs) (tools.Result, error) {
+		result, err := w.Repair(ctx, args)
+		return result.Result, err
+	}
+	var a tools.RepairArgs
+	return Tool{
+		Name: "Repair", Writes: true,
+		parse: parses(repair, func(a tools.RepairArgs) Request {
+			return Request{Named: a.Paths, DryRun: a.DryRun}
+		}),
+		input: object(&a, fields{
+			&a.Paths:  about("Files or directories; the start directory by default"),
+			&a.From:   about("A revision with the sound text; found by itself if absent"),
+			&a.DryRun: about("Show the diff, write nothing"),
+		}),
+		description: "Mend files that another program garbled or saved in the wrong encoding, and keep the edits made since; " +
+			"use it in place of a checkout. Lost text comes from an earlier version. " +
+			"Lines that are not certain are left and listed. Undo takes it back.",
 	}
 }
 

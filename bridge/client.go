@@ -46,25 +46,9 @@ func Call(ctx context.Context, w *tools.Workspace, name string, arguments json.R
 	return tools.Result{}, fmt.Errorf("There is no tool called %s.", name)
 }
 
-// anyClient says nothing beyond the protocol.
-type anyClient struct{ workspace *tools.Workspace }
-
-func (c anyClient) Workspace(context.Context, Origin) (*tools.Workspace, error) {
-	return c.workspace, nil
-}
-
-func (anyClient) NeedsRoots(Origin) bool { return false }
-
-func (anyClient) Hook(context.Context, json.RawMessage, []string) (string, error) { return "{}", nil }
-
-func (anyClient) Wanted(context.Context) <-chan struct{} {
-	now := make(chan struct{})
-	close(now)
-	return now
-}
-
 func (s Server) addHookTool(server *mcp.Server) {
-	server.AddTool(&mcp.Tool{Name: HookTool, InputSchema: schema{Type: "object"}}, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	hook := &mcp.Tool{Name: HookTool, InputSchema: schema{Type: "object"}}
+	server.AddTool(hook, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		roots, question := clientRoots(ctx, request)
 		if question != nil {
 			return question, nil

@@ -26,7 +26,7 @@ type Server struct {
 	Workspace *tools.Workspace
 	Version   string
 	Log       *slog.Logger
-	Client    Client // nil if every call gets Workspace as it is
+	Client    Client
 	Known     []Known
 }
 
@@ -36,12 +36,6 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 }
 
 func (s Server) serve(ctx context.Context, in io.Reader, out io.Writer, served []Tool) error {
-	if s.Log == nil {
-		s.Log = slog.New(slog.DiscardHandler)
-	}
-	if s.Client == nil {
-		s.Client = anyClient{s.Workspace}
-	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	options := &mcp.ServerOptions{Logger: s.Log, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
@@ -108,7 +102,8 @@ func (s Server) recoverPanics(next mcp.MethodHandler) mcp.MethodHandler {
 				return
 			}
 			s.Log.Error("panic", "method", method, "cause", cause, "stack", string(debug.Stack()))
-			message := fmt.Sprintf("Internal error in codepage-bridge: %v. Read the file to see its state, try another way, and ask the user to report this.", cause)
+			message := fmt.Sprintf("Internal error in codepage-bridge: %v. "+
+				"Read the file to see its state, try another way, and ask the user to report this.", cause)
 			if _, isCall := request.(*mcp.CallToolRequest); isCall {
 				result, err = refusal(message), nil
 			} else {

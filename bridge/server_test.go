@@ -36,7 +36,24 @@ func testServer(t testing.TB, options tools.Options) Server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Server{Workspace: workspace, Version: "test"}
+	return Server{Workspace: workspace, Version: "test", Log: slog.New(slog.DiscardHandler), Client: plainClient{workspace}}
+}
+
+// plainClient says nothing beyond the protocol.
+type plainClient struct{ workspace *tools.Workspace }
+
+func (c plainClient) Workspace(context.Context, Origin) (*tools.Workspace, error) {
+	return c.workspace, nil
+}
+
+func (plainClient) NeedsRoots(Origin) bool { return false }
+
+func (plainClient) Hook(context.Context, json.RawMessage, []string) (string, error) { return "{}", nil }
+
+func (plainClient) Wanted(context.Context) <-chan struct{} {
+	now := make(chan struct{})
+	close(now)
+	return now
 }
 
 func takes[Args any](method func(*tools.Workspace, context.Context, Args) (tools.Result, error)) parser {

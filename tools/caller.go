@@ -85,4 +85,4 @@ func (w *Workspace) HasWorktrees() bool { return w.files.Policy.HasWorktrees() }
 func (w *Workspace) Covers(rule PathRule, path Path) bool { return w.files.Policy.Covers(rule, path) }
 
 // NeedsRoots reports whether a call depends on [WithClientRoots]: for what is served, or for where relative paths start.
-func (w *Workspace) NeedsRoots() bool { return w.Confined() || !w.files.Policy.StartsInProject() }
+func (w *Workspace) NeedsRoots() bool { return w.files.Policy.NeedsClientRoots() }

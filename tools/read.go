@@ -48,7 +48,7 @@ func (w *Workspace) read(ctx context.Context, args ReadArgs, room *read.Budget) 
 	entry := w.files.Ledger.Hold(disk.Key(t.Real))
 	defer entry.Release()
 	file, err := w.files.LoadExisting(t)
-	if _, missing := errors.AsType[*project.MissingError](err); missing {
+	if errors.Is(err, project.ErrMissing) {
 		entry.Forget() // the caller now knows that it is gone
 	}
 	if err != nil {

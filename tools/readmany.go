@@ -38,11 +38,13 @@ func (w *Workspace) ReadMany(ctx context.Context, args ReadManyArgs) (Result, er
 		}
 		size := len(one.Text()) + len(one.Parts)
 		if errors.Is(err, read.ErrNoRoom) || err != nil && size > room.Text {
-			report.Append(&result, report.Text("", fmt.Sprintf("The result is full: %s not read, from number %d (%s) on. Ask for those in another call.",
-				report.Counted(len(args.Files)-i, "file"), i+1, report.Clip(file.FilePath, 150))).Parts...)
+			full := fmt.Sprintf("The result is full: %s not read, from number %d (%s) on. Ask for those in another call.",
+				report.Counted(len(args.Files)-i, "file"), i+1, report.Clip(file.FilePath, 150))
+			report.Append(&result, report.Text("", full).Parts...)
 			break
 		}
-		if room.Text -= size; markRead != nil {
+		room.Text -= size
+		if markRead != nil {
 			shown = append(shown, markRead)
 		}
 		report.Append(&result, heading)

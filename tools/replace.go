@@ -96,7 +96,7 @@ func (w *Workspace) replaceAtOnce(ctx context.Context, args ReplaceArgs, c Repla
 	var held bytes.Buffer
 	verb, list := "Changed", io.Writer(&held)
 	if c.DryRun {
-		verb, list, c.OutputMode = "Dry run, nothing written. Would change", c.Out, cmp.Or(c.OutputMode, "content")
+		verb, list, c.OutputMode = "Dry run, nothing written. Would change", c.Out, cmp.Or(c.OutputMode, grep.ContentMode)
 	}
 	if len(c.Paths) == 0 {
 		c.Paths = []string{"."}

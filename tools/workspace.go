@@ -106,9 +106,6 @@ func (w *Workspace) WithResultsUpTo(bytes int) *Workspace {
 	return &view
 }
 
-// Confined reports whether every call depends on the client's roots.
-func (w *Workspace) Confined() bool { return w.files.Policy.Confined() }
-
 // WithClientRoots returns a context for calls from a client that advertises
 // these directories as its roots.
 func WithClientRoots(ctx context.Context, dirs []string) context.Context {

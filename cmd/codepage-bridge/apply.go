@@ -21,16 +21,12 @@ func applyCommand() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 	}
 	var request tools.PatchArgs
-	options, flags := accessFlags(cmd), cmd.Flags()
+	flags := cmd.Flags()
 	flags.BoolVar(&request.DryRun, "dry-run", false, "check that the patch applies; write nothing")
 	flags.BoolVarP(&request.Reverse, "reverse", "R", false, "take the patch back")
 	flags.BoolVar(&request.AcceptHazards, "accept-hazards", false, "save text that another program may misread")
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+	return inWorkspace(cmd, func(workspace *tools.Workspace, args []string) (err error) {
 		if request.Patch, err = readPatch(cmd, args); err != nil {
-			return err
-		}
-		workspace, err := openWorkspace(*options)
-		if err != nil {
 			return err
 		}
 		result, err := workspace.Patch(cmd.Context(), request)
@@ -38,8 +34,7 @@ func applyCommand() *cobra.Command {
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), result.Text())
 		}
 		return err
-	}
-	return cmd
+	})
 }
 
 // readPatch takes a file from anywhere, since a patch often lies outside the project.

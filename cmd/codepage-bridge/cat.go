@@ -8,16 +8,12 @@ import (
 
 func catCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "cat FILE...", Short: "Print files as UTF-8; - is standard input", Args: cobra.MinimumNArgs(1)}
-	options := accessFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, paths []string) (status error) {
-		workspace, err := openWorkspace(*options)
-		if err != nil {
-			return err
-		}
+	return inWorkspace(cmd, func(workspace *tools.Workspace, paths []string) (status error) {
 		for _, path := range paths {
 			var notes []string
+			var err error
 			if path == "-" {
-				err = decodeInput(cmd, cmd.OutOrStdout(), tools.DecodeOptions{Warn: printError})
+				err = decodeInput(cmd, cmd.OutOrStdout(), "")
 			} else {
 				notes, err = workspace.Cat(cmd.Context(), path, cmd.OutOrStdout())
 			}
@@ -30,6 +26,5 @@ func catCommand() *cobra.Command {
 			}
 		}
 		return status
-	}
-	return cmd
+	})
 }

@@ -7,29 +7,27 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/check"
 )
 
 func checkCommand() *cobra.Command {
-	var args tools.CheckArgs
+	var options check.Options
 	cmd := &cobra.Command{Use: "check [PATH...]", Short: "List the files that do not fit their rules; for CI and pre-commit"}
-	options := accessFlags(cmd)
-	cmd.Flags().StringVar(&args.Since, "since", "", "also list changes of encoding, BOM or line ending, and lost characters, since `REV`, such as HEAD in git or BASE in Subversion")
-	cmd.Flags().BoolVar(&args.Hazards, "hazards", false, "also list text that compilers and other readers will misread")
-	cmd.Flags().BoolVar(&args.Staged, "staged", false, "check what git is about to commit, not the working files")
+	cmd.Flags().StringVar(&options.Since, "since", "",
+		"also list changes of encoding, BOM or line ending, and lost characters, since `REV`, such as HEAD in git or BASE in Subversion")
+	cmd.Flags().BoolVar(&options.Hazards, "hazards", false, "also list text that compilers and other readers will misread")
+	cmd.Flags().BoolVar(&options.Staged, "staged", false, "check what git is about to commit, not the working files")
 	asJSON := cmd.Flags().Bool("json", false, "print the report as a JSON object")
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+	return inWorkspace(cmd, func(workspace *tools.Workspace, paths []string) error {
 		// An unset variable in a CI script must not switch the comparison off.
-		if cmd.Flags().Changed("since") && args.Since == "" {
+		if cmd.Flags().Changed("since") && options.Since == "" {
 			return errors.New("--since is empty. Give a revision, such as HEAD or origin/main in git, or BASE in Subversion.")
 		}
-		workspace, err := openWorkspace(*options)
-		if err != nil {
-			return err
-		}
 		meter := newProgress("Checked")
-		args.Paths, args.Progress = paths, meter.show
-		report, err := workspace.Check(cmd.Context(), args)
-		if meter.clear(); err != nil {
+		options.Progress = meter.show
+		report, err := workspace.Check(cmd.Context(), paths, options)
+		meter.clear()
+		if err != nil {
 			return err
 		}
 		if *asJSON {
@@ -41,6 +39,5 @@ func checkCommand() *cobra.Command {
 			return exitFindings
 		}
 		return err
-	}
-	return cmd
+	})
 }

@@ -29,7 +29,8 @@ func (c *choice[T]) String() string { return string(c.value) }
 func (c *choice[T]) Type() string { return strings.Join(c.words, "|") }
 
 func (c *choice[T]) Set(word string) error {
-	if word = strings.ToLower(word); !slices.Contains(c.words, word) {
+	word = strings.ToLower(word)
+	if !slices.Contains(c.words, word) {
 		return fmt.Errorf("use one of %s", strings.Join(c.words, ", "))
 	}
 	c.value = T(word)

@@ -18,7 +18,7 @@ func convertCommand() *cobra.Command {
 			"The report ends with what needs a person. `codepage-bridge undo` takes the conversion back.",
 	}
 	var args tools.ConvertArgs
-	options, flags := accessFlags(cmd), cmd.Flags()
+	flags := cmd.Flags()
 	flags.StringVar(&args.To, "to", "", "the new `ENCODING`; utf-8-sig is utf-8 with --bom yes")
 	flags.StringVar(&args.BOM, "bom", "auto", "`WHEN` UTF-8 gets a BOM: auto (where its reader needs one), yes (where harmless) or no")
 	flags.StringArrayVarP(&args.Globs, "glob", "g", nil, "convert only the files that match `GLOB`; a leading ! excludes (repeats)")
@@ -26,13 +26,9 @@ func convertCommand() *cobra.Command {
 	flags.BoolVar(&args.DryRun, "dry-run", false, "check everything and report; write nothing")
 	flags.BoolVar(&args.AcceptHazards, "accept-hazards", false, "convert files although another program will then misread them")
 	flags.BoolVar(&args.Complete, "json", false, "print the whole report as JSON")
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+	return inWorkspace(cmd, func(workspace *tools.Workspace, paths []string) error {
 		if args.To == "" {
 			return errors.New("--to is missing. Give the new encoding, as in: codepage-bridge convert --to utf-8 src")
-		}
-		workspace, err := openWorkspace(*options)
-		if err != nil {
-			return err
 		}
 		meter := newProgress("")
 		args.Paths, args.Progress = paths, func(verb string, files int) {
@@ -51,6 +47,5 @@ func convertCommand() *cobra.Command {
 		}
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), done.Summary())
 		return err
-	}
-	return cmd
+	})
 }

@@ -4,24 +4,27 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/shell/relay"
-	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/decode"
 )
 
 func decodeCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "decode", Short: "Copy stdin to stdout as UTF-8, each file's lines by its rule"}
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) > 0 {
-			return errors.New("decode reads standard input, and takes no arguments. For a file use `codepage-bridge cat`, and for a command `codepage-bridge run --`.")
+			return errors.New("decode reads standard input, and takes no arguments. " +
+				"For a file use `codepage-bridge cat`, and for a command `codepage-bridge run --`.")
 		}
 		return nil
 	}
-	options := decodeFlags(cmd)
+	encoding := encodingFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		err := decodeInput(cmd, cmd.OutOrStdout(), *options)
+		err := decodeInput(cmd, cmd.OutOrStdout(), *encoding)
 		if relay.IsClosedPipe(err) { // the pager was left early
 			return nil
 		}
@@ -31,8 +34,8 @@ func decodeCommand() *cobra.Command {
 }
 
 // decodeInput copies standard input to out as UTF-8.
-func decodeInput(cmd *cobra.Command, out io.Writer, options tools.DecodeOptions) error {
-	decoder, err := tools.NewDecoder(out, options)
+func decodeInput(cmd *cobra.Command, out io.Writer, encoding string) error {
+	decoder, err := newDecoder(out, encoding, nil)
 	if err != nil {
 		return err
 	}
@@ -52,8 +55,18 @@ func decodeInput(cmd *cobra.Command, out io.Writer, options tools.DecodeOptions)
 // exitInterrupted is what a shell reports after Ctrl-C.
 const exitInterrupted exitStatus = 130
 
-func decodeFlags(cmd *cobra.Command) *tools.DecodeOptions {
-	options := &tools.DecodeOptions{Warn: printError}
-	cmd.Flags().StringVar(&options.Encoding, "encoding", "", "decode all of the output as `NAME`, whatever the rules say")
-	return options
+func encodingFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("encoding", "", "decode all of the output as `NAME`, whatever the rules say")
+}
+
+// newDecoder is for the output of a command that starts in the current directory. With the encoding "", the rules decide.
+func newDecoder(out io.Writer, encoding string, command []string) (_ io.WriteCloser, err error) {
+	options := decode.Options{Command: command, Warn: printError}
+	options.Dir, _ = filepath.Abs(".") // a directory that was removed has no rules
+	if encoding != "" {
+		if options.Codec, err = codec.Lookup(encoding); err != nil {
+			return nil, err
+		}
+	}
+	return decode.NewWriter(out, options), nil
 }

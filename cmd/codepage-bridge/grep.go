@@ -25,13 +25,9 @@ func grepCommand() *cobra.Command {
 			"PATTERN has RE2 syntax; put -e before one that starts with a dash.\n" +
 			"The path - is standard input. Without a path, that is searched if it is a pipe or a file, and else the current directory.",
 	}
-	options, flags := accessFlags(cmd), addGrepFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	flags := addGrepFlags(cmd)
+	return inWorkspace(cmd, func(workspace *tools.Workspace, args []string) error {
 		query, paths, err := flags.parse(cmd, args)
-		if err != nil {
-			return err
-		}
-		workspace, err := openWorkspace(*options)
 		if err != nil {
 			return err
 		}
@@ -51,8 +47,7 @@ func grepCommand() *cobra.Command {
 			return exitFindings
 		}
 		return err
-	}
-	return cmd
+	})
 }
 
 type grepFlags struct {
@@ -145,7 +140,7 @@ func inputIsRedirected() bool {
 
 func readInput(cmd *cobra.Command, limit int64) ([]byte, error) {
 	text := &boundedBuffer{limit: limit}
-	if err := decodeInput(cmd, text, tools.DecodeOptions{Warn: printError}); err != nil {
+	if err := decodeInput(cmd, text, ""); err != nil {
 		return nil, err
 	}
 	if len(text.data) == 0 {

@@ -12,8 +12,10 @@ func hookCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "hook", Short: "Answer one of an agent's hook events: JSON on stdin, JSON on stdout", Args: cobra.NoArgs}
 	name := choiceFlag(cmd, "client", agent.Default, all.Names[agent.Hooked](), "the agent that sends the event")
 	mode := choiceFlag(cmd, "mode", claude.Guard, claude.Modes(), "the mode that the client was set up in")
-	shell := choiceFlag(cmd, "shell", "", []string{"on", "off"}, "attend to the shell in place of the file tools; on also has its output decoded")
-	plugin := cmd.Flags().Bool("plugin", false, "run for the plugin: do nothing in a project without rules, or where setup has added its own hooks")
+	shell := choiceFlag(cmd, "shell", "", []string{"on", "off"},
+		"attend to the shell in place of the file tools; on also has its output decoded")
+	plugin := cmd.Flags().Bool("plugin", false,
+		"run for the plugin: do nothing in a project without rules, or where setup has added its own hooks")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		machine, _ := agent.ThisMachine() // a hook only reads, and its failure would block the tool
 		options := agent.HookOptions{Mode: string(*mode), Shell: *shell != "", Filter: *shell == "on", Plugin: *plugin}

@@ -11,20 +11,18 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/inspect"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 func inspectCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "inspect PATH...", Short: "Tell how files are stored, and which rule decides them", Args: cobra.MinimumNArgs(1)}
-	options := accessFlags(cmd)
+	cmd := &cobra.Command{Use: "inspect PATH...", Args: cobra.MinimumNArgs(1)}
+	cmd.Short = "Tell how files are stored, and which rule decides them"
 	asJSON := cmd.Flags().Bool("json", false, "print a JSON array, with an object for each file")
-	cmd.RunE = func(cmd *cobra.Command, paths []string) (status error) {
-		workspace, err := openWorkspace(*options)
-		if err != nil {
-			return err
-		}
+	return inWorkspace(cmd, func(workspace *tools.Workspace, paths []string) (status error) {
 		all, meter, out := []inspect.Inspection{}, newProgress("Inspected"), cmd.OutOrStdout()
 		for one := range workspace.Inspections(cmd.Context(), tools.InspectArgs{Paths: paths}) {
-			if all = append(all, one); one.Error != "" {
+			all = append(all, one)
+			if one.Error != "" {
 				status = exitError
 			}
 			if *asJSON {
@@ -33,12 +31,12 @@ func inspectCommand() *cobra.Command {
 				return err
 			}
 		}
-		if meter.clear(); *asJSON {
-			err = printJSON(out, all)
+		meter.clear()
+		if *asJSON {
+			status = cmp.Or(printJSON(out, all), status)
 		}
-		return cmp.Or(cmd.Context().Err(), err, status)
-	}
-	return cmd
+		return cmp.Or(cmd.Context().Err(), status)
+	})
 }
 
 func printInspection(out io.Writer, one inspect.Inspection, first bool) error {
@@ -46,10 +44,7 @@ func printInspection(out io.Writer, one inspect.Inspection, first bool) error {
 		printError(errors.New(one.Error))
 		return nil
 	}
-	text := one.String() + "\n"
-	for _, note := range one.Notes {
-		text += "[" + note + "]\n"
-	}
+	text := report.WithNotes(one.String(), one.Notes) + "\n"
 	if !first {
 		text = "\n" + text
 	}

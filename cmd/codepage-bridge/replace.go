@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/grep"
 )
 
 func replaceCommand() *cobra.Command {
@@ -20,7 +21,7 @@ func replaceCommand() *cobra.Command {
 	}
 	var command tools.ReplaceCommand
 	request := tools.ReplaceArgs{Command: &command}
-	options, flags := accessFlags(cmd), cmd.Flags()
+	flags := cmd.Flags()
 	selectionFlags(cmd, &request.IgnoreCase, &request.Multiline, &request.NoIgnore, &command.Globs, &command.Types)
 	flags.BoolVar(&request.Regex, "regex", false, "PATTERN has RE2 syntax, and REPLACEMENT may have $1 or ${name}")
 	flags.BoolVar(&command.DryRun, "dry-run", false, "print each line that would change; write nothing")
@@ -28,19 +29,15 @@ func replaceCommand() *cobra.Command {
 	lines := flags.BoolP("line-number", "n", false, "print each changed line, with its number")
 	files := flags.BoolP("files-with-matches", "l", false, "print the paths of the changed files")
 	count := flags.BoolP("count", "c", false, "print the number of changed lines in each file")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		workspace, err := openWorkspace(*options)
-		if err != nil {
-			return err
-		}
+	return inWorkspace(cmd, func(workspace *tools.Workspace, args []string) error {
 		request.Pattern, request.Replacement, command.Paths = args[0], &args[1], args[2:]
 		switch {
 		case *files:
-			command.OutputMode = "files_with_matches"
+			command.OutputMode = grep.FilesMode
 		case *count:
-			command.OutputMode = "count"
+			command.OutputMode = grep.CountMode
 		case *lines:
-			command.OutputMode = "content"
+			command.OutputMode = grep.ContentMode
 		}
 		out := bufio.NewWriter(cmd.OutOrStdout())
 		command.Out = out
@@ -57,6 +54,5 @@ func replaceCommand() *cobra.Command {
 			return exitFindings
 		}
 		return nil
-	}
-	return cmd
+	})
 }

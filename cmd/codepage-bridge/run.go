@@ -8,23 +8,22 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/shell"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/shell/relay"
-	"github.com/codepage-bridge/codepage-bridge/tools"
 )
 
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "run [flags] -- COMMAND [ARGUMENT...]", Short: "Run a command, and show what it prints as UTF-8"}
-	options := decodeFlags(cmd)
+	encoding := encodingFlag(cmd)
 	cmd.Flags().SetInterspersed(false) // PowerShell may drop the --
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			return errors.New("run needs a command, as in `codepage-bridge run -- git diff`.")
 		}
 		recoverIn("")
-		options.Command = shell.CommandWords(args)
+		words := shell.CommandWords(args)
 		status, err := relay.Run(relay.Command{
 			Args:        args,
-			NewFilter:   func(out io.Writer) (io.WriteCloser, error) { return tools.NewDecoder(out, *options) },
-			LeaveBehind: []string{"decode", "--encoding=" + options.Encoding},
+			NewFilter:   func(out io.Writer) (io.WriteCloser, error) { return newDecoder(out, *encoding, words) },
+			LeaveBehind: []string{"decode", "--encoding=" + *encoding},
 		})
 		if err != nil {
 			printError(err)

@@ -20,7 +20,8 @@ func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "serve", Short: "Run the MCP server on stdio (the default)", Args: cobra.NoArgs}
 	options, session := accessFlags(cmd), claudeFlags(cmd)
 	cmd.Flags().IntVar(&options.MaxResultBytes, "max-result-bytes", 48_000, "most `BYTES` of text in one result")
-	logLevel := cmd.Flags().String("log-level", cmp.Or(os.Getenv("CODEPAGE_BRIDGE_LOG_LEVEL"), "warn"), "`LEVEL` of the log on stderr: debug, info, warn or error")
+	logLevel := cmd.Flags().String("log-level", cmp.Or(os.Getenv("CODEPAGE_BRIDGE_LOG_LEVEL"), "warn"),
+		"`LEVEL` of the log on stderr: debug, info, warn or error")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		var level slog.Level
 		if level.UnmarshalText([]byte(*logLevel)) != nil {

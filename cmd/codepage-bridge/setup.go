@@ -20,7 +20,8 @@ import (
 )
 
 func setupCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "setup [DIR]", Short: "Adopt a project: write its rules, register the server, configure the client", Args: cobra.MaximumNArgs(1)}
+	cmd := &cobra.Command{Use: "setup [DIR]", Args: cobra.MaximumNArgs(1)}
+	cmd.Short = "Adopt a project: write its rules, register the server, configure the client"
 	scope := choiceFlag(cmd, "scope", agent.Local, agent.Scopes(), "who gets it: you in this project, everyone in it, or you everywhere")
 	mode := choiceFlag(cmd, "mode", "", claude.Modes(),
 		"switch Claude Code's own file tools off, or only keep them from legacy files (default: as before, else deny)")
@@ -36,7 +37,8 @@ func setupCommand() *cobra.Command {
 			return err
 		}
 		recoverIn(place.Dir)
-		request := agent.Request{Machine: place.Machine, Scope: *scope, Dir: place.Dir, Undo: *undo, Mode: string(*mode), Edits: string(*edits)}
+		request := agent.Request{Machine: place.Machine, Scope: *scope, Dir: place.Dir, Undo: *undo}
+		request.Mode, request.Edits = string(*mode), string(*edits)
 		options := setup.Options{Request: request, Agent: all.Named[agent.Agent](*name), Executable: place.Executable}
 		if *name == copilot.New().Name() { // which reads Claude Code's settings
 			options.Neighbour = all.Named[agent.Agent](agent.Default)

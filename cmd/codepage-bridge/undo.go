@@ -17,14 +17,9 @@ func undoCommand() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 	}
 	var request tools.UndoArgs
-	options := accessFlags(cmd)
 	list := cmd.Flags().Bool("list", false, "list the changes, newest first; write nothing")
 	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "show what would go back; write nothing")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		workspace, err := openWorkspace(*options)
-		if err != nil {
-			return err
-		}
+	return inWorkspace(cmd, func(workspace *tools.Workspace, args []string) error {
 		if len(args) > 0 {
 			request.FilePath = args[0]
 		}
@@ -36,8 +31,7 @@ func undoCommand() *cobra.Command {
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), result.Text())
 		}
 		return err
-	}
-	return cmd
+	})
 }
 
 func listChanges(cmd *cobra.Command, workspace *tools.Workspace, path string) error {

@@ -27,6 +27,19 @@ func accessFlags(cmd *cobra.Command) *tools.Options {
 	return options
 }
 
+// inWorkspace gives a command the access flags, and runs it in the workspace that they describe.
+func inWorkspace(cmd *cobra.Command, run func(workspace *tools.Workspace, args []string) error) *cobra.Command {
+	options := accessFlags(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		workspace, err := openWorkspace(*options)
+		if err != nil {
+			return err
+		}
+		return run(workspace, args)
+	}
+	return cmd
+}
+
 // openWorkspace returns a command's workspace, after recovering any change whose process was killed.
 func openWorkspace(options tools.Options) (*tools.Workspace, error) {
 	workspace, err := workspaceWithHistory(options)

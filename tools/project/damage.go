@@ -12,7 +12,8 @@ import (
 const RepairAdvice = "Repair (`codepage-bridge repair`) restores the text and keeps the edits"
 
 // resavedAdvice is for a file under a legacy rule that is UTF-8 throughout, where the rule may be right.
-const resavedAdvice = "If another program saved it as UTF-8 by mistake, Repair (`codepage-bridge repair`) with its path takes that back and keeps the edits."
+const resavedAdvice = "If another program saved it as UTF-8 by mistake, " +
+	"Repair (`codepage-bridge repair`) with its path takes that back and keeps the edits."
 
 // FormatOf says how to open a file that holds data. It must open in the middle of a merge, although the labels of the
 // conflict markers are UTF-8.
@@ -82,7 +83,8 @@ func (e *DamagedError) Error() string {
 		return fmt.Sprintf("%s does not decode: %v. It has %s. %s. To open it as it is, %s.",
 			e.Name, e.Bad, e.Lines(), RepairAdvice, AddRuleAdvice(e.Rule, e.Codec, "invalid=keep"))
 	}
-	return fmt.Sprintf("%s is %s, but has %s. %s. If that text is meant, %s.", e.Name, e.Codec.Name(), e.Lines(), RepairAdvice, AddRuleAdvice(e.Rule, e.Codec))
+	return fmt.Sprintf("%s is %s, but has %s. %s. If that text is meant, %s.",
+		e.Name, e.Codec.Name(), e.Lines(), RepairAdvice, AddRuleAdvice(e.Rule, e.Codec))
 }
 
 // DamageNotes is the note on a damaged file, for whoever is shown its text.

@@ -13,16 +13,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/text/media"
 )
 
-// A MissingError refuses a file that does not exist.
-type MissingError struct{ Name, Start, Similar, NextStep string }
-
-func (e *MissingError) Error() string {
-	hint := ""
-	if e.Similar != "" {
-		hint = fmt.Sprintf(" Did you mean %s?", e.Similar)
-	}
-	return fmt.Sprintf("%s does not exist (relative paths start at %s).%s %s", e.Name, e.Start, hint, e.NextStep)
-}
+// ErrMissing is in the refusal of a file that does not exist.
+var ErrMissing = errors.New("does not exist")
 
 // A PassedOverError is why a file or directory of a walk was not opened.
 type PassedOverError struct {
@@ -33,58 +25,29 @@ type PassedOverError struct {
 func (e *PassedOverError) Error() string { return fmt.Sprintf("%s was passed over: %v", e.Name, e.Err) }
 func (e *PassedOverError) Unwrap() error { return e.Err }
 
-// A TooLargeError refuses a file before it is read.
-type TooLargeError struct {
-	Name        string
-	Media       media.Kind
-	Size, Limit int64
-}
-
-func (e *TooLargeError) Error() string {
-	if e.Media != media.None {
-		return fmt.Sprintf("%s is %s of %d bytes, over the limit of %d MiB. Ask the user for a smaller part of it.", e.Name, e.Media, e.Size, e.Limit>>20)
+// tooLargeError refuses a file before it is read.
+func tooLargeError(name string, kind media.Kind, size, limit int64) error {
+	if kind != media.None {
+		return fmt.Errorf("%s is %s of %d bytes, over the limit of %d MiB. Ask the user for a smaller part of it.", name, kind, size, limit>>20)
 	}
-	return fmt.Sprintf("%s has %d bytes, over the limit of %d MiB for a text file. Ask the user to split it, or to raise CODEPAGE_BRIDGE_MAX_TEXT_FILE_MIB.",
-		e.Name, e.Size, e.Limit>>20)
+	return fmt.Errorf("%s has %d bytes, over the limit of %d MiB for a text file. "+
+		"Ask the user to split it, or to raise CODEPAGE_BRIDGE_MAX_TEXT_FILE_MIB.", name, size, limit>>20)
 }
 
-// A GrowthError refuses a change that would make a file too large to open.
-type GrowthError struct {
-	Name  string
-	Limit int64
+// GrowthError refuses a change that would make a file too large to open.
+func (s *Store) GrowthError(name string) error {
+	return fmt.Errorf("%s would grow past the limit of %d MiB for a text file (CODEPAGE_BRIDGE_MAX_TEXT_FILE_MIB). "+
+		"Write less, or split it.", name, s.MaxTextBytes>>20)
 }
 
-func (e *GrowthError) Error() string {
-	return fmt.Sprintf("%s would grow past the limit of %d MiB for a text file (CODEPAGE_BRIDGE_MAX_TEXT_FILE_MIB). Write less, or split it.", e.Name, e.Limit>>20)
-}
-
-// A MediaError refuses a picture, PDF or notebook where text is needed.
-type MediaError struct {
-	Name string
-	Kind media.Kind
-}
-
-func (e *MediaError) Error() string {
-	return fmt.Sprintf("%s is %s. Read shows it, but it cannot be handled as text; use a program made for that format.", e.Name, e.Kind)
-}
-
-// A BinaryError refuses a file that holds NUL.
-type BinaryError struct {
-	Target
-	Codec *codec.Codec     // in which it was read
-	Best  *sniff.Candidate // or nil
-}
-
+// binaryError refuses a file that holds NUL.
 func (f *File) binaryError() error {
-	return &BinaryError{f.Target, f.Format.Codec, f.likeliestEncoding()}
-}
-
-func (e *BinaryError) Error() string {
-	if e.Best != nil && e.Best.Codec.UnitSize() > 1 {
-		return fmt.Sprintf("%s holds NUL bytes, so it counts as binary, but it looks like %s without a BOM. If so, %s.",
-			e.Name, e.Best.Codec.Name(), AddRuleAdvice(e.Rule, e.Best.Codec))
+	if best := f.likeliestEncoding(); best != nil && best.Codec.UnitSize() > 1 {
+		return fmt.Errorf("%s holds NUL bytes, so it counts as binary, but it looks like %s without a BOM. If so, %s.",
+			f.Name, best.Codec.Name(), AddRuleAdvice(f.Rule, best.Codec))
 	}
-	return fmt.Sprintf("%s is a binary file (it holds NUL bytes), so it is not handled as text. If it is text after all, %s.", e.Name, AddRuleAdvice(e.Rule, e.Codec))
+	return fmt.Errorf("%s is a binary file (it holds NUL bytes), so it is not handled as text. If it is text after all, %s.",
+		f.Name, AddRuleAdvice(f.Rule, f.Format.Codec))
 }
 
 // An UndecodableError refuses a file with bytes that its encoding does not define.
@@ -145,8 +108,8 @@ func (e *MisreadError) Error() string {
 	if e.Better.Sample != "" { // plain ASCII has none
 		better += fmt.Sprintf(" (%q)", report.Clip(e.Better.Sample, 200))
 	}
-	message := fmt.Sprintf("%s reads better as %s than as %s. Encoding decided by: %s. Settle it in %s with the line `%s` or, if the rule is right, `%s`.",
-		e.Name, better, e.Codec.Name(), e.Rule, rules.FileName,
+	message := fmt.Sprintf("%s reads better as %s than as %s. Encoding decided by: %s. "+
+		"Settle it in %s with the line `%s` or, if the rule is right, `%s`.", e.Name, better, e.Codec.Name(), e.Rule, rules.FileName,
 		rules.ExactLine(e.Rule.Path, e.Better.Codec.Name(), betterOptions...), rules.ExactLine(e.Rule.Path, e.Codec.Name(), ruleOptions...))
 	if e.Better.Codec == codec.UTF8() && e.Codec.Legacy() {
 		message += " " + resavedAdvice
@@ -162,24 +125,17 @@ func unconvertedAdvice(rule rules.Decision) string {
 		rule.Was.Name(), rule.Codec.Name())
 }
 
-// An UnwritableError refuses new text that the file's encoding cannot take.
-type UnwritableError struct {
-	Target
-	Err error // from package codec
-}
-
-func (e *UnwritableError) Error() string {
-	refusal := fmt.Sprintf("%s was not changed: %v.", e.Name, e.Err)
-	unmappable, ok := errors.AsType[*codec.UnmappableError](e.Err)
+// UnwritableError refuses new text that the file's encoding cannot take, for a cause from package codec.
+func (t Target) UnwritableError(cause error) error {
+	refusal := fmt.Errorf("%s was not changed: %w.", t.Name, cause)
+	unmappable, ok := errors.AsType[*codec.UnmappableError](cause)
 	switch {
 	case !ok:
 		return refusal
 	case unmappable.Has(utf8.RuneError):
-		return refusal + " " + hazard.BrokenInTransit
+		return fmt.Errorf("%w %s", refusal, hazard.BrokenInTransit)
 	}
-	return fmt.Sprintf("%s Use other characters, or the language's escapes for them. Encoding decided by: %s. "+
+	return fmt.Errorf("%w Use other characters, or the language's escapes for them. Encoding decided by: %s. "+
 		"If the file should have another, SetRule gives it one while it is new or ASCII, and `codepage-bridge convert` after that.",
-		refusal, e.Rule)
+		refusal, t.Rule)
 }
-
-func (e *UnwritableError) Unwrap() error { return e.Err }

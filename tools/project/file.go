@@ -11,6 +11,7 @@ package project
 
 import (
 	"bytes"
+	"fmt"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
@@ -120,7 +121,7 @@ func (f *File) Malformed() *codec.MalformedError {
 func (f *File) CheckText() error {
 	switch {
 	case f.Kind == Media:
-		return &MediaError{f.Name, f.Media}
+		return fmt.Errorf("%s is %s. Read shows it, but it cannot be handled as text; use a program made for that format.", f.Name, f.Media)
 	case f.Kind == Binary:
 		return f.binaryError()
 	case f.Malformed() != nil && !f.Format.KeepInvalid:

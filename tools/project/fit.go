@@ -49,8 +49,9 @@ func (f *File) likeliestEncoding() *sniff.Candidate {
 
 // Warnings returns a note for each way in which a text file is not as its rule says.
 func (f *File) Warnings() (notes []string) {
+	name := f.Format.Codec.Name()
 	if f.Format.Codec != f.Rule.Codec {
-		notes = append(notes, fmt.Sprintf("The file's BOM says %s, which wins over %s: %s.", f.Format.Codec.Name(), f.Rule.Codec.Name(), f.Rule))
+		notes = append(notes, fmt.Sprintf("The file's BOM says %s, which wins over %s: %s.", name, f.Rule.Codec.Name(), f.Rule))
 	}
 	if f.Format.KeepInvalid && !f.Rule.KeepInvalid {
 		notes = append(notes, "The label of a conflict marker, or a Subversion keyword, is UTF-8 and so shows garbled. "+
@@ -59,11 +60,12 @@ func (f *File) Warnings() (notes []string) {
 		notes = append(notes, fmt.Sprintf("Bad bytes show as markers like ⟦E4⟧ and survive edits. The first: %v.", f.Malformed()))
 	}
 	if c := f.foreignEncoding(); c != nil {
-		notes = append(notes, f.foreignWarning(c))
+		notes = append(notes, fmt.Sprintf("Decoded as %s by the rules, but the file looks like %s. If it is, %s.",
+			name, c.Name(), AddRuleAdvice(f.Rule, c)))
 	}
 	if f.LikeUTF8() {
-		notes = append(notes, fmt.Sprintf("Decoded as %s by the rules, but the file is valid UTF-8 and reads better that way. If it is UTF-8, %s. %s",
-			f.Format.Codec.Name(), AddRuleAdvice(f.Rule, codec.UTF8()), resavedAdvice))
+		notes = append(notes, fmt.Sprintf("Decoded as %s by the rules, but the file is valid UTF-8 and reads better that way. "+
+			"If it is UTF-8, %s. %s", name, AddRuleAdvice(f.Rule, codec.UTF8()), resavedAdvice))
 	}
 	return notes
 }

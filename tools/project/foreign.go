@@ -1,8 +1,6 @@
 package project
 
 import (
-	"fmt"
-
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 )
@@ -27,8 +25,4 @@ func (f *File) foreignEncoding() *codec.Codec {
 func (f *File) IsASCII() bool {
 	c := f.Format.Codec
 	return (c.ASCIICompatible() || c.Stateful()) && codec.IsASCII(f.Data) && !sniff.Foreign(f.Data)
-}
-
-func (f *File) foreignWarning(c *codec.Codec) string {
-	return fmt.Sprintf("Decoded as %s by the rules, but the file looks like %s. If it is, %s.", f.Format.Codec.Name(), c.Name(), AddRuleAdvice(f.Rule, c))
 }

@@ -31,7 +31,7 @@ func (s *Store) Revise(f *File, text *codec.Text, how Revision) (*File, error) {
 	}
 	data := text.Bytes()
 	if int64(len(data)) > s.MaxTextBytes {
-		return nil, &GrowthError{f.Name, s.MaxTextBytes}
+		return nil, s.GrowthError(f.Name)
 	}
 	if f.IsRulesFile() {
 		if _, err := rules.Parse(f.Real, data); err != nil {

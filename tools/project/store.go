@@ -102,7 +102,7 @@ func (s *Store) Load(t Target) (*File, error) {
 		}
 	})
 	if tooLarge, ok := errors.AsType[*disk.TooLargeError](err); ok {
-		return nil, &TooLargeError{t.Name, kind, tooLarge.Size, tooLarge.Limit}
+		return nil, tooLargeError(t.Name, kind, tooLarge.Size, tooLarge.Limit)
 	}
 	if err != nil {
 		return nil, err
@@ -139,8 +139,8 @@ func (s *Store) Missing(t Target, nextStep string) error {
 		path := filepath.Join(dir, entry.Name())
 		sameStem := similar == "" && stem(path) != "" && strings.EqualFold(stem(path), stem(t.Real))
 		if (sameStem || strings.EqualFold(path, t.Real)) && s.Policy.DeniedBy(path, entry.IsDir()) == "" {
-			similar = s.Policy.Display(path)
+			similar = fmt.Sprintf(" Did you mean %s?", s.Policy.Display(path))
 		}
 	}
-	return &MissingError{t.Name, s.Policy.Start(), similar, nextStep}
+	return fmt.Errorf("%s %w (relative paths start at %s).%s %s", t.Name, ErrMissing, s.Policy.Start(), similar, nextStep)
 }

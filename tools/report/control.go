@@ -18,7 +18,8 @@ func Controls(text string) (found []rune) {
 
 // ControlName returns a control character as an argument would spell it, with its name if that is well known.
 func ControlName(r rune) string {
-	if name := map[rune]string{0: "NUL", '\a': "BEL", '\b': "backspace", '\f': "form feed", 0x1A: "Ctrl-Z", 0x1B: "ESC", 0x7F: "DEL"}[r]; name != "" {
+	names := map[rune]string{0: "NUL", '\a': "BEL", '\b': "backspace", '\f': "form feed", 0x1A: "Ctrl-Z", 0x1B: "ESC", 0x7F: "DEL"}
+	if name := names[r]; name != "" {
 		return fmt.Sprintf(`%s (\u%04x)`, name, r)
 	}
 	return fmt.Sprintf(`\u%04x`, r)

@@ -44,18 +44,3 @@ func OneLine(path string) string {
 	}
 	return path
 }
-
-// LeftOut is the note on what a command did not look at, if there is any.
-func LeftOut(binary, ignored int) []string {
-	var parts []string
-	if binary > 0 {
-		parts = append(parts, Counted(binary, "binary file"))
-	}
-	if ignored > 0 {
-		parts = append(parts, Counted(ignored, "path")+" that git ignores")
-	}
-	if parts == nil {
-		return nil
-	}
-	return []string{"Left out: " + strings.Join(parts, ", and ") + "."}
-}

@@ -235,7 +235,7 @@ func (c *conversion) stage(stored, file *project.File, next *recoded, add func(*
 		return nil
 	}
 	if int64(len(next.data)) > c.store.MaxTextBytes {
-		return &project.GrowthError{Name: file.Name, Limit: c.store.MaxTextBytes}
+		return c.store.GrowthError(file.Name)
 	}
 	if stored.HardLinks() > 1 {
 		if err := c.links.add(stored.Name, stored.Real, stored.Version().Hash, stored.HardLinks()); err != nil {

@@ -170,11 +170,11 @@ func (d *Draft) splice(changes []codec.Change, firstEnding codec.Ending) error {
 	// No codec stores text in less than a third of its UTF-8 size, so this stops
 	// a runaway replace_all before its memory is spent.
 	if size > int64(d.text.ViewLen()) && size/3 > d.store.MaxTextBytes {
-		return &project.GrowthError{Name: d.file.Name, Limit: d.store.MaxTextBytes}
+		return d.store.GrowthError(d.file.Name)
 	}
 	draft, splices, err := d.text.Apply(changes, firstEnding)
 	if err != nil {
-		return &project.UnwritableError{Target: d.file.Target, Err: err}
+		return d.file.UnwritableError(err)
 	}
 	d.text, d.history = draft, append(d.history, splices)
 	d.coverage, d.validForRanges = d.coverage.After(splices), d.validForRanges.After(splices)

@@ -54,7 +54,7 @@ func Rewrite(file *project.File, text *codec.Text, args Content) (*codec.Text, e
 	}
 	text, err := text.Rewrite(content, style)
 	if err != nil {
-		return nil, &project.UnwritableError{Target: file.Target, Err: err}
+		return nil, file.UnwritableError(err)
 	}
 	return text, nil
 }

@@ -18,7 +18,7 @@ func matcher(t *testing.T, source string) *search.Matcher {
 }
 
 func TestLayout(t *testing.T) {
-	text := search.NewText([]byte("a\nx\nb\nx\nc\nd\ne\nx"), codec.UTF8())
+	text := new(search.Buffer).Text([]byte("a\nx\nb\nx\nc\nd\ne\nx"), codec.UTF8())
 	for _, c := range []struct {
 		layout   Layout
 		maxLines int
@@ -52,7 +52,7 @@ func TestLongLinesAreCutAroundTheMatch(t *testing.T) {
 		if c.wantAfter < c.after {
 			want += "…"
 		}
-		out := Layout{}.print(matcher(t, `\\`), search.NewText([]byte(line), shiftJIS), "", 1, 1)
+		out := Layout{}.print(matcher(t, `\\`), new(search.Buffer).Text([]byte(line), shiftJIS), "", 1, 1)
 		if string(out.Lines) != want+"\n" || out.Cut != strings.Contains(want, "…") {
 			t.Errorf("%+v: got %q, cut %v", c, out.Lines, out.Cut)
 		}

@@ -178,7 +178,7 @@ func (s *splicer) result() (*codec.Text, error) {
 		result, err = s.restyle(result)
 	}
 	if err != nil {
-		return nil, &Error{s.lineOf(err, format.Codec), &project.UnwritableError{Target: s.file.Target, Err: err}}
+		return nil, &Error{s.lineOf(err, format.Codec), s.file.UnwritableError(err)}
 	}
 	return result, nil
 }

@@ -28,11 +28,12 @@ func Lines(file *project.File, args Selection, seen ledger.Spans, noteDamage boo
 	if err != nil {
 		return report.Result{}, wanted, err
 	}
-	warnings, room := file.Warnings(), budget.Text
+	warnings := file.Warnings()
 	if noteDamage {
 		warnings = append(warnings, file.DamageNotes()...)
 	}
-	if room -= report.NotesSize(warnings) + summaryBytes; room < leastText {
+	room := budget.Text - report.NotesSize(warnings) - summaryBytes
+	if room < leastText {
 		return report.Result{}, wanted, ErrNoRoom
 	}
 	body, shown, controls := numberLines(file.Text(), wanted, first, seen, room, budget.full)
@@ -51,7 +52,9 @@ func Lines(file *project.File, args Selection, seen ledger.Spans, noteDamage boo
 }
 
 // numberLines fills room with the start of wanted. fullRoom is what a result of its own would have.
-func numberLines(text *codec.Text, wanted codec.Span, first int, seen ledger.Spans, room, fullRoom int) (_ string, shown codec.Span, controls controlLines) {
+func numberLines(
+	text *codec.Text, wanted codec.Span, first int, seen ledger.Spans, room, fullRoom int,
+) (_ string, shown codec.Span, controls controlLines) {
 	var body strings.Builder
 	shown = codec.Span{Start: wanted.Start, End: wanted.Start}
 	for number := first; shown.End < wanted.End; number++ {
@@ -67,7 +70,8 @@ func numberLines(text *codec.Text, wanted codec.Span, first int, seen ledger.Spa
 		if len(seen.Missing(fitting)) > 0 { // the caller has been told of the others
 			controls.add(number, decoded, fitting.End == text.Whole().End)
 		}
-		if shown.End = fitting.End; fitting != line {
+		shown.End = fitting.End
+		if fitting != line {
 			break
 		}
 	}
@@ -80,20 +84,24 @@ func (a Selection) span(file *project.File) (wanted codec.Span, first int, err e
 	first, last := max(a.Offset, 1), total
 	switch {
 	case first > max(total, 1):
-		return wanted, 0, fmt.Errorf("%s has %s, so offset %d is past its end. Give a smaller offset, or use tail.", file.Name, report.Counted(total, "line"), a.Offset)
+		return wanted, 0, fmt.Errorf("%s has %s, so offset %d is past its end. Give a smaller offset, or use tail.",
+			file.Name, report.Counted(total, "line"), a.Offset)
 	case a.Tail > 0:
 		first = max(total-a.Tail+1, 1)
 	case a.Limit > 0:
 		last = first - 1 + min(a.Limit, total-first+1)
 	case size > wholeFileBytes:
-		return wanted, 0, fmt.Errorf("%s has %s in %d KiB; a file over 256 KiB needs limit or tail. Read a part, such as offset=%d limit=500, or find the place with Grep.",
+		return wanted, 0, fmt.Errorf("%s has %s in %d KiB; a file over 256 KiB needs limit or tail. "+
+			"Read a part, such as offset=%d limit=500, or find the place with Grep.",
 			file.Name, report.Counted(total, "line"), size>>10, first)
 	}
 	wanted = file.Text().LineSpan(first, last)
 	if a.Column > 1 {
 		line := file.Text().LineSpan(first, first)
-		if wanted.Start = file.Text().Skip(line, a.Column-1).Start; wanted.Start == line.End {
-			return wanted, 0, fmt.Errorf("Line %d of %s ends before column %d. Give a smaller column, or go on with the next line.", first, file.Name, a.Column)
+		wanted.Start = file.Text().Skip(line, a.Column-1).Start
+		if wanted.Start == line.End {
+			return wanted, 0, fmt.Errorf("Line %d of %s ends before column %d. Give a smaller column, or go on with the next line.",
+				first, file.Name, a.Column)
 		}
 	}
 	return wanted, first, nil

@@ -116,7 +116,8 @@ func (w *sectionWriter) holds(s section) bool {
 
 // write adds a section from after its first skip characters, and counts the characters that fit.
 func (w *sectionWriter) write(s section, skip int) (written int, complete bool) {
-	if w.line(s.divider()); w.room.overdrawn() {
+	w.line(s.divider())
+	if w.room.overdrawn() {
 		return 0, false
 	}
 	for _, b := range s.blocks {

@@ -33,7 +33,7 @@ func (f *Finder) ChangeFile(store *project.Store, t project.Target, how project.
 	// No codec stores text in less than a third of its UTF-8 size.
 	changes, err := f.Changes(before.Text(), 3*store.MaxTextBytes)
 	if errors.Is(err, ErrTooLarge) {
-		err = &project.GrowthError{Name: t.Name, Limit: store.MaxTextBytes}
+		err = store.GrowthError(t.Name)
 	}
 	if err != nil || len(changes) == 0 {
 		return nil, err
@@ -46,7 +46,7 @@ func (f *Finder) ChangeFile(store *project.Store, t project.Target, how project.
 	}
 	text, _, err := before.Text().Apply(changes, t.Rule.EOL)
 	if err != nil {
-		return nil, &project.UnwritableError{Target: t, Err: err}
+		return nil, t.UnwritableError(err)
 	}
 	after, err := store.Revise(before, text, how)
 	if err != nil {

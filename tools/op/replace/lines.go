@@ -33,8 +33,9 @@ func Blocks(view string, changes []codec.Change) (blocks []Block) {
 			change := changes[0]
 			text.WriteString(view[done:change.Start])
 			text.WriteString(change.Text)
+			done, changes = change.End, changes[1:]
 			// The block ends with the change only if both sides are at the end of a line there.
-			if done, changes = change.End, changes[1:]; done > start && endsLine(view[:done]) && endsLine(text.String()) {
+			if done > start && endsLine(view[:done]) && endsLine(text.String()) {
 				end = done
 			} else if done >= end {
 				_, rest, _ := strings.Cut(view[done:], "\n")

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/grep"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
@@ -50,7 +51,8 @@ func printLine(number int, sign byte, line string, focus, lineBytes int, markEnd
 		return ""
 	}
 	line, ended := strings.CutSuffix(line, "\n")
-	if line = report.ClipNear(line, focus, lineBytes); markEnd && !ended {
+	line = report.ClipNear(line, focus, lineBytes)
+	if markEnd && !ended {
 		line += "\n\\ No newline at end of file"
 	}
 	return fmt.Sprintf("%d%c%s\n", number, sign, line)
@@ -87,11 +89,11 @@ func (p *printer) String() string {
 // Print lists the change as one of Grep's output modes would, with long lines whole. With "" it prints nothing.
 func (c *FileChange) Print(out io.Writer, mode string) (err error) {
 	switch mode {
-	case "files_with_matches":
+	case grep.FilesMode:
 		_, err = fmt.Fprintln(out, c.Before.Name)
-	case "count":
+	case grep.CountMode:
 		_, err = fmt.Fprintf(out, "%s:%d\n", c.Before.Name, c.Lines())
-	case "content":
+	case grep.ContentMode:
 		var p printer
 		for r := range c.rows(math.MaxInt) {
 			p.add(r)
@@ -161,7 +163,8 @@ func (p *Preview) page(offset int, notes []string) (body string, shown codec.Spa
 	var lines printer
 	count, cut := 0, false
 	for _, r := range p.rows[min(offset-p.first, len(p.rows)):] {
-		if room -= len(r.removed) + len(r.added); r.name != lines.name {
+		room -= len(r.removed) + len(r.added)
+		if r.name != lines.name {
 			room -= len(r.name) + 1
 		}
 		if room < 0 && count > 0 {

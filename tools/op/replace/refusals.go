@@ -1,7 +1,6 @@
 package replace
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -17,7 +16,8 @@ type refusals struct {
 
 func (r *refusals) add(name string, cause error) {
 	const causeBytes, nameBytes = 4_000, 2_000
-	if r.count++; r.causes.Len() < causeBytes {
+	r.count++
+	if r.causes.Len() < causeBytes {
 		r.causes.WriteString(report.Clip(cause.Error(), causeBytes/3) + "\n")
 		r.others.Room = nameBytes
 	} else {
@@ -33,5 +33,6 @@ func (r *refusals) err() error {
 	if r.others.Count > 0 {
 		text += fmt.Sprintf("These cannot take the change either: %v.\n", &r.others)
 	}
-	return errors.New(text + "Nothing was replaced, because of " + report.Counted(r.count, "file") + ". Fix what is named above, or leave files out with a glob such as \"!name.c\".")
+	return fmt.Errorf(`%sNothing was replaced, because of %s. Fix what is named above, or leave files out with a glob such as "!name.c".`,
+		text, report.Counted(r.count, "file"))
 }

@@ -96,7 +96,8 @@ func (r *Run) count(c *FileChange) {
 	const mostHazards = 3
 	r.Files, r.Lines, r.Replacements = r.Files+1, r.Lines+c.Lines(), r.Replacements+c.Replacements
 	fmt.Fprintf(r.digest, "%q %x %x\n", c.Before.Real, c.Before.Version().Hash, c.After.Version().Hash)
-	if r.Hazards = append(r.Hazards, c.After.HazardNotes()...); len(r.Hazards) > mostHazards {
+	r.Hazards = append(r.Hazards, c.After.HazardNotes()...)
+	if len(r.Hazards) > mostHazards {
 		r.Hazards = append(r.Hazards[:mostHazards], "There are more such hazards; `codepage-bridge check --hazards` lists those in a tree.")
 	}
 }

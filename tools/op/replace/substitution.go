@@ -98,7 +98,8 @@ func (f *Finder) Changes(text *codec.Text, limit int64) (changes []codec.Change,
 	searched := new(search.Buffer).File(text.Bytes(), text.Format())
 	for groups := range f.matcher.Submatches(searched, f.template.groups()) {
 		change := codec.Change{Span: groups[0], Text: f.template.expand(view, groups)}
-		if limit -= int64(len(change.Text)); limit < 0 {
+		limit -= int64(len(change.Text))
+		if limit < 0 {
 			return nil, ErrTooLarge
 		}
 		if change.Text != view[change.Start:change.End] {

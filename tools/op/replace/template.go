@@ -59,7 +59,8 @@ func (t template) expand(view string, groups []codec.Span) string {
 	}
 	var out strings.Builder
 	for _, p := range t {
-		if out.WriteString(p.text); p.isGroup {
+		out.WriteString(p.text)
+		if p.isGroup {
 			out.WriteString(view[groups[p.group].Start:groups[p.group].End])
 		}
 	}

@@ -134,7 +134,7 @@ func (v *visit) versionBefore() (then *vcs.Version, exact bool) {
 	if exact && !then.Committed && !v.before.has(plain) {
 		rivals = slices.Insert(rivals, 0, then)
 	}
-	if seen := v.copyIn(copies.Seen); seen != nil && hashOf(seen.Data) == v.before.earlier {
+	if seen := v.past.Copy(v.file, copies.Seen); seen != nil && hashOf(seen.Data) == v.before.earlier {
 		rivals = append(rivals, new(past.VersionOf(seen)))
 	}
 	nearer := func(a, b *vcs.Version) int { return distance(a.Data, v.file.Data) - distance(b.Data, v.file.Data) }
@@ -177,7 +177,7 @@ func (v *visit) versionOfRecord() (then *vcs.Version, exact bool) {
 
 // versionWith looks for the version with a hash. Failing that it returns the newest that is not the present one.
 func (v *visit) versionWith(hash uint64) (found *vcs.Version, exact bool) {
-	if seen := v.copyIn(copies.Seen); seen != nil && hashOf(seen.Data) == hash { // which saves starting a program
+	if seen := v.past.Copy(v.file, copies.Seen); seen != nil && hashOf(seen.Data) == hash { // which saves starting a program
 		return new(past.VersionOf(seen)), true
 	}
 	for version, err := range v.past.Versions(v.file, false) {

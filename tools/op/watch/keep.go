@@ -27,7 +27,7 @@ func (v *visit) keepCopies() (needed bool) {
 	if v.copies.Off() {
 		return needed
 	}
-	seen := v.copyIn(copies.Seen)
+	seen := v.past.Copy(v.file, copies.Seen)
 	isCopied := seen != nil && bytes.Equal(seen.Data, v.file.Data)
 	if isCopied && needed && v.lost == nil || !v.keepSound(seen) {
 		return needed
@@ -45,7 +45,7 @@ func (v *visit) keepCopies() (needed bool) {
 func (v *visit) keepSound(seen *copies.Copy) (ok bool) {
 	var held, sound []*copies.Copy
 	for _, slot := range copies.Sound {
-		c := v.copyIn(slot)
+		c := v.past.Copy(v.file, slot)
 		held = append(held, c)
 		if v.staysSound(c) {
 			sound = append(sound, c)
@@ -114,19 +114,10 @@ func (v *visit) lastWritten() (hash uint64) {
 	if steps := v.past.Steps(v.file); len(steps) > 0 {
 		hash, when = shorten(steps[0].Hash(journal.After)), steps[0].Time
 	}
-	if written := v.copyIn(copies.Written); written != nil && written.Time.After(when) {
+	if written := v.past.Copy(v.file, copies.Written); written != nil && written.Time.After(when) {
 		return hashOf(written.Data)
 	}
 	return hash
-}
-
-func (v *visit) copyIn(slot copies.Slot) *copies.Copy {
-	c, err := v.copies.Get(v.file.Real, slot)
-	if err != nil {
-		v.trouble(past.UnreadableCopy, err)
-		v.copies.Drop(v.file.Real, slot)
-	}
-	return c
 }
 
 // moveCopies gives a moved file the copies of its old place. They stay there too, as the move may be half of a rewrite.

@@ -31,15 +31,17 @@ func (p *Policy) meantPatterns(typed string) ([]string, error) {
 	typed = report.AsPattern(typed)
 	sources := []string{typed}
 	for _, item := range p.splitList(unquote(typed)) {
-		if item = unquote(item); strings.HasPrefix(item, "!") {
-			return nil, errors.New("a deny has no exceptions, so ! would protect nothing; deny only what is to be hidden, or write **/!name for a name that starts with !")
+		item = unquote(item)
+		if strings.HasPrefix(item, "!") {
+			return nil, errors.New("a deny has no exceptions, so ! would protect nothing; " +
+				"deny only what is to be hidden, or write **/!name for a name that starts with !")
 		}
 		dir, rest, err := expandStart(item)
 		if err != nil {
 			return nil, err
 		}
-		if item = filepath.ToSlash(dir) + rest; item != "" && !slices.Contains(sources, item) {
-			sources = append(sources, item)
+		if source := filepath.ToSlash(dir) + rest; source != "" && !slices.Contains(sources, source) {
+			sources = append(sources, source)
 		}
 	}
 	return sources, nil
@@ -95,8 +97,8 @@ func expandStart(path string) (dir, rest string, err error) {
 		return "", path, nil
 	}
 	name := strings.Join(match[1:], "")
-	if dir = os.Getenv(name); dir != "" {
-		return dir, rest, nil
+	if value := os.Getenv(name); value != "" {
+		return value, rest, nil
 	}
 	return "", "", fmt.Errorf("the variable %s is not set; give the path itself, or start with ./ for a directory of that name", name)
 }

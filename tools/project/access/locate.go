@@ -2,6 +2,7 @@ package access
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -106,7 +107,8 @@ func (p *Policy) checkLinks(t Path) error {
 		}
 		namedByFlag := slices.ContainsFunc(p.grants, func(g grant) bool { return g.dir == link.Target && !disk.Within(g.dir, root) })
 		if root != "" && !disk.Within(root, link.Target) && !namedByFlag {
-			return &LinkError{Name: t.Name, Link: p.Display(link.At), Root: root, Target: link.Target}
+			return fmt.Errorf("%s is not served: the link %s leads out of the project root %s, to %s. "+
+				"If that place is served too, use its own path.", t.Name, p.Display(link.At), root, link.Target)
 		}
 	}
 	return nil

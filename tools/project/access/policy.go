@@ -91,8 +91,8 @@ func New(config Config) (*Policy, error) {
 // Start returns the real path of the directory at which relative paths start.
 func (p *Policy) Start() string { return p.start }
 
-// Confined reports whether nothing outside [Policy.Roots] is served.
-func (p *Policy) Confined() bool { return p.confine }
+// NeedsClientRoots reports whether those decide what is served, or where relative paths start.
+func (p *Policy) NeedsClientRoots() bool { return p.confine || !p.startsInProject() }
 
 // A grant is a directory that is served whether or not it has a rules file.
 type grant struct {

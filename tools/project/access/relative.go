@@ -15,8 +15,8 @@ import (
 // Some clients start their servers in the home directory or in their own. A relative
 // path then means one in the project, which only a root of the client's or a --root names.
 
-// StartsInProject reports whether a rules file stands above the start directory.
-func (p *Policy) StartsInProject() bool {
+// startsInProject reports whether a rules file stands above the start directory.
+func (p *Policy) startsInProject() bool {
 	found, _ := rules.Find(p.start)
 	return found != ""
 }
@@ -48,7 +48,7 @@ func (p *Policy) resolve(ctx context.Context, given string) (disk.Path, error) {
 // projectsElsewhere returns the directories of a client that did not start the server in its project.
 func (p *Policy) projectsElsewhere(ctx context.Context) (projects []string) {
 	advertised, fromClient := p.clientRoots(ctx)
-	if !fromClient || holds(advertised, p.start) || p.StartsInProject() {
+	if !fromClient || holds(advertised, p.start) || p.startsInProject() {
 		return nil
 	}
 	if len(advertised) > 0 {

@@ -82,7 +82,8 @@ func (p *Policy) Decide(t Path) (rules.Decision, error) {
 
 // findRoot returns the root of the project that holds a real directory, and its rules file. Either may be "".
 func (p *Policy) findRoot(dir string) (root, rulesPath string, err error) {
-	if rulesPath, err = rules.Find(dir); rulesPath != "" {
+	rulesPath, err = rules.Find(dir)
+	if rulesPath != "" {
 		return filepath.Dir(rulesPath), rulesPath, nil
 	}
 	g, _ := p.grantFor(dir)

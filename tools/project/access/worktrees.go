@@ -9,6 +9,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 )
 
 // A git worktree holds copies of the project's files, so a deny that starts at the project's top holds from each worktree's too.
@@ -27,13 +28,7 @@ func (p *Policy) lookAgain() {
 }
 
 func findCheckouts(start string, worktreeFolders []string) checkouts {
-	found := checkouts{own: start}
-	for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			found.own = dir
-			break
-		}
-	}
+	found := checkouts{own: checkout.GitTop(start)}
 	main := cmp.Or(rules.MainCheckout(found.own), found.own)
 	tops := append(rules.Worktrees(main), main, found.own)
 	// Git loses track of these when the project is moved.

@@ -23,6 +23,15 @@ func (u Updates) Record() {
 	}
 }
 
+// add plans an update of one entry, which is held while it runs.
+func (u *Updates) add(l *Ledger, key string, update func(*Entry)) {
+	*u = append(*u, func() {
+		entry := l.Hold(key)
+		defer entry.Release()
+		update(entry)
+	})
+}
+
 // Carry keeps what the caller has read of a file through a change that it did not spell out. The
 // new lines count as read only if they are shown.
 func (u *Updates) Carry(l *Ledger, key string, before, after Source, shown bool) {
@@ -36,9 +45,7 @@ func (u *Updates) Carry(l *Ledger, key string, before, after Source, shown bool)
 		return
 	}
 	coverage = coverage.across(before.Text(), after.Text(), shown)
-	*u = append(*u, func() {
-		entry := l.Hold(key)
-		defer entry.Release()
+	u.add(l, key, func(entry *Entry) {
 		if entry.version == from {
 			entry.Set(to, coverage)
 		}
@@ -48,11 +55,7 @@ func (u *Updates) Carry(l *Ledger, key string, before, after Source, shown bool)
 // Know records a new file, all of whose text the caller has seen.
 func (u *Updates) Know(l *Ledger, key string, file Source) {
 	version, coverage := file.Version(), Complete(file.Text())
-	*u = append(*u, func() {
-		entry := l.Hold(key)
-		defer entry.Release()
-		entry.Set(version, coverage)
-	})
+	u.add(l, key, func(entry *Entry) { entry.Set(version, coverage) })
 }
 
 // across works on the views, since lines that read the same may have other bytes now.
@@ -91,10 +94,6 @@ func (c Coverage) convert(convert func(codec.Span) codec.Span) Coverage {
 // Forget drops a file that is removed at the caller's wish, so that its absence is no surprise.
 func (u *Updates) Forget(l *Ledger, key string) {
 	if _, known := l.entries.Load(key); known {
-		*u = append(*u, func() {
-			entry := l.Hold(key)
-			defer entry.Release()
-			entry.Forget()
-		})
+		u.add(l, key, (*Entry).Forget)
 	}
 }

@@ -12,14 +12,22 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 )
 
 // The undo history is followed through a file's latest changes, as far as these allow.
 const maxSteps, maxStepBytes = 32, 64 << 20
 
-// UnreadableCopy starts the note on such a copy.
-const UnreadableCopy = "A copy that the bridge kept of a file cannot be read, and was dropped"
+// Copy returns the bridge's copy of a file in one slot, or nil. It drops one that cannot be read, with a note.
+func (p *Past) Copy(file *project.File, slot copies.Slot) *copies.Copy {
+	c, err := p.copies.Get(file.Real, slot)
+	if err != nil {
+		p.note(fmt.Sprintf("A copy that the bridge kept of a file cannot be read, and was dropped: %s.", report.OneLine(err.Error())))
+		p.copies.Drop(file.Real, slot)
+	}
+	return c
+}
 
 // Steps returns what the bridge's own changes have done to a file, newest first.
 func (p *Past) Steps(file *project.File) []journal.Step {
@@ -36,17 +44,11 @@ func (p *Past) Steps(file *project.File) []journal.Step {
 // own returns the other versions that the bridge itself keeps, newest first.
 func (p *Past) own(file *project.File) (versions []vcs.Version) {
 	for _, slot := range copies.Slots {
-		c, err := p.copies.Get(file.Real, slot)
-		if err != nil {
-			p.note(fmt.Sprintf("%s: %v.", UnreadableCopy, err))
-			p.copies.Drop(file.Real, slot)
+		if c := p.Copy(file, slot); c != nil {
+			v := VersionOf(c)
+			v.BeforeLastCommand = p.copies.IsLastCommand(c.Command)
+			versions = append(versions, v)
 		}
-		if c == nil {
-			continue
-		}
-		v := VersionOf(c)
-		v.BeforeLastCommand = p.copies.IsLastCommand(c.Command)
-		versions = append(versions, v)
 	}
 	versions = append(versions, p.fromUndoHistory(file, versions)...)
 	versions = slices.DeleteFunc(versions, func(v vcs.Version) bool { return v.Path == file.Real && bytes.Equal(v.Data, file.Data) })

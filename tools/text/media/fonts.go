@@ -2,14 +2,13 @@ package media
 
 import (
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
+	"testing/fstest"
 )
 
 // fontFolders lists where an operating system keeps the machine's and the user's fonts.
@@ -65,49 +64,9 @@ func (f fontFS) Open(name string) (fs.File, error) {
 	if file, ok := f[path.Base(name)]; ok && path.Dir(name) == fontFolder {
 		return os.Open(file)
 	}
-	if name != "." && !strings.HasPrefix(fontFolder+"/", name+"/") {
-		return nil, fs.ErrNotExist
+	listing := fstest.MapFS{fontFolder: {Mode: fs.ModeDir | 0o555}} // which makes up the folders on the way
+	for font := range f {
+		listing[fontFolder+"/"+font] = &fstest.MapFile{Mode: 0o555}
 	}
-	dir := &virtualDir{entry: entry{path.Base(name), fs.ModeDir}}
-	if name == fontFolder {
-		for font := range f {
-			dir.unread = append(dir.unread, fs.FileInfoToDirEntry(entry{name: font}))
-		}
-		slices.SortFunc(dir.unread, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	}
-	return dir, nil
+	return listing.Open(name)
 }
-
-// virtualDir is fontFolder, or a folder on the way to it.
-type virtualDir struct {
-	entry
-	unread []fs.DirEntry
-}
-
-func (d *virtualDir) Stat() (fs.FileInfo, error) { return d.entry, nil }
-func (d *virtualDir) Read([]byte) (int, error)   { return 0, fs.ErrInvalid }
-func (d *virtualDir) Close() error               { return nil }
-
-func (d *virtualDir) ReadDir(n int) ([]fs.DirEntry, error) {
-	if n > 0 && len(d.unread) == 0 {
-		return nil, io.EOF
-	}
-	if n <= 0 || n > len(d.unread) {
-		n = len(d.unread)
-	}
-	entries := d.unread[:n]
-	d.unread = d.unread[n:]
-	return entries, nil
-}
-
-type entry struct {
-	name string
-	mode fs.FileMode
-}
-
-func (e entry) Name() string       { return e.name }
-func (e entry) Mode() fs.FileMode  { return e.mode | 0o555 }
-func (e entry) IsDir() bool        { return e.mode.IsDir() }
-func (e entry) Size() int64        { return 0 }
-func (e entry) ModTime() time.Time { return time.Time{} }
-func (e entry) Sys() any           { return nil }

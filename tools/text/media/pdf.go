@@ -120,7 +120,8 @@ func (d *Document) load(data []byte) error {
 	if err != nil {
 		return d.damaged(err)
 	}
-	if d.Total = count.PageCount; d.Total == 0 {
+	d.Total = count.PageCount
+	if d.Total == 0 {
 		return d.damaged(errors.New("it has no pages"))
 	}
 	return nil

@@ -12,7 +12,6 @@ type class uint16
 const (
 	classUnread class = iota // of bytes that are no whole character; it has no transitions
 	classEnd                 // the end of the text
-	firstCharClass
 )
 
 // An alphabet divides all characters into classes, which keeps the DFA's

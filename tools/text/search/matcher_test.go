@@ -37,7 +37,7 @@ func TestDialect(t *testing.T) {
 		{`⟦E4⟧`, "⟦E4⟧ \xe4", "⟦E4⟧ ⟦E4⟧"},
 	} {
 		m := compile(t, c.pattern, Options{}).NewMatcher(t.Context())
-		parts := list(m, NewText([]byte(c.text), codec.UTF8()), true)
+		parts := list(m, new(Buffer).Text([]byte(c.text), codec.UTF8()), true)
 		if got := strings.NewReplacer("1:", "", "\n", " ").Replace(parts); got != c.want+" " {
 			t.Errorf("%s in %q: got %q, want %q", c.pattern, c.text, got, c.want)
 		}
@@ -120,7 +120,7 @@ func TestLongTexts(t *testing.T) {
 			}
 		}
 		m := compile(t, source, Options{}).NewMatcher(t.Context())
-		if got := m.Count(NewText(data, codec.UTF8())); got != want || want == 0 {
+		if got := m.Count(new(Buffer).Text(data, codec.UTF8())); got != want || want == 0 {
 			t.Errorf("%s: %d lines, want %d", source, got, want)
 		}
 		if m.dfa.size > maxCacheBytes+1000 {
@@ -130,7 +130,7 @@ func TestLongTexts(t *testing.T) {
 }
 
 func TestMatchesAcrossLinesAreNotHoarded(t *testing.T) {
-	text := NewText(bytes.Repeat([]byte("a "), 1000), codec.UTF8())
+	text := new(Buffer).Text(bytes.Repeat([]byte("a "), 1000), codec.UTF8())
 	m := compile(t, `a\s*`, Options{Multiline: true}).NewMatcher(t.Context())
 	for line := range m.Lines(text, 2) {
 		if got := slices.Collect(m.Spans(line)); !slices.Equal(got, []Span{{0, 2}, {2, 4}, {4, 6}}) {
@@ -144,7 +144,7 @@ func TestMatchesAcrossLinesAreNotHoarded(t *testing.T) {
 
 func TestEmptyMatchAfterALineBreakCounts(t *testing.T) {
 	m := compile(t, `a\n|^$`, Options{Multiline: true}).NewMatcher(t.Context())
-	if got := list(m, NewText([]byte("a\n\nb\n"), codec.UTF8()), false); got != "1:a\n2:\n" {
+	if got := list(m, new(Buffer).Text([]byte("a\n\nb\n"), codec.UTF8()), false); got != "1:a\n2:\n" {
 		t.Errorf("got %q, want ripgrep's lines 1 and 2", got)
 	}
 }
@@ -161,7 +161,7 @@ func TestListingMatchesTakesLinearWork(t *testing.T) {
 	} {
 		data := bytes.Repeat([]byte(c.unit), repeats)
 		m := compile(t, c.pattern, Options{Multiline: c.multiline}).NewMatcher(t.Context())
-		if got := strings.Count(list(m, NewText(data, codec.UTF8()), true), "\n"); got != repeats {
+		if got := strings.Count(list(m, new(Buffer).Text(data, codec.UTF8()), true), "\n"); got != repeats {
 			t.Errorf("%s in %q: %d matches, want %d", c.pattern, c.unit, got, repeats)
 		}
 		if steps := int(m.nfa.round) + m.overrun; steps > 2*maxOverrun*len(data) {
@@ -173,7 +173,7 @@ func TestListingMatchesTakesLinearWork(t *testing.T) {
 func TestCancellationStopsWithinALine(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	text := NewText(append(randomText(100_000, "ab"), 'c'), codec.UTF8())
+	text := new(Buffer).Text(append(randomText(100_000, "ab"), 'c'), codec.UTF8())
 	m := compile(t, `[ab]c`, Options{}).NewMatcher(ctx)
 	if _, _, found := m.nfa.find(text, atLineStart(0)); found || m.Matches(text) {
 		t.Error("the search ran to the end")
@@ -220,7 +220,7 @@ func FuzzPattern(f *testing.F) {
 		}
 		// The same text gives the same lines in its own bytes and in the neutral form.
 		gbk, m := lookup(t, "gbk"), p.NewMatcher(t.Context())
-		raw := NewText(data, gbk)
+		raw := new(Buffer).Text(data, gbk)
 		neutral := raw
 		if raw.codec != nil {
 			neutral.codec = nil

@@ -284,7 +284,7 @@ func (g *generator) compare(t *testing.T, data []byte) (matched bool) {
 	if g.IntN(2) == 0 {
 		m.anchored.capacity = g.IntN(1000)
 	}
-	text := NewText(data, g.codec)
+	text := new(Buffer).Text(data, g.codec)
 	check := func(what string, got, want any) {
 		if got != want {
 			t.Fatalf("%s of %q with %+v in %q:\n got %#v\nwant %#v", what, e.ours, g.opts, data, got, want)

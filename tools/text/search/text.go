@@ -20,13 +20,10 @@ type Text struct {
 	damaged bool
 }
 
-// NewText validates data, which has no BOM. It copies only what it must rewrite.
-func NewText(data []byte, c *codec.Codec) Text { return new(Buffer).Text(data, c) }
-
 // A Buffer saves allocating anew for each file.
 type Buffer struct{ neutral []byte }
 
-// Text is [NewText], with a result that is valid until the next call.
+// Text validates data, which has no BOM. It copies only what it must rewrite, and its result is valid until the next call.
 func (b *Buffer) Text(data []byte, c *codec.Codec) Text {
 	t := Text{data: data, codec: c}
 	if !c.ASCIICompatible() || c.MayCompose(data) || c.FirstInvalid(data) >= 0 {

@@ -66,9 +66,10 @@ func (r release) plugin(programs []program) ([]file, error) {
 	for _, p := range programs {
 		folder := "libexec/" + p.os + "-" + p.arch + "/"
 		if p.os == "windows" {
-			if folder = "bin/"; p.arch != "amd64" {
+			if p.arch != "amd64" {
 				continue // there is room for one, and Windows on Arm emulates amd64
 			}
+			folder = "bin/"
 		}
 		p.binary.name, p.notices.name = folder+p.binary.name, folder+p.notices.name
 		files = append(files, p.binary, p.notices)
