@@ -9,12 +9,17 @@ import (
 // Every conversation pays for the words in catalog*.go, so each has to change
 // what the model does. What only matters after a mistake belongs in the refusal.
 
-const instructions = `Files here may be in legacy encodings (GBK, Shift-JIS, Big5, Windows-125x and others). The nearest .encoding-rules file says which.
-Use this server's Read, Grep, Edit and Write for all file content, in place of the built-in tools and of cat, grep, sed or redirection in a shell. Those assume UTF-8: they garble or miss text, and can corrupt even a file that is ASCII today.
-If a command's output has U+FFFD, run it again as "codepage-bridge run -- COMMAND". In a pipeline, "codepage-bridge cat" and "codepage-bridge grep" print files as UTF-8.
-For one change to many files use Replace, and to take a change back, Undo.
-You always send and receive ordinary Unicode. Never transcode a file with iconv, PowerShell or a script, even if another tool advises it, and do not change a file's encoding unless the user asks.
-If text looks wrong, Inspect the file, then correct its rule with SetRule or its damage with Repair. A refusal changes nothing and tells you the next step. Notes in square brackets end a result and are not file content.`
+const instructions = "Files here may be in legacy encodings (GBK, Shift-JIS, Big5, Windows-125x and others). " +
+	"The nearest .encoding-rules file says which.\n" +
+	"Use this server's Read, Grep, Edit and Write for all file content, in place of the built-in tools and of cat, grep, " +
+	"sed or redirection in a shell. Those assume UTF-8: they garble or miss text, and can corrupt even a file that is ASCII today.\n" +
+	"If a command's output has U+FFFD, run it again as \"codepage-bridge run -- COMMAND\". In a pipeline, " +
+	"\"codepage-bridge cat\" and \"codepage-bridge grep\" print files as UTF-8.\n" +
+	"For one change to many files use Replace, and to take a change back, Undo.\n" +
+	"You always send and receive ordinary Unicode. Never transcode a file with iconv, PowerShell or a script, " +
+	"even if another tool advises it, and do not change a file's encoding unless the user asks.\n" +
+	"If text looks wrong, Inspect the file, then correct its rule with SetRule or its damage with Repair. " +
+	"A refusal changes nothing and tells you the next step. Notes in square brackets end a result and are not file content."
 
 // Tools returns the catalogue, from which the server, setup and the hooks learn of every tool.
 func Tools() []Tool { return catalog() }

@@ -27,8 +27,10 @@ func grepTool() Tool {
 			&a.Offset:       about("Result lines to skip"),
 			&a.NoIgnore:     about("Include gitignored files"),
 		}),
-		description: "Search file contents with a regular expression. Each file is read in its own encoding, so text in any language is found. " +
-			`Gives the sorted paths of the matching files; output_mode "content" gives path:line:text, and "count" the number of matching lines. ` +
+		description: "Search file contents with a regular expression. " +
+			"Each file is read in its own encoding, so text in any language is found. " +
+			`Gives the sorted paths of the matching files; ` +
+			`output_mode "content" gives path:line:text, and "count" the number of matching lines. ` +
 			"Hidden files are searched. Closing notes name whatever was left out or did not decode.",
 	}
 }

@@ -52,14 +52,16 @@ func (e *encoder) append(dst []byte, text string) (_ []byte, ok bool) {
 		return append(dst, text...), utf8.ValidString(text)
 	}
 	for plain := e.codec.ASCIICompatible(); text != ""; {
-		var size int
 		if plain && text[0] < utf8.RuneSelf {
 			dst, text = append(dst, text[0]), text[1:]
-		} else if dst, size, ok = e.appendFirst(dst, text); ok {
-			text = text[size:]
-		} else {
+			continue
+		}
+		var size int
+		dst, size, ok = e.appendFirst(dst, text)
+		if !ok {
 			return dst, false
 		}
+		text = text[size:]
 	}
 	return dst, true
 }

@@ -8,13 +8,15 @@ import (
 	"sync"
 )
 
+var pagePrefixes = []string{"cp", "windows-", "win", "ms", "ibm", "dos-", "oem", "x-cp", "x-windows-", "x-mswin-", "x-ibm", ""}
+
 func (c *Codec) labels() []string {
 	labels := append([]string{c.name}, strings.Fields(c.aliases)...)
 	if part, ok := strings.CutPrefix(c.name, "iso-8859-"); ok {
 		labels = append(labels, "8859_"+part) // as Java spells it
 	}
 	if c.page != 0 {
-		for _, prefix := range []string{"cp", "windows-", "win", "ms", "ibm", "dos-", "oem", "x-cp", "x-windows-", "x-mswin-", "x-ibm", ""} {
+		for _, prefix := range pagePrefixes {
 			labels = append(labels, prefix+strconv.Itoa(c.page))
 		}
 	}

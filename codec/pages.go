@@ -77,10 +77,8 @@ func asciiTable() *table { return &table{} }
 // thaiISOTable is Windows-874 without Microsoft's punctuation.
 func thaiISOTable() *table {
 	t := singleByteTable(charmap.Windows874)
-	for b := rune(0x80); b <= 0x9F; b++ {
-		t.single[b] = b
-	}
-	return t
+	clear(t.single[0x80:0xA0])
+	return withControls(t)
 }
 
 func eucKRTable() *table {

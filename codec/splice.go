@@ -129,7 +129,8 @@ func (t *Text) splice(requested []Change, s *splicer) (*Text, []Splice, error) {
 	for i, change := range changes {
 		old, whole := cursor.ByteSpan(change.Span)
 		if !whole {
-			return nil, nil, fmt.Errorf("the change on line %d would split a bad sequence; keep or remove its markers together", t.LineAt(old.Start))
+			return nil, nil, fmt.Errorf("the change on line %d would split a bad sequence; keep or remove its markers together",
+				t.LineAt(old.Start))
 		}
 		if at := indexMarker(change.Text); at >= 0 && t.format.KeepInvalid {
 			return nil, nil, fmt.Errorf("the new text adds or moves the marker %s, which stands for a bad byte; "+

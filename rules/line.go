@@ -112,7 +112,8 @@ func cutPattern(text string) (source, rest string, quoted bool, err error) {
 		}
 		source, rest, quoted = cutAtQuote(inside, closers)
 		if !quoted {
-			err = errors.New(`The pattern's quote is not closed before a space. Put the whole pattern in quotes, as in: "My Forms/*.pas" cp1252`)
+			err = errors.New(`The pattern's quote is not closed before a space. Put the whole pattern in quotes, as in: ` +
+				`"My Forms/*.pas" cp1252`)
 		}
 		return source, rest, quoted, err
 	}
@@ -221,7 +222,7 @@ func (r *parsedRule) addAccepted(kinds string) error {
 	for kind := range strings.SplitSeq(kinds, ",") {
 		if !slices.Contains(HazardKinds, kind) {
 			return fmt.Errorf(`accept= takes kinds of hazard, with commas and no spaces between them, and "%s" is none. The kinds are %s.`,
-				clip(kind), strings.Join(HazardKinds, ", "))
+				pattern.Clip(kind), strings.Join(HazardKinds, ", "))
 		}
 		r.accept = strings.TrimPrefix(r.accept+","+kind, ",")
 	}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
 )
 
 // This file recognises the mistake that the author of a line really made.
@@ -49,7 +50,7 @@ func unquotedMistake(source string) error {
 	}
 	if rest := strings.TrimRight(source, ":=,"); rest != source && rest != "" && strings.Count(rest, "{") == strings.Count(rest, "}") {
 		return fmt.Errorf("Only spaces stand between the pattern and the encoding. "+
-			"Remove the %s or, if the name really ends in it, put the pattern in quotes.", clip(source[len(rest):]))
+			"Remove the %s or, if the name really ends in it, put the pattern in quotes.", pattern.Clip(source[len(rest):]))
 	}
 	if strings.Contains(source, ";*") || strings.Contains(source, ",*") && !strings.Contains(source, "{") {
 		return errors.New("A line takes one pattern. " +
@@ -65,20 +66,22 @@ func hasDrive(source string) bool {
 
 func (f *fields) missingEncoding() error {
 	if i := strings.LastIndexAny(f.source, ":=,"); i > 0 && isEncoding(f.source[i+1:]) {
-		return fmt.Errorf("A space stands between the pattern and the encoding: %s %s", clip(f.source[:i]), clip(f.source[i+1:]))
+		return fmt.Errorf("A space stands between the pattern and the encoding: %s %s",
+			pattern.Clip(f.source[:i]), pattern.Clip(f.source[i+1:]))
 	}
 	switch i := strings.LastIndex(f.source, `\ `); {
 	case i >= 0 && !f.quoted:
-		return fmt.Errorf(`The line has no encoding, because \ before a space makes the space part of the pattern. End a directory with /, as in: %s/ gbk`, clip(f.source[:i]))
+		return fmt.Errorf(`The line has no encoding, because \ before a space makes the space part of the pattern. `+
+			`End a directory with /, as in: %s/ gbk`, pattern.Clip(f.source[:i]))
 	case f.quoted && strings.HasPrefix(f.source, "!"):
-		return fmt.Errorf(`The ! goes before the quotes: !"%s"`, clip(f.source[1:]))
+		return fmt.Errorf(`The ! goes before the quotes: !"%s"`, pattern.Clip(f.source[1:]))
 	case strings.HasPrefix(f.source, "[*") && strings.HasSuffix(f.source, "]"):
 		return fmt.Errorf("A rules file has no [sections]. "+
-			"Put the pattern and its encoding on one line, as in: %s gbk", clip(f.source[1:len(f.source)-1]))
+			"Put the pattern and its encoding on one line, as in: %s gbk", pattern.Clip(f.source[1:len(f.source)-1]))
 	case isEncoding(f.source):
 		return fmt.Errorf("The line has no pattern. For every file, write: * %s", f.source)
 	}
-	return fmt.Errorf("The pattern %s has no encoding. Add one after a space, as in: %[1]s gbk", clip(f.text))
+	return fmt.Errorf("The pattern %s has no encoding. Add one after a space, as in: %[1]s gbk", pattern.Clip(f.text))
 }
 
 // badEncoding explains why the word after the pattern is no encoding. The
@@ -89,19 +92,20 @@ func (f *fields) badEncoding(unknown error) error {
 	key, value, isOption := strings.Cut(word, "=")
 	switch {
 	case isEncoding(f.source) && later < 0 && strings.ContainsAny(word, "*./"):
-		return fmt.Errorf("The pattern comes first, then the encoding: %s %s", clip(word), f.source)
+		return fmt.Errorf("The pattern comes first, then the encoding: %s %s", pattern.Clip(word), f.source)
 	case isOption && key != "" && isEncoding(value):
-		return fmt.Errorf("The encoding stands alone. Write %s without %s=.", value, clip(key))
+		return fmt.Errorf("The encoding stands alone. Write %s without %s=.", value, pattern.Clip(key))
 	case strings.Trim(word, "=:->") == "":
-		return fmt.Errorf("Only spaces stand between the pattern and the encoding. Remove the %s.", clip(word))
+		return fmt.Errorf("Only spaces stand between the pattern and the encoding. Remove the %s.", pattern.Clip(word))
 	case isOption:
-		return fmt.Errorf("The encoding must come before %s, as in: *.c gbk eol=crlf", clip(word))
+		return fmt.Errorf("The encoding must come before %s, as in: *.c gbk eol=crlf", pattern.Clip(word))
 	case len(f.words) > 1 && isEncoding(word+f.words[1]):
 		return fmt.Errorf("An encoding's name has no spaces. Write %s-%s.", word, f.words[1])
 	case later > 0 && !f.quoted:
 		return fmt.Errorf(`"%s" is not an encoding. A line takes one pattern: `+
-			`list alternatives in braces, as in *.{c,h}, and put a pattern that has spaces (full-width and non-breaking ones too) in quotes, `+
-			`as in "My Forms/*.pas".`, clip(word))
+			`list alternatives in braces, as in *.{c,h}, `+
+			`and put a pattern that has spaces (full-width and non-breaking ones too) in quotes, `+
+			`as in "My Forms/*.pas".`, pattern.Clip(word))
 	}
 	return unknown
 }
@@ -116,7 +120,7 @@ func badOption(words []string) error {
 	const valid = "eol=crlf, eol=lf, eol=cr, eol=nl, bom=yes, bom=no, invalid=keep, escapes=java, escapes=delphi, accept=KIND, was=ENCODING"
 	option := words[0]
 	if strings.HasPrefix(option, "//") || strings.HasPrefix(option, ";") || strings.HasPrefix(option, "--") {
-		return fmt.Errorf(`"%s" is not an option. A comment starts with #.`, clip(option))
+		return fmt.Errorf(`"%s" is not an option. A comment starts with #.`, pattern.Clip(option))
 	}
 	// In "eol = crlf" the value stands one or two words on.
 	for _, next := range words[1:] {
@@ -128,7 +132,7 @@ func badOption(words []string) error {
 	if isEncoding(option) {
 		return fmt.Errorf(`A rule takes one encoding, and "%s" is a second. Remove one. The options are %s.`, option, valid)
 	}
-	word := strings.ToLower(clip(option))
+	word := strings.ToLower(pattern.Clip(option))
 	if word == "bom" {
 		word = "bom=yes"
 	}
@@ -138,7 +142,7 @@ func badOption(words []string) error {
 		return editDistance(word, a) - editDistance(word, b)
 	})
 	return fmt.Errorf(`Unknown option "%s". Did you mean %s? The options, written without spaces, are %s; `+
-		`a comment starts with #.`, clip(option), nearest, valid)
+		`a comment starts with #.`, pattern.Clip(option), nearest, valid)
 }
 
 // editDistance makes a missing character cheap, so that a fragment such as
@@ -160,12 +164,4 @@ func editDistance(typed, valid string) int {
 		}
 	}
 	return row[len(valid)]
-}
-
-// clip keeps a long word from crowding the advice out of a message.
-func clip(word string) string {
-	if runes := []rune(word); len(runes) > 80 {
-		return string(runes[:80]) + "…"
-	}
-	return word
 }

@@ -9,6 +9,7 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -38,7 +39,8 @@ func Find(dir string) (path string, err error) {
 			return path, nil
 		}
 		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-			return "", fmt.Errorf("Cannot look for %s in %s: %w. Check the directory's name and permissions.", FileName, dir, withoutPath(err))
+			return "", fmt.Errorf("Cannot look for %s in %s: %w. Check the directory's name and permissions.",
+				FileName, dir, withoutPath(err))
 		}
 		path, _ = inherited(dir, start)
 		if path != "" {
@@ -65,9 +67,9 @@ func load(path string) (*File, error) {
 		return nil, fmt.Errorf("%s is a link to the network or device path %s, which is not followed. "+
 			"Replace the link with a copy of the rules.", path, target)
 	}
-	data, err := read(path)
+	data, err := read(path, maxFileBytes+1) // one more than Parse accepts
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("Cannot read the rules file %s: %w. Make it a readable text file, or remove it.", path, withoutPath(err))
 	}
 	f, err := Parse(path, data)
 	if err != nil && target != "" {
@@ -78,28 +80,17 @@ func load(path string) (*File, error) {
 	return f, err
 }
 
-// read returns at most one byte more than Parse accepts.
-func read(path string) ([]byte, error) {
-	unreadable := func(err error) error {
-		return fmt.Errorf("Cannot read the rules file %s: %w. Make it a readable text file, or remove it.", path, withoutPath(err))
-	}
+// read returns the start of a regular file.
+func read(path string, most int64) ([]byte, error) {
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a FIFO would block
 	if err != nil {
-		return nil, unreadable(err)
+		return nil, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, unreadable(err)
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return nil, cmp.Or(err, errors.New("it is not a regular file"))
 	}
-	if !info.Mode().IsRegular() {
-		return nil, unreadable(errors.New("it is not a regular file"))
-	}
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if err != nil {
-		return nil, unreadable(err)
-	}
-	return data, nil
+	return io.ReadAll(io.LimitReader(file, most))
 }
 
 func withoutPath(err error) error {

@@ -41,11 +41,11 @@ func (r Rule) parse() (*parsedRule, error) {
 	text := r.String()
 	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(c rune) bool { return c < ' ' }) {
 		return nil, fmt.Errorf("The rule %q holds a line break, a control character or invalid UTF-8. Leave it out; "+
-			"in a pattern, ? stands for any character.", clip(text))
+			"in a pattern, ? stands for any character.", pattern.Clip(text))
 	}
 	for _, word := range append([]string{r.Encoding}, r.Options...) {
 		if strings.ContainsFunc(word, isBlank) || strings.ContainsAny(word, commentMarks) {
-			return nil, fmt.Errorf("%q is not a single word. Give one encoding, and each option on its own.", clip(word))
+			return nil, fmt.Errorf("%q is not a single word. Give one encoding, and each option on its own.", pattern.Clip(word))
 		}
 	}
 	parsed, err := parseLine(text)
@@ -54,7 +54,7 @@ func (r Rule) parse() (*parsedRule, error) {
 	}
 	if parsed == nil || r.Pattern == "" || parsed.source != strings.TrimPrefix(r.Pattern, "!") {
 		return nil, fmt.Errorf(`The pattern %q cannot stand in a rule. `+
-			`Give a pattern that is not empty, and write ["] for a quote in a name.`, clip(r.Pattern))
+			`Give a pattern that is not empty, and write ["] for a quote in a name.`, pattern.Clip(r.Pattern))
 	}
 	return parsed, nil
 }

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -50,12 +49,10 @@ func pathIn(name, prefix string) string {
 	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
-	file, err := os.Open(name)
+	data, err := read(name, maxPathBytes) // a part of the path leads nowhere
 	if err != nil {
 		return ""
 	}
-	defer file.Close()
-	data, _ := io.ReadAll(io.LimitReader(file, maxPathBytes)) // a part of the path leads nowhere
 	path := strings.TrimSpace(strings.TrimPrefix(string(data), prefix))
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(name), path)

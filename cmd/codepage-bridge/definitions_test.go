@@ -16,14 +16,15 @@ type listedTool struct {
 
 // listTools returns the server's tools, and the characters that their definitions take.
 func listTools(t *testing.T) (list []listedTool, size int) {
-	var listing struct{ Tools json.RawMessage }
-	if err := startServer(t, t.TempDir()).Request("tools/list", struct{}{}, &listing); err != nil {
+	listing, err := startServer(t, t.TempDir()).ListTools(t.Context(), nil)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if err := json.Unmarshal(listing.Tools, &list); err != nil {
+	definitions, _ := json.Marshal(listing.Tools) // they came as JSON
+	if err := json.Unmarshal(definitions, &list); err != nil {
 		t.Fatal(err)
 	}
-	return list, utf8.RuneCount(listing.Tools)
+	return list, utf8.RuneCount(definitions)
 }
 
 func TestToolDefinitionsFitTheirBudget(t *testing.T) {

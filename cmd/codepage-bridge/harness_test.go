@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/stdioclient"
@@ -138,10 +139,11 @@ func callStep(ts *testscript.TestScript, refused bool, args []string) {
 	result, err := s.client.Call(args[0], json.RawMessage(args[1]))
 	ts.Check(err)
 	for _, part := range result.Content {
-		if part.Type == "text" {
+		switch part := part.(type) {
+		case *mcp.TextContent:
 			fmt.Fprintln(ts.Stdout(), part.Text)
-		} else {
-			fmt.Fprintf(ts.Stdout(), "<%s>\n", part.MimeType)
+		case *mcp.ImageContent:
+			fmt.Fprintf(ts.Stdout(), "<%s>\n", part.MIMEType)
 		}
 	}
 	if result.IsError != refused {

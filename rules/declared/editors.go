@@ -38,7 +38,8 @@ func parseEclipse(f *settingsFile) error {
 		if unescaped, err := strconv.Unquote(`"` + place + `"`); err == nil {
 			place = unescaped
 		}
-		f.add(forPlace("eclipse", strings.TrimPrefix(place, "<project>")), java, codec.Span{Start: start + equals + 1, End: start + len(line)})
+		label := codec.Span{Start: start + equals + 1, End: start + len(line)}
+		f.add(forPlace("eclipse", strings.TrimPrefix(place, "<project>")), java, label)
 	}
 	return nil
 }
@@ -163,7 +164,8 @@ func (f *settingsFile) addVSCode(settings *hujson.Value) {
 			continue
 		}
 		for language := range strings.SplitSeq(strings.Trim(key, "[]"), "][") {
-			f.addJSON(Setting{Pattern: "*." + cmp.Or(vsCodeExtensions[language], language), reader: f.path}, vsCode, scoped.Find("/files.encoding"))
+			files := "*." + cmp.Or(vsCodeExtensions[language], language)
+			f.addJSON(Setting{Pattern: files, reader: f.path}, vsCode, scoped.Find("/files.encoding"))
 		}
 	}
 }

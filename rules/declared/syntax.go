@@ -59,7 +59,10 @@ var syntaxes = sync.OnceValue(func() []*syntax {
 			extensions: jsp, keyword: "charset", bomWins: true, alsoOutput: true, dialect: java,
 			expression: labelAfter(`<%--(?s:.*?)--%>|<(?:%@\s*|jsp:directive\.)page\b[^>]*?\bcharset\s*=`),
 		},
-		{extensions: strings.Fields(".asp .asa"), keyword: "codepage", dialect: number, expression: labelAfter(`<%\s*@[^>]*?\bcodepage\s*=`)},
+		{
+			extensions: strings.Fields(".asp .asa"), keyword: "codepage", dialect: number,
+			expression: labelAfter(`<%\s*@[^>]*?\bcodepage\s*=`),
+		},
 		{
 			extensions: strings.Fields(".htm .html .shtml .xhtml .hta .php .phtml .asp .jsp .tpl .vm .ftl"), opening: "<",
 			keyword: "charset", bomWins: true, dialect: browser, expression: labelAfter(`<!--(?s:.*?)-->|<meta\s[^>]*?\bcharset\s*=\\?`),
@@ -68,7 +71,10 @@ var syntaxes = sync.OnceValue(func() []*syntax {
 			extensions: strings.Fields(".css .scss .less"), keyword: "charset", lines: 1, bomWins: true, dialect: browser,
 			expression: labelAfter(`\A@charset`),
 		},
-		{extensions: strings.Fields(".po .pot"), keyword: "charset", dialect: iconv, expression: labelAfter(`\n"Content-Type:[^\n]*charset=`)},
+		{
+			extensions: strings.Fields(".po .pot"), keyword: "charset", dialect: iconv,
+			expression: labelAfter(`\n"Content-Type:[^\n]*charset=`),
+		},
 		{
 			extensions: strings.Fields(".bat .cmd"), keyword: "chcp", switches: true, dialect: number,
 			expression: regexp.MustCompile(`(?i)\A[\s@]*(?:rem\b|::).*|(?:\A|[&(])[\s@]*` +

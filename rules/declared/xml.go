@@ -5,10 +5,8 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 )
@@ -41,7 +39,8 @@ func parseXML(source []byte) (*element, error) {
 		at := codec.Span{Start: start, End: int(decoder.InputOffset())}
 		switch token := token.(type) {
 		case xml.StartElement:
-			child := &element{StartElement: token.Copy(), source: source, tag: at, content: codec.Span{Start: at.End, End: at.End}, parent: open}
+			child := &element{StartElement: token.Copy(), source: source, tag: at, parent: open}
+			child.content = codec.Span{Start: at.End, End: at.End}
 			open.children, open = append(open.children, child), child
 		case xml.EndElement:
 			open.content.End, open = at.Start, open.parent
@@ -99,7 +98,7 @@ func (e *element) attribute(name string) string {
 	return ""
 }
 
-var attributes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w:.-]+)\s*=\s*("[^"]*"|'[^']*')`) })
+var attributes = lazily(`([\w:.-]+)\s*=\s*("[^"]*"|'[^']*')`)
 
 // attributeSpan returns where an attribute's value stands. It is empty if the element has none.
 func (e *element) attributeSpan(name string) codec.Span {

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
 // On Unix a name can hold bytes that are not UTF-8. A pattern spells one as a marker, such as ⟦D6⟧.
@@ -17,7 +19,7 @@ var marker = regexp.MustCompile(`⟦[0-9A-F]{2}⟧`)
 // readMarkers prepares a pattern for matching. U+FFFD, which is what other programs leave of such a
 // byte, matches any.
 func readMarkers(source string) string {
-	if isASCII(source) {
+	if codec.IsASCII(source) {
 		return source
 	}
 	return marker.ReplaceAllStringFunc(strings.ReplaceAll(source, string(utf8.RuneError), "?"), func(one string) string {

@@ -79,7 +79,7 @@ func posixName(s []rune) (string, bool) {
 func (c *class) addPOSIX(name string) error {
 	ends := posixEnds(name)
 	if ends == "" {
-		return fmt.Errorf("has the unknown class [:%s:]. Use one such as [:alpha:] or [:digit:], or list the characters.", abbreviate(name))
+		return fmt.Errorf("has the unknown class [:%s:]. Use one such as [:alpha:] or [:digit:], or list the characters.", Clip(name))
 	}
 	for ; ends != ""; ends = ends[2:] {
 		c.spans = append(c.spans, span{rune(ends[0]), rune(ends[1])})

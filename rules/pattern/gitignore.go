@@ -3,6 +3,8 @@ package pattern
 import (
 	"slices"
 	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
 // A Gitignore is one .gitignore file in git's own dialect: \ escapes, braces
@@ -104,7 +106,7 @@ func trimUnescapedSpaces(line string) string {
 // bytesAsRunes makes a character of each byte, because git matches bytes and
 // gobwas/glob matches characters.
 func bytesAsRunes(s string) string {
-	if isASCII(s) {
+	if codec.IsASCII(s) {
 		return s
 	}
 	runes := make([]rune, len(s))

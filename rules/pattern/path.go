@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
 // A Path is a relative path, folded and split once for [Pattern.MatchPath].
@@ -43,7 +45,7 @@ func NewPath(rel string) Path {
 // form or kind of space. The result is composed, so that ? matches é on every
 // file system.
 func fold(s string) string {
-	if isASCII(s) {
+	if codec.IsASCII(s) {
 		return strings.ToLower(s)
 	}
 	return norm.NFC.String(strings.Map(foldRune, norm.NFD.String(withStandIns(s))))
@@ -56,13 +58,4 @@ func foldRune(r rune) rune {
 		return ' '
 	}
 	return unicode.ToLower(unicode.ToUpper(r))
-}
-
-func isASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
 }

@@ -47,7 +47,7 @@ func Compile(source string) (*Pattern, error) {
 	}
 	p, err := compile(source)
 	if err != nil {
-		return nil, fmt.Errorf(`The pattern "%s" %w`, abbreviate(source), err)
+		return nil, fmt.Errorf(`The pattern "%s" %w`, Clip(source), err)
 	}
 	return p, nil
 }
@@ -85,7 +85,8 @@ func ruleSequence(tokens []token) (sequence, error) {
 	}
 	for _, part := range parts {
 		if spells(part, "..") {
-			return sequence{}, errors.New("has a .. segment, which never matches. Write the path downwards from the directory that it applies to.")
+			return sequence{}, errors.New("has a .. segment, which never matches. " +
+				"Write the path downwards from the directory that it applies to.")
 		}
 		if n := countWildcards(part); n > maxWildcards {
 			return sequence{}, fmt.Errorf("has %d wildcards in one path segment, over the limit of %d. "+
@@ -95,7 +96,8 @@ func ruleSequence(tokens []token) (sequence, error) {
 	return newSequence(parts, anchored, dirOnly)
 }
 
-func abbreviate(source string) string {
+// Clip keeps a long pattern, or other word of a rule, from crowding the advice out of a message.
+func Clip(source string) string {
 	if runes := []rune(source); len(runes) > 80 {
 		return string(runes[:80]) + "…"
 	}

@@ -20,7 +20,8 @@ func newSequence(parts [][]token, anchored, dirOnly bool) (sequence, error) {
 	}
 	for i, part := range parts {
 		if len(part) > 1 && onlyStars(part) {
-			if q.addAnyDepth(); i < len(parts)-1 {
+			q.addAnyDepth()
+			if i < len(parts)-1 {
 				continue
 			}
 		}

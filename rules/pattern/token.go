@@ -36,33 +36,20 @@ const (
 	mayEscape  = mustEscape + `],# `
 )
 
+// ruleKinds has the characters that do not stand for themselves, but for [.
+var ruleKinds = map[rune]tokenKind{'/': separator, '\\': separator, '*': star, '?': anyChar, '{': openBrace, ',': comma, '}': closeBrace}
+
 // scanRule turns a pattern of the rule dialect into folded tokens.
 func scanRule(source string) ([]token, error) {
 	// Classes are read unfolded: folding the ends of [A-z] would change it.
 	rest := []rune(norm.NFC.String(source))
 	var tokens []token
 	for len(rest) > 0 {
-		t, size := token{char: rest[0]}, 1
-		switch rest[0] {
-		case '/':
-			t.kind = separator
-		case '\\':
-			if len(rest) > 1 && rest[1] == ' ' {
-				t.char, size = ' ', 2
-			} else {
-				t.kind = separator
-			}
-		case '*':
-			t.kind = star
-		case '?':
-			t.kind = anyChar
-		case '{':
-			t.kind = openBrace
-		case ',':
-			t.kind = comma
-		case '}':
-			t.kind = closeBrace
-		case '[':
+		t, size := token{kind: ruleKinds[rest[0]], char: rest[0]}, 1
+		switch {
+		case rest[0] == '\\' && len(rest) > 1 && rest[1] == ' ':
+			t, size = token{char: ' '}, 2
+		case rest[0] == '[':
 			var err error
 			if t, size, err = scanRuleClass(rest); err != nil {
 				return nil, err

@@ -112,7 +112,8 @@ func (f *verdict) doubt(b backing) string {
 		return "no file tells that page from other national ones"
 	}
 	for _, twin := range b.twins[c] {
-		if !reading.Is(twin) && slices.ContainsFunc(f.alone, func(r sniff.Reading) bool { return r.Is(twin) && r.Confidence > negligible }) {
+		favoursTwin := func(r sniff.Reading) bool { return r.Is(twin) && r.Confidence > negligible }
+		if !reading.Is(twin) && slices.ContainsFunc(f.alone, favoursTwin) {
 			return "may be " + twin.Name() + ", which the other files do not rule out"
 		}
 	}

@@ -165,7 +165,8 @@ func (d draft) text(findings []Finding) string {
 		lines = append(lines, line)
 	}
 	if unsure != nil {
-		lines = append(lines, "", "# Unsure, and left to the rules above:", "#   "+strings.Join(atMost(10, unsure, "and %d more"), "\n#   "))
+		listed := strings.Join(atMost(10, unsure, "and %d more"), "\n#   ")
+		lines = append(lines, "", "# Unsure, and left to the rules above:", "#   "+listed)
 	}
 	return strings.Join(lines, "\n") + "\n"
 }

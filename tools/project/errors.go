@@ -28,7 +28,8 @@ func (e *PassedOverError) Unwrap() error { return e.Err }
 // tooLargeError refuses a file before it is read.
 func tooLargeError(name string, kind media.Kind, size, limit int64) error {
 	if kind != media.None {
-		return fmt.Errorf("%s is %s of %d bytes, over the limit of %d MiB. Ask the user for a smaller part of it.", name, kind, size, limit>>20)
+		return fmt.Errorf("%s is %s of %d bytes, over the limit of %d MiB. Ask the user for a smaller part of it.",
+			name, kind, size, limit>>20)
 	}
 	return fmt.Errorf("%s has %d bytes, over the limit of %d MiB for a text file. "+
 		"Ask the user to split it, or to raise CODEPAGE_BRIDGE_MAX_TEXT_FILE_MIB.", name, size, limit>>20)
@@ -121,8 +122,8 @@ func (e *MisreadError) Error() string {
 
 // unconvertedAdvice is for a file that reads well in the encoding that its rule has left.
 func unconvertedAdvice(rule rules.Decision) string {
-	return fmt.Sprintf("It is still in %s, as on a branch from before the conversion: `codepage-bridge convert --to %s` with its path converts it.",
-		rule.Was.Name(), rule.Codec.Name())
+	return fmt.Sprintf("It is still in %s, as on a branch from before the conversion: "+
+		"`codepage-bridge convert --to %s` with its path converts it.", rule.Was.Name(), rule.Codec.Name())
 }
 
 // UnwritableError refuses new text that the file's encoding cannot take, for a cause from package codec.

@@ -38,7 +38,8 @@ func (s *aligner) inPlace(path []pair, from, to pair) []pair {
 	}
 	half := len(path) / 2
 	middle := path[half]
-	return slices.Concat(s.inPlace(path[:half], from, middle), []pair{middle}, s.inPlace(path[half+1:], pair{middle.a + 1, middle.b + 1}, to))
+	after := pair{middle.a + 1, middle.b + 1}
+	return slices.Concat(s.inPlace(path[:half], from, middle), []pair{middle}, s.inPlace(path[half+1:], after, to))
 }
 
 // unmoved aligns the equal items that face each other.

@@ -153,7 +153,8 @@ func (c *chooser) appendParts(dst, text []byte, from *origin, sound bool) []byte
 	for start := 0; start < len(text); {
 		end := start + partLength(text[start:], sound)
 		piece := text[start:end]
-		isUTF8 := codec.IsASCII(piece) || startsWithQuote(piece) || (sound || !binary) && utf8.Valid(piece) && c.readsAsUTF8(piece, from, bonus)
+		isUTF8 := codec.IsASCII(piece) || startsWithQuote(piece) ||
+			(sound || !binary) && utf8.Valid(piece) && c.readsAsUTF8(piece, from, bonus)
 		if !isUTF8 {
 			c.legacy = append(append(c.legacy, piece...), ' ')
 		}

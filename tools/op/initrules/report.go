@@ -32,22 +32,22 @@ func (s *Survey) Report(findings []suggest.Finding) string {
 	writeDamaged(&out, damaged)
 	writeUnsure(&out, unsure)
 	if !slices.ContainsFunc(findings, func(f suggest.Finding) bool { return f.Codec != nil && f.Codec.Legacy() }) {
-		out.WriteString("\nNo file has text in a legacy encoding. If new text should be in one, check that a rule says so, as in: *.{c,h} gbk\n")
+		out.WriteString("\nNo file has text in a legacy encoding. If new text should be in one, check that a rule says so, as in: " +
+			"*.{c,h} gbk\n")
 	}
 	return out.String()
 }
 
 func writeDamaged(out *strings.Builder, files []*suggest.Finding) {
-	const most = 10
-	if len(files) > 0 {
-		out.WriteString("\nDamaged, so given invalid=keep:\n")
+	if len(files) == 0 {
+		return
 	}
-	for _, f := range files[:min(most, len(files))] {
-		fmt.Fprintf(out, "  %s (%s)\n", report.OneLine(f.Path), f.Codec.Name())
+	var lines []string
+	for _, f := range files {
+		lines = append(lines, fmt.Sprintf("  %s (%s)\n", report.OneLine(f.Path), f.Codec.Name()))
 	}
-	if len(files) > most {
-		fmt.Fprintf(out, "  and %d more, which the rules name.\n", len(files)-most)
-	}
+	lines = report.AtMost(10, lines, "  and %d more, which the rules name.\n")
+	out.WriteString("\nDamaged, so given invalid=keep:\n" + strings.Join(lines, ""))
 }
 
 // writeUnsure puts first the files whose encoding the fewest others share, as those are most often wrong.
@@ -62,16 +62,15 @@ func writeUnsure(out *strings.Builder, files []*suggest.Finding) {
 	}
 	slices.SortStableFunc(files, func(a, b *suggest.Finding) int { return sharing[a.Codec] - sharing[b.Codec] })
 	fmt.Fprintf(out, "\nUnsure of %s (`codepage-bridge inspect FILE` shows the choices):\n", report.Counted(len(files), "file"))
-	for i, f := range files[:min(mostNamed, len(files))] {
+	var lines []string
+	for i, f := range files {
+		line := fmt.Sprintf("  %s (%s)\n", report.OneLine(f.Path), f.Codec.Name())
 		if i < mostExplained {
-			fmt.Fprintf(out, "  %s\n      as %s: %s\n      but %s\n", report.OneLine(f.Path), f.Codec.Name(), f.Sample, f.Doubt)
-		} else {
-			fmt.Fprintf(out, "  %s (%s)\n", report.OneLine(f.Path), f.Codec.Name())
+			line = fmt.Sprintf("  %s\n      as %s: %s\n      but %s\n", report.OneLine(f.Path), f.Codec.Name(), f.Sample, f.Doubt)
 		}
+		lines = append(lines, line)
 	}
-	if len(files) > mostNamed {
-		fmt.Fprintf(out, "  and %d more.\n", len(files)-mostNamed)
-	}
+	out.WriteString(strings.Join(report.AtMost(mostNamed, lines, "  and %d more.\n"), ""))
 }
 
 func writeEncodingTable(out *strings.Builder, findings []suggest.Finding, binary int) {

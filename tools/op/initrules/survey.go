@@ -129,7 +129,8 @@ func (s *Survey) examine(ctx context.Context, paths []string, examine func(rel s
 			name := s.store.Policy.Display(filepath.Join(s.dir.Absolute, result.rel))
 			s.scan.Skip(&project.PassedOverError{Name: name, Err: result.err})
 		}
-		if s.done++; s.progress != nil {
+		s.done++
+		if s.progress != nil {
 			s.progress(s.done)
 		}
 	}

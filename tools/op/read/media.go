@@ -74,7 +74,8 @@ func readPDF(ctx context.Context, pdfs *media.Renderer, data []byte, args Select
 	pages := sections{description: "PDF", unit: "page", numbers: pdf.Selected, total: pdf.Total}
 	pages.load = func(number, following int) section { return pdfPage(pdf, number, following) }
 	pages.explain = func(flagged []int) string {
-		return fmt.Sprintf("The pictures lack some characters on pages=%q: the PDF does not embed their font, and this machine has none for them. "+
+		return fmt.Sprintf("The pictures lack some characters on pages=%q: "+
+			"the PDF does not embed their font, and this machine has none for them. "+
 			"The text has them. Installing a font such as Noto Sans CJK fixes the pictures.", media.SelectionOf(flagged))
 	}
 	return pages.show(ctx, args.Column, room)

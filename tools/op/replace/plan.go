@@ -82,11 +82,12 @@ func (r *Run) show(preview *Preview, offset int) (_ report.Result, done bool) {
 // CheckPlan refuses to apply a finished run unless it is the plan, and all its lines have been shown.
 func (r *Run) CheckPlan(plan string) error {
 	if id, _ := r.Plan(); plan != id || r.Files == 0 {
-		return errors.New("Nothing was replaced: this call no longer does what that plan showed, since a file has changed, the arguments differ, or it was applied already. " +
-			"Call Replace without plan to see what it would do now.")
+		return errors.New("Nothing was replaced: this call no longer does what that plan showed, since a file has changed, " +
+			"the arguments differ, or it was applied already. Call Replace without plan to see what it would do now.")
 	}
 	if gaps := r.unshown(codec.Span{}); len(gaps) > 0 {
-		return fmt.Errorf("Nothing was replaced: you have not been shown every line that would change. Call Replace without plan and with offset=%d, then apply it.", gaps[0].Start)
+		return fmt.Errorf("Nothing was replaced: you have not been shown every line that would change. "+
+			"Call Replace without plan and with offset=%d, then apply it.", gaps[0].Start)
 	}
 	return nil
 }

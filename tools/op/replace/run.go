@@ -117,13 +117,15 @@ func (r *Run) Total() string {
 func (r *Run) Notes() []string {
 	notes := slices.Clone(r.Hazards)
 	if escape := r.Substitution.escape; escape != "" && r.Files > 0 {
-		notes = append(notes, fmt.Sprintf("%s in the replacement is a backslash and a letter. For a line break or a tab, give the character itself.", escape))
+		notes = append(notes, fmt.Sprintf("%s in the replacement is a backslash and a letter. "+
+			"For a line break or a tab, give the character itself.", escape))
 	}
 	if pitfall := r.Substitution.Pitfall(); pitfall != "" && r.Files == 0 {
 		notes = append(notes, pitfall)
 	}
 	if r.rulesLeft != nil {
-		notes = append(notes, fmt.Sprintf("Left alone, though it has a match: %s. Rules change only if path names their file.", report.FirstFew(r.rulesLeft)))
+		notes = append(notes, fmt.Sprintf("Left alone, though it has a match: %s. Rules change only if path names their file.",
+			report.FirstFew(r.rulesLeft)))
 	}
 	return append(notes, r.Search.Warnings()...)
 }

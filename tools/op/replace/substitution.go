@@ -46,7 +46,8 @@ func New(pattern, replacement string, options Options) (*Substitution, error) {
 	s := &Substitution{template: template{{text: replacement}}, source: pattern, regex: options.Regex}
 	if !options.Regex {
 		if pattern == replacement && !options.IgnoreCase {
-			return nil, errors.New("pattern and replacement are identical, so there is nothing to change. Put the changed text in replacement.")
+			return nil, errors.New("pattern and replacement are identical, so there is nothing to change. " +
+				"Put the changed text in replacement.")
 		}
 		pattern, options.Multiline = regexp.QuoteMeta(pattern), strings.Contains(pattern, "\n")
 	}

@@ -37,13 +37,16 @@ func parseTemplate(replacement string, names []string) (t template, err error) {
 		case !known && notNumber != nil && reference[1] != '{':
 			continue
 		case !known:
-			return nil, fmt.Errorf("The replacement has %.40s, but the pattern has no such group. Groups count from $1, by their opening parenthesis. Write $$ for a $ itself, and ${1}0 for a group before a digit.", reference)
+			return nil, fmt.Errorf("The replacement has %.40s, but the pattern has no such group. "+
+				"Groups count from $1, by their opening parenthesis. Write $$ for a $ itself, and ${1}0 for a group before a digit.",
+				reference)
 		}
 		t, done = append(t, piece{text: replacement[done:at[0]]}, p), at[1]
 	}
 	t = append(t, piece{text: replacement[done:]})
 	if sed := regexp.MustCompile(`\\[1-9]`).FindString(replacement); sed != "" && t.groups() == 1 && int(sed[1]-'0') < len(names) {
-		return nil, fmt.Errorf("The replacement has %s, which would be written as it stands. For the group, write $%c. If you do mean a backslash and a digit, make the pattern's groups (?:…).", sed, sed[1])
+		return nil, fmt.Errorf("The replacement has %s, which would be written as it stands. For the group, write $%c. "+
+			"If you do mean a backslash and a digit, make the pattern's groups (?:…).", sed, sed[1])
 	}
 	return t, nil
 }

@@ -53,7 +53,8 @@ func Literals(extension string, text *codec.Text) (found []Literal) {
 		line, counted = line+bytes.Count(masked[counted:r.start], []byte("\n")), r.start
 		isWide := y == cSyntax && r.start > 0 && bytes.IndexByte([]byte("LuU8"), masked[r.start-1]) >= 0
 		if !isWide {
-			found = append(found, Literal{line, y == cSyntax && literal[0] == '\'', s.hasTrailBytes() && bytes.IndexByte(literal, cureByte) >= 0})
+			cured := s.hasTrailBytes() && bytes.IndexByte(literal, cureByte) >= 0
+			found = append(found, Literal{line, y == cSyntax && literal[0] == '\'', cured})
 		}
 	}
 	return found

@@ -28,7 +28,8 @@ func rubyWithoutCoding(s *source) []finding {
 		return nil
 	}
 	return atFirstNonASCII(s.withoutComments(), fmt.Sprintf(
-		"Ruby refuses %s text in a file that does not declare it. Make `# coding: %[1]s` the first line, or the one after #!.", s.Codec.Name()))
+		"Ruby refuses %s text in a file that does not declare it. Make `# coding: %[1]s` the first line, or the one after #!.",
+		s.Codec.Name()))
 }
 
 func xmlWithoutEncoding(s *source) []finding {

@@ -84,7 +84,8 @@ func Fold(text string) (f Folded) {
 		end := offset + len(character)
 		if usual := usualForm(character); usual != character {
 			out.WriteString(text[copied:offset])
-			f.respelt = append(f.respelt, respelling{codec.Span{Start: out.Len(), End: out.Len() + len(usual)}, codec.Span{Start: offset, End: end}})
+			folded := codec.Span{Start: out.Len(), End: out.Len() + len(usual)}
+			f.respelt = append(f.respelt, respelling{folded, codec.Span{Start: offset, End: end}})
 			out.WriteString(usual)
 			copied = end
 		}

@@ -80,15 +80,18 @@ func (d *Document) widen(object references.FPDF_PAGEOBJECT) {
 	case kind.Type == enums.FPDF_PAGEOBJ_FORM:
 		count, err := d.engine.FPDFFormObj_CountObjects(&requests.FPDFFormObj_CountObjects{PageObject: object})
 		for i := 0; err == nil && i < count.Count; i++ {
-			if inner, err := d.engine.FPDFFormObj_GetObject(&requests.FPDFFormObj_GetObject{PageObject: object, Index: uint64(i)}); err == nil {
+			inner, err := d.engine.FPDFFormObj_GetObject(&requests.FPDFFormObj_GetObject{PageObject: object, Index: uint64(i)})
+			if err == nil {
 				d.widen(inner.PageObject)
 			}
 		}
 	case kind.Type == enums.FPDF_PAGEOBJ_TEXT && d.isBlank(object):
-		_, _ = d.engine.FPDFTextObj_SetTextRenderMode(&requests.FPDFTextObj_SetTextRenderMode{PageObject: object, TextRenderMode: enums.FPDF_TEXTRENDERMODE_STROKE})
+		stroked := requests.FPDFTextObj_SetTextRenderMode{PageObject: object, TextRenderMode: enums.FPDF_TEXTRENDERMODE_STROKE}
+		_, _ = d.engine.FPDFTextObj_SetTextRenderMode(&stroked)
 		_, _ = d.engine.FPDFPageObj_SetStrokeWidth(&requests.FPDFPageObj_SetStrokeWidth{PageObject: object, StrokeWidth: 1})
 		// Any transform makes PDFium measure the object again.
-		_, _ = d.engine.FPDFPageObj_Transform(&requests.FPDFPageObj_Transform{PageObject: object, Transform: structs.FPDF_FS_MATRIX{A: 1, D: 1}})
+		identity := structs.FPDF_FS_MATRIX{A: 1, D: 1}
+		_, _ = d.engine.FPDFPageObj_Transform(&requests.FPDFPageObj_Transform{PageObject: object, Transform: identity})
 	}
 }
 

@@ -51,8 +51,8 @@ func FitImage(ctx context.Context, data []byte, maxBytes int) (Picture, error) {
 	original := Picture{Data: data, MIME: "image/" + format, Size: size, Source: size, Intact: true}
 	if format == "webp" && isAnimatedWebP(data) {
 		if !fits {
-			return Picture{}, fmt.Errorf("The image is an animated WebP, which cannot be scaled, and is over %d pixels a side or %d bytes. "+
-				"Save one frame as PNG and read that.", maxSide, maxBytes)
+			return Picture{}, fmt.Errorf("The image is an animated WebP, which cannot be scaled, "+
+				"and is over %d pixels a side or %d bytes. Save one frame as PNG and read that.", maxSide, maxBytes)
 		}
 		return original, nil
 	}
@@ -79,7 +79,8 @@ func FitImage(ctx context.Context, data []byte, maxBytes int) (Picture, error) {
 }
 
 func damagedImage(cause error) error {
-	return fmt.Errorf("The image is damaged, or of a variant that cannot be decoded (%w). Save it again as PNG or JPEG and read that.", cause)
+	return fmt.Errorf("The image is damaged, or of a variant that cannot be decoded (%w). Save it again as PNG or JPEG and read that.",
+		cause)
 }
 
 func isAnimatedWebP(data []byte) bool {

@@ -96,7 +96,8 @@ func ParseNotebook(text string) ([]Cell, error) {
 		return nil, malformedNotebook(text, err)
 	}
 	if notebook.Cells == nil && notebook.Format > 0 && notebook.Format < 4 {
-		return nil, fmt.Errorf("The notebook is in the old format %d. Upgrade a copy with `jupyter nbconvert --to notebook` and read that.", notebook.Format)
+		return nil, fmt.Errorf("The notebook is in the old format %d. Upgrade a copy with `jupyter nbconvert --to notebook` and read that.",
+			notebook.Format)
 	}
 	if notebook.Cells == nil {
 		return nil, errors.New(`It is JSON but not a notebook, as it has no "cells" list. Grep can show its lines.`)
@@ -132,8 +133,8 @@ func malformedNotebook(text string, err error) error {
 	if strings.HasPrefix(text[len(before):], "<<<<<<<") {
 		cause = "a merge conflict begins there"
 	}
-	return fmt.Errorf("The notebook is malformed at line %d: %s. Grep can show its lines; repair it from the shell or restore it from version control.",
-		1+strings.Count(before, "\n"), cause)
+	return fmt.Errorf("The notebook is malformed at line %d: %s. Grep can show its lines; "+
+		"repair it from the shell or restore it from version control.", 1+strings.Count(before, "\n"), cause)
 }
 
 func (o outputJSON) output() Output {

@@ -110,7 +110,8 @@ func (d *Document) draw(page requests.Page) (*image.RGBA, error) {
 	bitmap := created.Bitmap
 	defer func() { _, _ = d.engine.FPDFBitmap_Destroy(&requests.FPDFBitmap_Destroy{Bitmap: bitmap}) }()
 	// The library's own page renderer would leave the paper transparent on any page that uses transparency.
-	if _, err := d.engine.FPDFBitmap_FillRect(&requests.FPDFBitmap_FillRect{Bitmap: bitmap, Width: width, Height: height, Color: 0xffffffff}); err != nil {
+	paper := requests.FPDFBitmap_FillRect{Bitmap: bitmap, Width: width, Height: height, Color: 0xffffffff}
+	if _, err := d.engine.FPDFBitmap_FillRect(&paper); err != nil {
 		return nil, err
 	}
 	if _, err := d.engine.FPDF_RenderPageBitmap(&requests.FPDF_RenderPageBitmap{Bitmap: bitmap, Page: page, SizeX: width, SizeY: height,

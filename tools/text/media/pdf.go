@@ -70,7 +70,8 @@ func (r *Renderer) Open(ctx context.Context, data []byte, pages Selection) (*Doc
 		d.engine, err = pool.GetInstanceWithContext(d.ctx)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("The PDF engine did not start (%w). Try again, or extract the text with a tool such as pdftotext.", d.cause(err))
+		return nil, fmt.Errorf("The PDF engine did not start (%w). Try again, or extract the text with a tool such as pdftotext.",
+			d.cause(err))
 	}
 	if err := d.load(data); err != nil {
 		return nil, err
@@ -128,7 +129,8 @@ func (d *Document) load(data []byte) error {
 }
 
 func (d *Document) damaged(err error) error {
-	return fmt.Errorf("The PDF is damaged or incomplete (%w). Export or download it again, or repair it with a tool such as qpdf.", d.cause(err))
+	return fmt.Errorf("The PDF is damaged or incomplete (%w). Export or download it again, or repair it with a tool such as qpdf.",
+		d.cause(err))
 }
 
 // limitTime ends the sandbox unless the function that it returns is called in time.
@@ -147,8 +149,8 @@ func (d *Document) cause(err error) error {
 
 func selectPages(pages Selection, total int) ([]int, error) {
 	if len(pages) == 0 && total > maxUnselectedPages {
-		return nil, fmt.Errorf(`The PDF has %d pages, and above %d the pages argument is required. Give up to %d at a time, such as pages "1-%d".`,
-			total, maxUnselectedPages, maxPages, min(total, maxPages))
+		return nil, fmt.Errorf(`The PDF has %d pages, and above %d the pages argument is required. `+
+			`Give up to %d at a time, such as pages "1-%d".`, total, maxUnselectedPages, maxPages, min(total, maxPages))
 	}
 	if size := pages.size(total); size > maxPages {
 		first := min(pages[0].first, total)

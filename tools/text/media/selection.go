@@ -32,7 +32,8 @@ func ParseSelection(text string) (Selection, error) {
 			s.last = toTheEnd
 		}
 		if s.first == 0 || s.last < s.first {
-			return nil, fmt.Errorf(`%.40q is not valid in pages. Give numbers from 1 and ascending ranges, such as "3", "1-5" or "1,4-6".`, item)
+			return nil, fmt.Errorf(`%.40q is not valid in pages. Give numbers from 1 and ascending ranges, such as "3", "1-5" or "1,4-6".`,
+				item)
 		}
 		spans = append(spans, s)
 	}

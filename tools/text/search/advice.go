@@ -58,7 +58,8 @@ var pitfalls = []struct{ sign, note string }{
 	{`\\<\w|\w\\>|\\b\{(start|end)`, `RE2 has only \b for the edge of a word; \< and \> match the brackets themselves.`},
 	{`\{,\d+\}`, `{,n} matches those very characters. For a repeat write {0,n}.`},
 	{`\[[^\]]+(&&|--)\[`, `RE2 has no operations on classes, such as && and --. List the ranges instead.`},
-	{`\\x[89a-fA-F][[:xdigit:]]\\x[[:xdigit:]]{2}`, `\xD6 is the character U+00D6, not a byte. Files are searched as decoded text, so give the characters themselves.`},
+	{`\\x[89a-fA-F][[:xdigit:]]\\x[[:xdigit:]]{2}`, `\xD6 is the character U+00D6, not a byte. ` +
+		`Files are searched as decoded text, so give the characters themselves.`},
 	{`\w\([\w ,.*&"']+\)([^?*+{]|$)`, `Parentheses group, and match nothing themselves. To find f(x), write f\(x\).`},
 	{`\w\[\w+\]([^?*+{]|$)`, `Brackets match one of the characters in them. To find a[i], write a\[i\].`},
 }

@@ -47,7 +47,8 @@ func notices(root string, t target) ([]byte, error) {
 		}
 		if m.Path == pdfiumModule {
 			if !strings.Contains(pdfiumNotices, m.Path+" "+m.Version+".\n") {
-				return nil, fmt.Errorf("pdfium.txt is not for go-pdfium %s; check what that version compiles in, and update the file", m.Version)
+				return nil, fmt.Errorf("pdfium.txt is not for go-pdfium %s; check what that version compiles in, and update the file",
+					m.Version)
 			}
 			section("PDFium", pdfiumNotices)
 		}

@@ -17,12 +17,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/codepage-bridge/codepage-bridge/codec/sniff/internal/language"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/traditionalchinese"
+
+	"github.com/codepage-bridge/codepage-bridge/codec/sniff/internal/language"
 )
 
 const languages = "ar bg ca cs da de el en es et fa fi fr he hr hu is it ja ko lt lv nl pl pt ro ru sk sl sr sv th tr uk vi zh zh-Hant"
@@ -64,7 +65,8 @@ func count(lines []string) (letters, pairs map[string]int) {
 	seen := map[string]int{}
 	for _, line := range lines {
 		for word := range strings.FieldsSeq(strings.Map(language.Token, line)) {
-			if seen[word]++; seen[word] > maxRepeats {
+			seen[word]++
+			if seen[word] > maxRepeats {
 				continue
 			}
 			last := language.Gap

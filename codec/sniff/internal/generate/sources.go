@@ -19,7 +19,8 @@ import (
 // readSources returns a language's distinct lines: software messages from Chromium, and everyday
 // words from CLDR's emoji annotations.
 func readSources(root, name string) ([]string, error) {
-	lines, err := readAnnotations(filepath.Join(root, "usr/share/unicode/cldr/common/annotations", strings.ReplaceAll(name, "-", "_")+".xml"))
+	const folder = "usr/share/unicode/cldr/common/annotations"
+	lines, err := readAnnotations(filepath.Join(root, folder, strings.ReplaceAll(name, "-", "_")+".xml"))
 	if err != nil || name == "is" { // Chromium has no Icelandic
 		return lines, err
 	}
