@@ -90,6 +90,31 @@ func TestReservedNamesAreRefused(t *testing.T) {
 	p.wantOnly()
 }
 
+func TestPatchIsWholeOrRefused(t *testing.T) {
+	p := newGBKProject(t)
+	for _, name := range []string{"Src/a.c", "held.c", "locked.c"} {
+		p.put(name, "old\n")
+	}
+	held, err := os.Open(p.path("held.c")) // as an editor does, which lets nobody delete it
+	p.must(err)
+	defer held.Close()
+	p.must(os.Chmod(p.path("locked.c"), 0o444))
+	server := startServer(t, p.dir)
+	for sections, want := range map[string]string{
+		"Update File: Src/a.c\n*** Move to: Src/A.c":                           "letter case",
+		"Update File: Src/a.c\n*** Move to: src\\a.c":                          "letter case",
+		"Add File: k.c\n+x\n*** Add File: K.c\n+y":                             "exists already",
+		"Delete File: src\\A.c\n*** Delete File: locked.c":                     "read-only",
+		"Delete File: src\\A.c\n*** Update File: held.c\n*** Move to: New/h.c": "Another program holds",
+	} {
+		p.refuses(server, "Patch", toolArgs{"patch": "*** Begin Patch\n*** " + sections + "\n*** End Patch\n"}, want)
+	}
+	p.wantOnly("Src", "held.c", "locked.c")
+	if found, _ := filepath.Glob(p.path("Src/*.c")); len(found) != 1 || filepath.Base(found[0]) != "a.c" {
+		t.Errorf("the folder holds %q", found)
+	}
+}
+
 func TestPathPast260Characters(t *testing.T) {
 	p := newGBKProject(t)
 	name := strings.Repeat(strings.Repeat("d", 60)+"/", 6) + "a.c"

@@ -187,6 +187,22 @@ func TestSaveDuringARetryWins(t *testing.T) {
 	wantTree(t, dir, "f")
 }
 
+func TestFileSystemWithoutReplaceFile(t *testing.T) {
+	for _, answer := range []error{windows.ERROR_INVALID_PARAMETER, windows.ERROR_INVALID_FUNCTION} {
+		dir := tempDir(t)
+		path := put(t, dir, "f", "old")
+		fault := func(step string) (err error) {
+			if step == "rename" { // the first is the one by ReplaceFileW
+				err, answer = answer, nil
+			}
+			return err
+		}
+		must(t, (&commit{old: load(t, path), data: []byte("new"), fault: fault}).run(t.Context()))
+		wantContent(t, path, "new")
+		wantTree(t, dir, "f")
+	}
+}
+
 func TestReplacementThatStopsHalfWayIsUndone(t *testing.T) {
 	dir := tempDir(t)
 	path := put(t, dir, "f", "old")

@@ -7,9 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -54,7 +54,7 @@ func (r *Run) Stage(ctx context.Context, p *Patch) error {
 	// The rules go first, since they decide the other files.
 	sections := slices.Clone(p.sections)
 	rank := func(s *section) int {
-		if path.Base(s.newName) == rules.FileName {
+		if filepath.Base(s.newName) == rules.FileName {
 			return 0
 		}
 		return 1
@@ -237,7 +237,7 @@ func (r *Run) move(ctx context.Context, s *section, from *entry) error {
 	switch {
 	case err != nil:
 		return err
-	case to == from && filepath.Base(s.oldName) != filepath.Base(s.newName):
+	case to == from && respells(s.oldName, s.newName):
 		return sameFile(from.now.Name, s.newName)
 	case to != from && to.now.Exists:
 		return fmt.Errorf("%s exists already, so %s cannot take that name. Delete it earlier in the patch.", to.now.Name, from.now.Name)
@@ -263,6 +263,12 @@ func (r *Run) move(ctx context.Context, s *section, from *entry) error {
 	err = r.Store.CheckHazards(before, to.now, project.Revision{AcceptHazards: r.AcceptHazards})
 	r.notes = append(r.notes, to.now.HazardNotes()...)
 	return err
+}
+
+// respells reports whether two paths of one file differ in its name, or in the letter case of a folder.
+func respells(a, b string) bool {
+	a, b = filepath.Clean(a), filepath.Clean(b)
+	return filepath.Base(a) != filepath.Base(b) || a != b && strings.EqualFold(a, b)
 }
 
 func sameFile(name, other string) error {

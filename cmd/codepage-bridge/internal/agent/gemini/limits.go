@@ -104,7 +104,7 @@ func (p policies) deny(tool, dir, path string) string {
 			continue
 		}
 		rel, _ := filepath.Rel(dir, path) // "" on another drive
-		for _, spelling := range []string{path, filepath.ToSlash(rel)} {
+		for _, spelling := range []string{path, rel, filepath.ToSlash(path), filepath.ToSlash(rel)} {
 			if r.arguments.MatchString("{\x00\"file_path\":" + string(jsonfile.Marshal(spelling)) + "\x00}") {
 				if r.Decision != "deny" {
 					return ""
