@@ -54,6 +54,22 @@ func (e Escapes) Show(text string) string {
 	return out.String() + text[done:]
 }
 
+var (
+	javaJoint   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\\r?\n[ \t]*`) })
+	delphiJoint = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'[ \t]*\+[ \t]*\r?\n[ \t]*'`) })
+)
+
+// Joints returns the places in shown text where a string goes on in the next line. They are no part of the string.
+func (e Escapes) Joints(shown []byte) [][]int {
+	switch e {
+	case JavaEscapes:
+		return javaJoint().FindAllIndex(shown, -1)
+	case DelphiEscapes:
+		return delphiJoint().FindAllIndex(shown, -1)
+	}
+	return nil
+}
+
 // Spell is the reverse of [Escapes.Show].
 func (e Escapes) Spell(text string) string { return e.spell(text, `\u%04x`) }
 

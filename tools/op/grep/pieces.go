@@ -40,7 +40,7 @@ func (w *worker) searchInPieces(f *searchedFile, label string) (done bool) {
 		if _, err := io.ReadFull(file, head); err != nil || file.Size() > w.store.MaxTextBytes || f.Unsearchable(head) {
 			return
 		}
-		if format := f.Rule.Format(head); format.Codec.ASCIICompatible() {
+		if format := f.Rule.Format(head); format.Codec.ASCIICompatible() && format.Escapes == "" {
 			done = w.joinPieces(f, file, format, label)
 		}
 	})

@@ -17,7 +17,8 @@ type searchedFile struct {
 	project.Target
 	printout
 	verdict
-	otherSpelling bool // it has the text in another spelling too
+	otherSpelling bool  // it has the text in another spelling too
+	splitLines    []int // where it has the text split over two lines
 }
 
 // NoWildcards is the next step when the path to search does not exist.
@@ -147,6 +148,9 @@ func (g *Search) count(f *searchedFile) (matches bool) {
 	g.warnings.addMismatches(f)
 	if f.otherSpelling {
 		g.spellings.files.Add(f.Name)
+	}
+	for _, line := range f.splitLines {
+		g.split.Add(fmt.Sprintf("%s:%d", f.Name, line))
 	}
 	if f.Matching > 0 {
 		g.matchingFiles++

@@ -56,6 +56,7 @@ type Search struct {
 	store     *project.Store
 	pattern   *search.Pattern
 	spellings *otherSpellings
+	split     report.List // the places where the text goes on in the next line
 	scan      *project.Scan
 	// countOnly is set once no more lines are wanted. The search goes on, since
 	// the total and the notes are about every file.
@@ -77,6 +78,7 @@ func New(store *project.Store, query Query) (g *Search, err error) {
 		return nil, errors.New("-A, -B, -C and context cannot be negative. Give a number of lines, or leave them out.")
 	}
 	g = &Search{Query: query, store: store, spellings: newOtherSpellings(query), warnings: newWarnings(query)}
+	g.split.Room = query.NoteBytes / 16
 	filter, err := walk.NewFilter(query.Globs, query.Types)
 	if err != nil {
 		return nil, fmt.Errorf("The files to search cannot be chosen by this glob or type. %w", err)
@@ -115,7 +117,11 @@ func (g *Search) NothingFound(wanted string) string {
 
 // Warnings says which files may hide a match.
 func (g *Search) Warnings() []string {
-	return slices.Concat(g.spellings.notes(), g.warnings.notes(), g.scan.Notes())
+	notes := g.spellings.notes()
+	if g.split.Count > 0 {
+		notes = append(notes, fmt.Sprintf("Not matched: the same text in a string that goes on in the next line, at %v. Read it there.", &g.split))
+	}
+	return slices.Concat(notes, g.warnings.notes(), g.scan.Notes())
 }
 
 // Notes is Warnings and, if nothing was found, what may be wrong with the pattern.

@@ -45,7 +45,7 @@ func (w *worker) search(listed project.Listed) (*searchedFile, error) {
 		return nil, &project.PassedOverError{Name: f.Name, Err: err}
 	}
 	w.match(f, data, f.Name)
-	if f.Matching == 0 && !f.otherSpelling && f.verdict == (verdict{codec: f.codec}) {
+	if f.Matching == 0 && !f.otherSpelling && f.splitLines == nil && f.verdict == (verdict{codec: f.codec}) {
 		return nil, nil
 	}
 	return new(*f), nil
@@ -56,6 +56,9 @@ func (w *worker) match(f *searchedFile, data []byte, label string) {
 	format := f.Rule.Format(data)
 	text := w.buffer.File(data, format)
 	w.matchText(f, text, label)
+	if !w.Options.Invert {
+		f.splitLines = w.matcher.SplitLines(text, format.Escapes)
+	}
 	f.verdict = examine(f.Target, format, data, text, w.warnings.damageMatters(f))
 }
 
