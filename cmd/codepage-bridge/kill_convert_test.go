@@ -37,11 +37,14 @@ func (c conversion) command(args ...string) *exec.Cmd {
 }
 
 // interrupt signals a conversion once it has written its first file, and tries again if that comes too late.
-func (c conversion) interrupt(signal os.Signal) {
+// It returns what the command said.
+func (c conversion) interrupt(signal os.Signal) string {
 	const writtenTogether = 8
 	rules := c.get(".encoding-rules")
 	for range 20 {
 		convert, ended := c.command("convert", "--to", "utf-8", "."), make(chan error, 1)
+		var said strings.Builder
+		convert.Stderr = &said
 		c.must(convert.Start())
 		go func() { ended <- convert.Wait() }()
 		for len(ended) == 0 && c.size(c.names[0]) != len(afterConversion) {
@@ -50,7 +53,7 @@ func (c conversion) interrupt(signal os.Signal) {
 		_ = convert.Process.Signal(signal)
 		<-ended
 		if c.get(".encoding-rules") == rules {
-			return
+			return said.String()
 		}
 		if name := c.names[convertedFiles-writtenTogether]; c.get(name) != afterConversion {
 			c.Fatalf("the rules were written before %s", name)
@@ -58,6 +61,7 @@ func (c conversion) interrupt(signal os.Signal) {
 		c.must(c.command("undo").Run())
 	}
 	c.Fatal("the conversion was never stopped before its rules were written")
+	return ""
 }
 
 func (c conversion) wantUnconverted() {
@@ -73,7 +77,9 @@ func TestHangUpTakesAConversionBack(t *testing.T) {
 		t.Skip("no SIGHUP can be sent here")
 	}
 	c := newConversion(t)
-	c.interrupt(syscall.SIGHUP)
+	if said := c.interrupt(syscall.SIGHUP); !strings.HasPrefix(said, "codepage-bridge: Interrupted") {
+		t.Errorf("it said %q", said)
+	}
 	c.wantUnconverted()
 }
 

@@ -203,10 +203,16 @@ func (c *locator) noFit(h *hunk, old []line) error {
 		if first+i == len(c.lines) {
 			return faultAt(l.number, "%s, but the file ends before this line. %s", nearest, nextStep)
 		}
-		if !c.fits(old[i:i+1], first+i) {
-			return faultAt(l.number, "%s.\nFile, line %d: %s\nPatch: %q\n%s",
-				nearest, first+i+1, c.show(first+i), report.Clip(l.text, 300), nextStep)
+		if c.fits(old[i:i+1], first+i) {
+			continue
 		}
+		cause := ""
+		if strings.TrimRight(l.text, " \t\r") == strings.TrimRight(c.lines[first+i], " \t\r") {
+			cause = "They differ only in blanks at the end of the line. If a mail program or a copy from a screen changed those, " +
+				"get the patch again as a file. "
+		}
+		return faultAt(l.number, "%s.\nFile, line %d: %s\nPatch: %q\n%s",
+			nearest, first+i+1, c.show(first+i), report.Clip(l.text, 300), cause+nextStep)
 	}
 	return faultAt(h.number, "%s, but that is not at the file's end, or not below the @@ line, as the hunk says. %s", nearest, nextStep)
 }
