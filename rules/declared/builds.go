@@ -216,6 +216,7 @@ func parseGradle(f *settingsFile) error {
 
 var (
 	buildComments = lazily(`(?m)(^[ \t]*#.*|<!--(?s:.*?)-->)`)
+	msvcInUse     = lazily(`MSVC(?:[^A-Z]|$)|\bcl\.exe|/nologo`) // not MinGW's MSVCRT
 	gccOption     = lazily(`-finput-charset=["']?([\w-]+)`)
 	msvcOption    = lazily(`[/-]source-charset:["']?(\.?[\w-]+)`)
 	msvcUTF8      = lazily(`[\s>":;=(][/-](utf-8)(?:[\s<">;)]|$)`)
@@ -224,9 +225,13 @@ var (
 
 // parseMake reads the options in a makefile, or in what generates one.
 func parseMake(f *settingsFile) error {
-	f.tools = GCC
-	if f.mentions("MSVC", "cl.exe", "/nologo") {
-		f.tools |= MSVC
+	switch {
+	case f.mentions("Developer Studio Generated NMAKE File"):
+		f.tools = VisualC6
+	case f.mentions("MSVC", "cl.exe", "/nologo") && msvcInUse().Match(blanked(buildComments(), f.text)):
+		f.tools = GCC | MSVC
+	default:
+		f.tools = GCC
 	}
 	if !f.mentions("-charset", "utf-8", "-encoding") {
 		return nil
@@ -291,5 +296,19 @@ func parseDelphi(f *settingsFile) error {
 		}
 	}
 	f.addOptions(Setting{Pattern: pascalSources, Tool: Delphi, reader: "dcc " + path.Base(f.path)}, values)
+	return err
+}
+
+// parseWebXML reads the encoding that a Java web application gives its pages, which has to be the one that they declare.
+func parseWebXML(f *settingsFile) error {
+	if !f.mentions("<page-encoding") {
+		return nil
+	}
+	app, err := parseXML(f.text)
+	var values []Value
+	for _, e := range app.all("page-encoding") {
+		values = append(values, newValue(f.text, e.text, java))
+	}
+	f.addOptions(Setting{Pattern: "*.{jsp,jspf,jspx}", Partial: true, reader: "web.xml"}, values)
 	return err
 }

@@ -65,6 +65,7 @@ type Settings struct {
 	places   map[string][]*Setting // by lower-case path
 	tools    map[string]Tools      // by the folder of a project file
 	used     Tools
+	own      Tools // those outside vendored folders
 }
 
 // A settingsFormat is a kind of settings file.
@@ -84,6 +85,7 @@ func settingsFormats() []settingsFormat {
 		{"build.xml", parseAnt},
 		{"build.gradle build.gradle.kts", parseGradle},
 		{"pom.xml", parseMaven},
+		{"WEB-INF/web.xml", parseWebXML},
 		{"Makefile makefile GNUmakefile Makefile.am Makefile.in configure.ac CMakeLists.txt meson.build *.mk *.mak *.cmake " +
 			"*.pro *.cbp", parseMake},
 		{"*.vcproj *.vcxproj *.props", parseVisualC},

@@ -94,3 +94,26 @@ func TestTheNearestProjectTellsTheCompiler(t *testing.T) {
 		}
 	}
 }
+
+func TestWhichCompilerACSourceHasToSuit(t *testing.T) {
+	for _, c := range []struct {
+		name, text string
+		want       declared.Tools
+	}{
+		{"CMakeLists.txt", "if(MSVC)\n", declared.MSVC},
+		{"win32/a.vcxproj", "", declared.MSVC},
+		{"CMakeLists.txt", "# MSVC is not supported\n", declared.GCC},
+		{"a.mk", "CFLAGS = -D__MSVCRT__\n", declared.GCC},
+		{"third_party/zlib/a.vcxproj", "", declared.GCC},
+		{"a.mak", "# Microsoft Developer Studio Generated NMAKE File\nCPP=cl.exe\n", declared.GCC},
+	} {
+		settings := readSettings(map[string]string{"Makefile": "all:\n", c.name: c.text})
+		if got := settings.BuiltBy("src/a.c", declared.CCompilers); got != c.want {
+			t.Errorf("%s with %q: got %b, want %b", c.name, c.text, got, c.want)
+		}
+	}
+	exported := readSettings(map[string]string{"a.dsp": "", "a.mak": "# Microsoft Developer Studio Generated NMAKE File\nCPP=cl.exe\n"})
+	if got := exported.BuiltBy("a.c", declared.CCompilers); got != declared.VisualC6 {
+		t.Errorf("Visual C++ 6 with its own makefile: got %b", got)
+	}
+}

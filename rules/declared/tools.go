@@ -21,6 +21,18 @@ const (
 	VisualBasic6
 )
 
+// What compilers make of UTF-8 when no option names it.
+const (
+	NeedBOM = MSVC | Delphi
+	NoUTF8  = VisualC6 | OldDelphi | VisualBasic6
+)
+
+// The compilers of a language.
+const (
+	CCompilers      = GCC | MSVC | VisualC6
+	PascalCompilers = Delphi | OldDelphi | FreePascal
+)
+
 var toolsByExtension = map[string]Tools{
 	".vcxproj": MSVC, ".vcproj": MSVC, ".dsp": VisualC6, ".dof": OldDelphi, ".bdsproj": OldDelphi,
 	".lpi": FreePascal, ".lpr": FreePascal, ".lpk": FreePascal, ".vbp": VisualBasic6,
@@ -30,6 +42,9 @@ func (s *Settings) addTools(dir string, tools Tools) {
 	if tools != 0 {
 		s.tools[dir] |= tools
 		s.used |= tools
+	}
+	if tools != 0 && !IsVendored(dir) {
+		s.own |= tools
 	}
 }
 
@@ -46,6 +61,17 @@ func (s *Settings) Nearest(rel string, among Tools) Tools {
 	return s.used & among
 }
 
+// BuiltBy returns the one of a language's compilers that a source has to suit, or 0 if the tree shows none.
+func (s *Settings) BuiltBy(rel string, among Tools) Tools {
+	found := s.Nearest(rel, among) | s.own&among&CCompilers // whose projects often stand apart from the sources, as in win32/
+	for _, tool := range []Tools{MSVC, Delphi, GCC, FreePascal} {
+		if found&tool != 0 {
+			return tool
+		}
+	}
+	return found
+}
+
 const (
 	javaSources   = "*.java"
 	cSources      = "*.{c,h,cpp,hpp,cc,cxx,hh,hxx,inl}"
@@ -56,3 +82,19 @@ var cExtensions = strings.Fields(".c .h .cpp .hpp .cc .cxx .hh .hxx .inl")
 
 // IsC reports whether a name is that of a C or C++ source.
 func IsC(name string) bool { return slices.Contains(cExtensions, strings.ToLower(path.Ext(name))) }
+
+// IsVendored reports a folder whose name, or that of one above it, says that it holds other people's code.
+func IsVendored(dir string) bool {
+	for folder := range strings.SplitSeq(withoutSeparators.Replace(strings.ToLower(dir)), "/") {
+		if slices.Contains(vendorFolders, folder) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	withoutSeparators = strings.NewReplacer("-", "", "_", "", " ", "")
+	vendorFolders     = strings.Fields("vendor vendors vendored thirdparty thirdparties thirdpart 3rdparty 3rdpart 3rd " +
+		"external externals extern extlib extlibs deps nodemodules bowercomponents pods")
+)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
 )
 
@@ -88,7 +89,7 @@ func kindFormat(files tree, usual format) format {
 	}
 	as := formatIn(c, files)
 	// Nothing shows which codepage such a compiler runs in, so other text is refused until someone says.
-	if as.codec == codec.UTF8() && files.all(func(f *verdict) bool { return f.undecided() && f.compiler == takesNoUTF8 }) {
+	if as.codec == codec.UTF8() && files.all(func(f *verdict) bool { return f.undecided() && f.compiler&declared.NoUTF8 != 0 }) {
 		return format{codec: named("ascii")}
 	}
 	if as.codec == usual.codec && usual.bom && (family == powerShell || files.all((*verdict).isASCII)) {

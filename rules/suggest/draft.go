@@ -8,6 +8,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
 )
 
@@ -47,7 +48,7 @@ func formatIn(c *codec.Codec, files tree) format {
 		return format{codec: c}
 	}
 	marked := files.count(func(f *verdict) bool {
-		return f.bom == c && !f.stray || f.isASCII() && f.followsHint && f.hint.BOM || f.undecided() && f.compiler == takesUTF8WithBOM
+		return f.bom == c && !f.stray || f.isASCII() && f.followsHint && f.hint.BOM || f.undecided() && f.compiler&declared.NeedBOM != 0
 	})
 	unmarked := files.count(func(f *verdict) bool { return f.hasText() && slices.Contains(f.wants, c) })
 	// Where a BOM is not needed it is often an accident, which a few files do not make a habit.

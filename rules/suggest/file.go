@@ -25,7 +25,7 @@ type File struct {
 	declared *codec.Codec // named by the file's own header
 	hint     *declared.Setting
 	hintFits bool // the hinted encoding decodes the file
-	compiler compiler
+	compiler declared.Tools
 
 	recognised bool // by the tree's vocabulary
 	isData     bool // binary, but for the lack of a NUL
@@ -44,7 +44,7 @@ func (h *Hints) examine(rel string, data []byte, learned *vocabularies) *File {
 	if f.bom != nil && f.bom.IsBinary(data) {
 		return nil
 	}
-	f.hint, f.compiler = h.find(rel, f.kind), h.compilerOf(rel, f.kind)
+	f.hint, f.compiler = h.find(rel, f.kind), h.BuiltBy(rel, compilers[f.kind.family()])
 	narrow := f.bom == nil && !codec.UTF8().IsBinary(data)
 	if narrow {
 		f.used, f.declared = sniff.HighBytes(data), declaredEncoding(rel, data)

@@ -32,30 +32,7 @@ func (h *Hints) find(rel string, k kind) *declared.Setting {
 	return s
 }
 
-// A compiler is what a file's compiler makes of UTF-8, if no setting names an encoding.
-type compiler uint8
-
-const (
-	takesUTF8 compiler = iota
-	takesUTF8WithBOM
-	takesNoUTF8
-)
-
-var compilers = map[family]declared.Tools{
-	"c":      declared.MSVC | declared.VisualC6 | declared.GCC,
-	"pascal": declared.Delphi | declared.OldDelphi | declared.FreePascal,
-	"basic":  declared.VisualBasic6,
-}
-
-func (h *Hints) compilerOf(rel string, k kind) compiler {
-	switch tools := h.Nearest(rel, compilers[k.family()]); {
-	case tools&(declared.MSVC|declared.Delphi) != 0:
-		return takesUTF8WithBOM
-	case tools == 0 || tools&(declared.GCC|declared.FreePascal) != 0:
-		return takesUTF8
-	}
-	return takesNoUTF8
-}
+var compilers = map[family]declared.Tools{"c": declared.CCompilers, "pascal": declared.PascalCompilers, "basic": declared.VisualBasic6}
 
 func (t tree) byHint() []tree {
 	return groupBy(t.where(func(f *verdict) bool { return f.hint != nil }), func(f *verdict) *declared.Setting { return f.hint })

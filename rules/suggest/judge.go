@@ -2,7 +2,6 @@ package suggest
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
@@ -161,18 +160,3 @@ func markBundled(t tree) tree {
 	}
 	return t.amend(isBundled, func(f *verdict) { f.vendored, f.stray = true, f.stray || f.bom != nil })
 }
-
-func isVendored(dir string) bool {
-	for folder := range strings.SplitSeq(withoutSeparators.Replace(strings.ToLower(dir)), "/") {
-		if slices.Contains(vendorFolders, folder) {
-			return true
-		}
-	}
-	return false
-}
-
-var (
-	withoutSeparators = strings.NewReplacer("-", "", "_", "", " ", "")
-	vendorFolders     = strings.Fields("vendor vendors vendored thirdparty thirdparties thirdpart 3rdparty 3rdpart 3rd " +
-		"external externals extern extlib extlibs deps nodemodules bowercomponents pods")
-)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
 // A verdict is what the steps so far make of a file.
@@ -27,7 +28,7 @@ type tree []*verdict
 func newTree(files []*File) tree {
 	t := make(tree, len(files))
 	for i, f := range files {
-		t[i] = &verdict{File: f, readings: f.alone, rule: noRule, damaged: f.isData, vendored: isVendored(f.dir())}
+		t[i] = &verdict{File: f, readings: f.alone, rule: noRule, damaged: f.isData, vendored: declared.IsVendored(f.dir())}
 	}
 	slices.SortFunc(t, func(a, b *verdict) int { return strings.Compare(a.path, b.path) })
 	return t

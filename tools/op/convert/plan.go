@@ -1,6 +1,6 @@
 // Package convert re-encodes files together with all that speaks of their encoding.
 //
-//   - [Run] takes each file through its reader's needs (readers.go) and its new bytes (recode.go), and stages them.
+//   - [Run] takes each file through its reader's needs (readers.go, resources.go) and its new bytes (recode.go), and stages them.
 //   - A tree (tree.go) then brings the settings of builds and editors in line (settings.go).
 //   - A rulesPlan (rules.go) changes one project's rules to match.
 //   - The [Report] has what changed, what was left, and what needs a person (review.go).
@@ -69,6 +69,7 @@ func Run(ctx context.Context, store *project.Store, change *project.Change, requ
 			return nil, fmt.Errorf("%w\nNothing was converted.", err)
 		}
 		c.reviewOthers(ctx, t)
+		c.reviewIncludes(ctx, t)
 	}
 	c.report.Notes = c.scan.Notes()
 	return c.report, ctx.Err()

@@ -24,6 +24,7 @@ type reader struct {
 const (
 	cExtensions      = ".c .h .cpp .hpp .cc .cxx .hh .hxx .inl"
 	pascalExtensions = ".pas .dpr .dpk .inc .dfm"
+	scriptExtensions = ".rc .rc2 .rci .dlg"
 
 	gitLimit      = "git reads its own files as UTF-8" // all other limits are to a codepage
 	visualC6Limit = "Visual C++ 6 reads only the system's codepage"
@@ -38,14 +39,16 @@ var readers = []reader{
 	{".prw .prx .tlpp .ch", nil, "the AdvPL compiler reads only its codepage"},
 	{".bas .cls .frm .ctl .dsr .pag .dob .vbp .vbg", isVisualBasic6, "VB6 and VBA read only the system's codepage"},
 	{".dsp .dsw", nil, visualC6Limit},
-	{cExtensions, builtByVisualC6, visualC6Limit},
-	{pascalExtensions + " .dof .cfg", builtBy(declared.OldDelphi), "Delphi before 2009 keeps its text in the system's codepage"},
-	{".rc .rc2 .rci .dlg", isScriptWithoutItsPage, "a resource script first needs one `#pragma code_page`, for the encoding that it has"},
+	{cExtensions, builtBy(declared.NoUTF8), visualC6Limit},
+	{pascalExtensions + " .dof .cfg", builtBy(declared.NoUTF8), "Delphi before 2009 keeps its text in the system's codepage"},
+	{scriptExtensions, isScriptWithoutItsPage, "a resource script first needs one `#pragma code_page`, for the encoding that it has"},
+	{cExtensions, hasTextForSuchAScript, "a resource script that includes them first needs one `#pragma code_page`"},
 	{".ini .inf", inWindowsProgram, "Windows' own functions do not read .ini files as UTF-8"},
+	{".idl .odl", inWindowsProgram, "MIDL reads them in the system's codepage"},
 	{".asm .s .inc", assemblesText, "an assembler would put other bytes, and more of them, in place of their strings"},
 	{".properties", needsItsProperties, "Java's Properties.load does not read UTF-8"},
-	{extensions: cExtensions, applies: builtByMSVCWithoutOption},
-	{extensions: pascalExtensions, applies: builtBy(declared.Delphi)},
+	{extensions: cExtensions, applies: needsBOM},
+	{extensions: pascalExtensions, applies: needsBOM},
 	{extensions: ".ps1 .psm1 .psd1"},
 	{extensions: ".iss .isl .nsi .nsh"},
 	{extensions: ".aspx .ascx .master .cshtml .vbhtml"},
@@ -105,12 +108,8 @@ func isVisualBasic6(_ *tree, file *project.File) bool {
 		bytes.HasPrefix(file.Data, []byte("VERSION "))
 }
 
-func builtByVisualC6(t *tree, _ *project.File) bool {
-	return t.settings.Uses(declared.VisualC6) && !t.settings.Uses(declared.MSVC|declared.GCC)
-}
-
-func builtByMSVCWithoutOption(t *tree, file *project.File) bool {
-	return t.settings.Uses(declared.MSVC) && !t.hasOption(file, declared.MSVC)
+func needsBOM(t *tree, file *project.File) bool {
+	return t.compiler(file)&declared.NeedBOM != 0 && !t.hasOption(file, declared.MSVC)
 }
 
 // hasOption reports whether a compiler is told the file's encoding.
@@ -118,8 +117,6 @@ func (t *tree) hasOption(file *project.File, compiler declared.Tools) bool {
 	covering := t.settings.Covering(t.rel(file.Real))
 	return slices.ContainsFunc(covering, func(s *declared.Setting) bool { return s.Tool == compiler && !s.Partial })
 }
-
-const pascalCompilers = declared.Delphi | declared.OldDelphi | declared.FreePascal
 
 // language is a file's extension, but for .inc, which many languages use.
 func (t *tree) language(file *project.File) string {
@@ -133,7 +130,7 @@ func (t *tree) language(file *project.File) string {
 		return ".asp"
 	case has("\n;") || bytes.HasPrefix(file.Data, []byte(";")):
 		return ".asm"
-	case t.settings.Uses(pascalCompilers) || has("{$"):
+	case t.settings.Uses(declared.PascalCompilers) || has("{$"):
 		return ".pas"
 	}
 	return ".inc"
@@ -144,16 +141,15 @@ func assemblesText(t *tree, file *project.File) bool {
 	return (language == ".asm" || language == ".s") && hazard.Literals(language, file.Text()) != nil
 }
 
-// pascalCompiler returns 0 for an .inc file of another language.
-func (t *tree) pascalCompiler(file *project.File) declared.Tools {
-	found := t.settings.Nearest(t.rel(file.Real), pascalCompilers)
+// compiler takes a source in C or Pascal. It returns 0 for an .inc file of another language.
+func (t *tree) compiler(file *project.File) declared.Tools {
+	if declared.IsC(file.Rule.Path) {
+		return t.settings.BuiltBy(t.rel(file.Real), declared.CCompilers)
+	}
+	found := t.settings.BuiltBy(t.rel(file.Real), declared.PascalCompilers)
 	switch extension := extensionOf(file.Rule.Path); {
 	case extension == ".inc" && t.language(file) != ".pas":
 		return 0
-	case found&declared.Delphi != 0:
-		return declared.Delphi
-	case found&declared.FreePascal != 0:
-		return declared.FreePascal
 	case found != 0:
 		return found
 	case extension == ".pp" || extension == ".lpr":
@@ -165,18 +161,8 @@ func (t *tree) pascalCompiler(file *project.File) declared.Tools {
 	return declared.Delphi
 }
 
-func builtBy(pascal declared.Tools) func(*tree, *project.File) bool {
-	return func(t *tree, file *project.File) bool { return t.pascalCompiler(file) == pascal }
-}
-
-// isScriptWithoutItsPage reports a resource script that declares no codepage, or has text in several.
-func isScriptWithoutItsPage(_ *tree, file *project.File) bool {
-	if declared.Find(file.Rule.Path, writtenText(file)) == nil {
-		return true
-	}
-	return slices.ContainsFunc(hazard.In(hazard.File{Path: file.Rule.Path}, file.Text()), func(h hazard.Hazard) bool {
-		return h.Kind == hazard.Declaration && !h.Tolerable
-	})
+func builtBy(compilers declared.Tools) func(*tree, *project.File) bool {
+	return func(t *tree, file *project.File) bool { return t.compiler(file)&compilers != 0 }
 }
 
 func inWindowsProgram(t *tree, _ *project.File) bool {

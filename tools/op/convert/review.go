@@ -47,6 +47,9 @@ func (c *conversion) review(t *tree, file *project.File, next *recoded, hazards 
 	switch {
 	case isOneOf(extension, dataExtensions) && hasTextOutsideComments(next.text, "#;"):
 		c.report.ask(dataKind, "Data files. Whatever reads them has to read "+c.To.Name(), Place{Path: file.Name})
+	case extension == ".asp" && !next.format.BOM && !aspCodepage.Match(next.text):
+		const advice = "Pages that IIS reads in the system's codepage. Start those that are not included with `<%%@ CODEPAGE=%d %%>`"
+		c.report.ask(settingKind, fmt.Sprintf(advice, c.To.CodePage()), Place{Path: file.Name})
 	case !next.format.BOM && isUndeclaredPage(file, next.text):
 		advice := "Pages that declare no encoding, so the server or the browser chooses one. Have them declare " + c.To.Name()
 		c.report.ask(settingKind, advice, Place{Path: file.Name})
@@ -58,6 +61,8 @@ func (c *conversion) review(t *tree, file *project.File, next *recoded, hazards 
 		c.reviewLiterals(file, t.language(file), advice)
 	}
 }
+
+var aspCodepage = regexp.MustCompile(`(?i)<%\s*@[^>]*\bcodepage`)
 
 // isUndeclaredPage leaves out the parts of pages, which have no <html>.
 func isUndeclaredPage(file *project.File, text []byte) bool {
@@ -88,9 +93,19 @@ func (c *conversion) reviewOthers(ctx context.Context, t *tree) {
 func (c *conversion) reviewMentions(t *tree, file *project.File, text []byte, from ...*codec.Codec) {
 	const advice = "Code that names the old encoding. Change it where it means a converted file or the program's own text, " +
 		"and keep it for a database or a peer"
-	if t.sources[file.Real] == nil && !isOneOf(extensionOf(file.Rule.Path), ".txt .md") {
-		c.report.ask(mentionKind, advice, places(file.Name, mentions(text, from))...)
+	extension := extensionOf(file.Rule.Path)
+	if isOneOf(extension, ".txt .md") {
+		return
 	}
+	if slices.ContainsFunc(from, func(old *codec.Codec) bool { return old.Name() == "windows-1252" }) {
+		latin1, _ := codec.Lookup("iso-8859-1") // which browsers and MySQL take for it
+		from = append(slices.Clip(from), latin1)
+	}
+	lines := mentions(text, from, isOneOf(extension, ".xml .config"))
+	if source := t.sources[file.Real]; source != nil {
+		lines = slices.DeleteFunc(lines, func(line int) bool { return slices.Contains(source.lines, line) })
+	}
+	c.report.ask(mentionKind, advice, places(file.Name, lines)...)
 }
 
 // phpEncodings are those that mbstring has, as iconv names them.
@@ -104,7 +119,7 @@ func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) s
 	const noFlag = "No flag keeps them: check where they are printed, counted, cut or compared"
 	old, now := declared.IconvLabel(file.Format.Codec), declared.IconvLabel(c.To)
 	switch extension := t.language(file); {
-	case builtByMSVCWithoutOption(t, file) && declared.IsC(extension) && !next.format.BOM:
+	case declared.IsC(extension) && needsBOM(t, file) && !next.format.BOM:
 		return "MSVC keeps them with `/source-charset:" + c.To.Name() + "`"
 	case isOneOf(extension, ".m .mm .cu .ino") || declared.IsC(extension):
 		if t.hasOption(file, declared.GCC) || t.settings.Uses(declared.MSVC) && !t.settings.Uses(declared.GCC) {
@@ -124,7 +139,7 @@ func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) s
 	case (extension == ".php" || extension == ".phtml") && phpEncodings.MatchString(old):
 		return fmt.Sprintf("PHP keeps them with mbstring and `zend.multibyte=1 zend.script_encoding=%s internal_encoding=%s`", now, old)
 	case isOneOf(extension, ".pas .pp .lpr .dpr"):
-		if t.pascalCompiler(file) == declared.Delphi && next.format.BOM {
+		if t.compiler(file) == declared.Delphi && next.format.BOM {
 			return ""
 		}
 		return noFlag
@@ -159,31 +174,40 @@ func places(name string, lines []int) (all []Place) {
 	return all
 }
 
-// mentions returns the lines on which a value names one of some encodings, as in getBytes("GBK"), charset=gbk or SET NAMES gbk.
-func mentions(text []byte, of []*codec.Codec) (lines []int) {
+// outputOptions are those of builds that rightly keep the old encoding.
+const outputOptions = "outputencoding docencoding exec-charset"
+
+// mentions returns the lines on which a value names one of some encodings, as in getBytes("GBK"), charset=gbk, SET NAMES gbk
+// or CodePage = 936.
+func mentions(text []byte, of []*codec.Codec, isXML bool) (lines []int) {
 	line := 1
 	for i, b := range text {
 		if b == '\n' {
 			line++
 		}
-		if b != '"' && b != '\'' && b != '=' && (b != ' ' || !endsInKeyword(text[:i])) {
+		if b != '"' && b != '\'' && b != '=' && b != '(' && (b != '>' || !isXML) && (b != ' ' || !endsIn(text[:i], "= : names coding charset")) {
 			continue
 		}
 		word := text[i+1 : min(len(text), i+24)]
 		if end := bytes.IndexFunc(word, isNotInLabel); end >= 0 {
 			word = word[:end]
 		}
-		if looksLikeLabel(word) && slices.ContainsFunc(of, func(c *codec.Codec) bool { return c.HasLabel(string(word)) }) {
+		before := bytes.TrimRight(text[:i], ` ="'`)
+		isLabel := b != '(' && looksLikeLabel(word) || endsIn(before, "codepage encoding")
+		if isLabel && !endsIn(before, outputOptions) && slices.ContainsFunc(of, func(c *codec.Codec) bool { return c.HasLabel(string(word)) }) {
 			lines = append(lines, line)
 		}
 	}
 	return lines
 }
 
-func endsInKeyword(text []byte) bool {
-	return slices.ContainsFunc([]string{"=", ":", "names", "coding", "charset"}, func(keyword string) bool {
-		return bytes.EqualFold(text[max(0, len(text)-len(keyword)):], []byte(keyword))
-	})
+func endsIn(text []byte, keywords string) bool {
+	for keyword := range strings.FieldsSeq(keywords) {
+		if bytes.EqualFold(text[max(0, len(text)-len(keyword)):], []byte(keyword)) {
+			return true
+		}
+	}
+	return false
 }
 
 func isNotInLabel(r rune) bool {

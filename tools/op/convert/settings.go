@@ -22,6 +22,7 @@ import (
 type settingsFile struct {
 	real    string
 	hash    [32]byte
+	lines   []int         // those that its settings stand on
 	to      *codec.Format // if it is being converted itself
 	changes []declared.Relabelling
 }

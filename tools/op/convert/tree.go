@@ -27,6 +27,8 @@ type tree struct {
 	settings *declared.Settings
 	sources  map[string]*settingsFile // by real path
 	uses     map[*declared.Setting]*use
+
+	includers map[string][]includer // by the lower-case name of what they include
 }
 
 // A fate is what a conversion does with a file.
@@ -122,6 +124,7 @@ func (c *conversion) newTree(ctx context.Context, root string) *tree {
 		}
 	}
 	t.readSettings(ctx, c.store)
+	t.readIncludes(ctx, c.store)
 	return t
 }
 
@@ -157,7 +160,7 @@ func (t *tree) readSettings(ctx context.Context, store *project.Store) {
 	if _, err := os.Stat(filepath.Join(t.root, ownAttributes)); err == nil {
 		paths = append(paths, ownAttributes)
 	}
-	loaded := map[string]*settingsFile{}
+	loaded, texts := map[string]*settingsFile{}, map[string][]byte{}
 	t.settings = declared.ReadSettings(paths, func(rel string) ([]byte, error) {
 		file, err := open(ctx, store, filepath.Join(t.root, rel))
 		if errors.Is(err, fs.ErrNotExist) {
@@ -167,14 +170,19 @@ func (t *tree) readSettings(ctx context.Context, store *project.Store) {
 		}
 		loaded[rel] = &settingsFile{real: file.Real, hash: file.Version().Hash}
 		file, _ = asWritten(file) // its labels are ASCII, whatever else is amiss
-		return writtenText(file), nil
+		texts[rel] = writtenText(file)
+		return texts[rel], nil
 	})
 	for _, s := range t.settings.All {
 		source := loaded[s.Source]
 		if t.sources[source.real] == nil {
 			t.sources[source.real] = source
 		}
-		t.uses[s] = &use{source: t.sources[source.real]}
+		source = t.sources[source.real]
+		t.uses[s] = &use{source: source}
+		for _, v := range s.Values {
+			source.lines = append(source.lines, lineAt(texts[s.Source], v.Offset))
+		}
 	}
 }
 
