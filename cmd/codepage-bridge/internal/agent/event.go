@@ -37,6 +37,7 @@ type Event struct {
 	Tool    string // the agent's name for its own tool
 	Action  Action
 	Paths   []string // the absolute paths that the tool reaches
+	Vague   bool     // the tool may end up at other files than those
 	Command string   // for a shell
 	Output  string   // what the model is about to be shown
 	// Replaceable is whether the agent takes [Answer.Output] in its place.

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
@@ -186,8 +187,10 @@ func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in 
 			e.EnvFile = m.BashEnvFile()
 		}
 		call := builtIns.Call(e, sent.Tool, sent.Input)
-		if e.Moment == agent.BeforeTool && strings.Contains(call.Command, "apply_patch") {
-			return builtIns.Call(e, "apply_patch", sent.Input) // which is a program too, for a script of several commands
+		if e.Moment == agent.BeforeTool && call.Action == agent.RunsBash && strings.Contains(call.Command, "apply_patch") {
+			// That is a program too, which a script may run in any directory.
+			call = builtIns.Call(e, "apply_patch", sent.Input)
+			call.Vague = slices.ContainsFunc(call.Paths, func(path string) bool { return !strings.Contains(call.Command, path) })
 		}
 		return m.OnShell(call)
 	}

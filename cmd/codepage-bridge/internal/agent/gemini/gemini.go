@@ -11,6 +11,8 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
@@ -141,11 +143,20 @@ func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in 
 		display, _ := sent.Response.Display.(string)
 		content, _ := sent.Response.Content.(string)
 		e := agent.Event{Moment: moments[sent.Name], Session: sent.Session, Dir: sent.Cwd, Output: cmp.Or(display, content)}
-		return m.OnShell(builtIns.Call(e, sent.Tool, sent.Input))
+		e = m.OnShell(builtIns.Call(e, sent.Tool, sent.Input))
+		e.Vague = slices.ContainsFunc(e.Paths, func(path string) bool { return mayCorrect(e, path) })
+		return e
 	}
 	limits := func(_ event, dir string) tools.Caller { return callerIn(m, dir) }
 	const prefix = "mcp_" + agent.ServerName + "_"
 	return policy.Dialect[event]{Prefix: prefix, Event: neutral, Reply: reply, Limits: limits}.Hook(ctx, o, in, out)
+}
+
+// mayCorrect reports whether Gemini may take a path for another. It searches
+// the project for a file that is missing, drops a leading @ and decodes a URL.
+func mayCorrect(e agent.Event, path string) bool {
+	return disk.Within(e.Dir, path) && !agent.Exists(path) &&
+		(e.Action != agent.Writes || strings.ContainsAny(strings.TrimPrefix(path, e.Dir), "@%:"))
 }
 
 func reply(sent event, _ agent.Event, a agent.Answer) any {

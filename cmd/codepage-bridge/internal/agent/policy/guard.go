@@ -31,6 +31,9 @@ func (p Policy) Guard(ctx context.Context, e agent.Event) agent.Answer {
 			return p.TurnAway(e, why)
 		}
 	}
+	if e.Vague && p.legacyBelow(p.Start) != "" {
+		return p.TurnAway(e, p.legacyBelow(p.Start)+", and without an exact absolute path this call could reach one")
+	}
 	return agent.Answer{}
 }
 
