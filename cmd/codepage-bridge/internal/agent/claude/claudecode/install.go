@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
@@ -109,7 +108,7 @@ func (in *installation) choose(r agent.Request, before *earlier) {
 
 func (in installation) wanted(program string) (list []agent.Setting) {
 	for _, entry := range append([]jsonfile.Path{in.Entry}, in.Aliases...) {
-		list = append(list, agent.ServerEntry(in.Registry, entry, unexpanded(program), in.flags()...)...)
+		list = append(list, agent.ServerEntry(in.Registry, entry, agent.Unexpanded(program), in.flags()...)...)
 	}
 	list = append(list, in.permissions()...)
 	for _, h := range (claude.Wiring{Program: program, Mode: in.mode, Filter: in.filter}).Hooks() {
@@ -137,11 +136,6 @@ func (in installation) outOfCopilotsWay(list []agent.Setting) []agent.Setting {
 	}
 	name := agent.Setting{File: plugin, Path: jsonfile.Path{"name"}, Value: jsonfile.Marshal(claude.HooksPluginName)}
 	return append(list, name)
-}
-
-// unexpanded keeps Claude Code from taking "${" in a path for a variable.
-func unexpanded(text string) string {
-	return strings.ReplaceAll(text, "${", "${CODEPAGE_BRIDGE_UNSET:-$}{")
 }
 
 func (in installation) flags() [][]string {
