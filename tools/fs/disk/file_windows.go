@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"time"
 	"unsafe"
 
@@ -16,12 +17,7 @@ import (
 const busyTimeout = 3 * time.Second
 
 func isAny(err error, codes ...error) bool {
-	for _, code := range codes {
-		if errors.Is(err, code) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(codes, func(code error) bool { return errors.Is(err, code) })
 }
 
 func isMissing(err error) bool { return isAny(err, fs.ErrNotExist, windows.ERROR_DIRECTORY) }
@@ -30,7 +26,8 @@ func isFull(err error) bool {
 }
 func isReadOnlyDisk(err error) bool { return isAny(err, windows.ERROR_WRITE_PROTECT) }
 func isBusy(err error) bool {
-	return isAny(err, windows.ERROR_SHARING_VIOLATION, windows.ERROR_LOCK_VIOLATION, windows.ERROR_USER_MAPPED_FILE, windows.ERROR_UNABLE_TO_REMOVE_REPLACED)
+	return isAny(err, windows.ERROR_SHARING_VIOLATION, windows.ERROR_LOCK_VIOLATION, windows.ERROR_USER_MAPPED_FILE,
+		windows.ERROR_UNABLE_TO_REMOVE_REPLACED)
 }
 func isBadName(err error) bool {
 	return isAny(err, windows.ERROR_INVALID_NAME, windows.ERROR_FILENAME_EXCED_RANGE)
@@ -153,8 +150,7 @@ func (c *commit) rename(ctx context.Context, temp string, f *os.File) error {
 
 // lacksReplaceFile knows the answers of file systems without that call, such as shared folders of virtual machines.
 func lacksReplaceFile(err error) bool {
-	return errors.Is(err, errors.ErrUnsupported) ||
-		errors.Is(err, windows.ERROR_INVALID_PARAMETER) || errors.Is(err, windows.ERROR_INVALID_FUNCTION)
+	return isAny(err, errors.ErrUnsupported, windows.ERROR_INVALID_PARAMETER, windows.ERROR_INVALID_FUNCTION)
 }
 
 func (c *commit) reopenAndRecheck(ctx context.Context) error {
@@ -168,7 +164,8 @@ func (c *commit) reopenAndRecheck(ctx context.Context) error {
 
 func replaceFile(path, replacement, backup string) error {
 	done, _, err := windows.NewLazySystemDLL("kernel32.dll").NewProc("ReplaceFileW").Call(
-		uintptr(unsafe.Pointer(extended(path))), uintptr(unsafe.Pointer(extended(replacement))), uintptr(unsafe.Pointer(extended(backup))), 0, 0, 0)
+		uintptr(unsafe.Pointer(extended(path))), uintptr(unsafe.Pointer(extended(replacement))),
+		uintptr(unsafe.Pointer(extended(backup))), 0, 0, 0)
 	if done == 0 {
 		return err
 	}

@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -67,6 +68,18 @@ func LoadWhile(real string, limit func(head []byte) int64, use func(data []byte)
 // LargeFileBytes is the size from which a file is hashed on another processor.
 const LargeFileBytes = 1 << 20
 
+// View lends the file at a real path to look, which reads what parts it wants. As
+// with [Load], none of our writes is changing the file or has left it torn.
+func View(real string, look func(file *io.SectionReader)) error {
+	f, info, err := openWhole(real)
+	if err != nil {
+		return err
+	}
+	defer closeLocked(f)
+	look(io.NewSectionReader(f, 0, info.Size()))
+	return nil
+}
+
 // openWhole opens a file that none of our writes is changing or has left torn, and keeps writers
 // out until it is closed.
 func openWhole(real string) (*os.File, fs.FileInfo, error) {
@@ -132,8 +145,8 @@ func openRegular(real string, flag int) (*os.File, fs.FileInfo, error) {
 	info, err := f.Stat()
 	if err != nil {
 		err = unreadable(real, err)
-	} else if err = checkRegular(real, info); err == nil {
-		err = checkStillReal(real)
+	} else {
+		err = cmp.Or(checkRegular(real, info), checkStillReal(real))
 	}
 	if err != nil {
 		f.Close()

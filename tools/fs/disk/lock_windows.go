@@ -37,7 +37,8 @@ func lockName(ctx context.Context, name string) (func(), error) {
 		defer runtime.UnlockOSThread()
 		defer close(released)
 		mutex, err := acquireMutex(ctx, `Global\codepage-bridge-`+name)
-		if acquired <- err; err == nil {
+		acquired <- err
+		if err == nil {
 			<-release
 			_ = windows.ReleaseMutex(mutex)
 		}

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
 // overwrite writes in place, behind a recovery copy. recovery.go explains what a crash leaves.
@@ -40,10 +42,7 @@ func (c *commit) overwrite(ctx context.Context) error {
 // rewrite turns the content of f from one version into the other.
 func (c *commit) rewrite(f *os.File, from, to []byte) error {
 	overlap := min(len(from), len(to))
-	start := 0
-	for start < overlap && from[start] == to[start] {
-		start++
-	}
+	start := codec.SharedPrefix(from, to)
 	// The file grows first, so that a full disk shows before any old byte is gone.
 	if err := c.writeAt(f, to[overlap:], overlap); err != nil {
 		return err
@@ -114,7 +113,8 @@ func (c *commit) saveWhole(path, temp string, data []byte) error {
 
 // dropRecovery keeps the record for as long as the copy, which cannot be judged without it.
 func (c *commit) dropRecovery(r recovery) {
-	if c.remove(r.Copy); !exists(r.Copy) {
+	c.remove(r.Copy)
+	if !exists(r.Copy) {
 		c.syncDirectory(r.Copy)
 		c.remove(r.record)
 	}

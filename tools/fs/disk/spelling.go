@@ -48,7 +48,8 @@ func checkWindowsName(name string) error {
 	case strings.Contains(name, ":"):
 		return errors.New("a colon names an alternate data stream. Give the file's own name.")
 	case strings.ContainsAny(name, `<>"|?*`) || strings.ContainsFunc(name, func(r rune) bool { return r < ' ' }):
-		return fmt.Errorf(`Windows allows no control character and none of <>"|?* in a name such as %q. Check the path and its backslashes.`, name)
+		return fmt.Errorf(`Windows allows no control character and none of <>"|?* in a name such as %q. `+
+			`Check the path and its backslashes.`, name)
 	case trimWindowsName(name) == "":
 		return fmt.Errorf("%q is only dots and spaces. Check the path.", name)
 	case isDeviceName(name):

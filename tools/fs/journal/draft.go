@@ -32,7 +32,7 @@ type Change struct {
 }
 
 // IsEmpty reports whether the file stays as it is.
-func (c Change) IsEmpty() bool { return versionOf(c.Before) == versionOf(c.After) }
+func (c Change) IsEmpty() bool { return fingerprintOf(c.Before) == fingerprintOf(c.After) }
 
 // Begin starts a change, which the caller has to close.
 func (j *Journal) Begin(header Header) *Draft {
@@ -69,7 +69,7 @@ func (d *Draft) store(ctx context.Context, c Change) error {
 			return err
 		}
 	}
-	f := File{Path: c.Before.Path, Directories: c.Directories, versions: [2]version{versionOf(c.Before), versionOf(c.After)}}
+	f := File{Path: c.Before.Path, Directories: c.Directories, versions: [2]fingerprint{fingerprintOf(c.Before), fingerprintOf(c.After)}}
 	if !c.Before.Exists {
 		f.mode = c.After.Mode.Perm()
 	} else if !c.After.Exists {

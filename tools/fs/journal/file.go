@@ -28,39 +28,34 @@ func (s Side) other() Side { return After - s }
 type File struct {
 	Path        string // real
 	Directories int    // how many of its parents exist only on the side where it does
-	versions    [2]version
+	versions    [2]fingerprint
 	mode        fs.FileMode // if it exists on one side only, its permissions there; 0 for the usual
 	hunks       frame
 	index       int // in its record
 }
 
-type version struct {
+type fingerprint struct {
 	exists bool
 	size   int64
 	hash   [sha256.Size]byte
 }
 
-func versionOf(s disk.Snapshot) version {
+func fingerprintOf(s disk.Snapshot) fingerprint {
 	if !s.Exists {
-		return version{}
+		return fingerprint{}
 	}
-	return version{true, int64(len(s.Bytes)), s.Hash}
+	return fingerprint{true, int64(len(s.Bytes)), s.Hash}
 }
 
-// ChangedError means that a file is not on the side of a change where it has to be.
-type ChangedError struct{ Path string }
-
-func (e *ChangedError) Error() string {
-	return fmt.Sprintf("%s changed on disk during this call. Look at it again, then retry.", e.Path)
+// changedError means that the file is not on the side of the change where it has to be.
+func (f File) changedError() error {
+	return fmt.Errorf("%s %w during this call. Look at it again, then retry.", f.Path, disk.ErrChanged)
 }
-
-// Unwrap makes it a [disk.ErrChanged].
-func (e *ChangedError) Unwrap() error { return disk.ErrChanged }
 
 // Exists reports whether there is a file on one side of the change.
 func (f File) Exists(side Side) bool { return f.versions[side].exists }
 
-// Load returns the file as it is now, or a [*ChangedError] if it is on neither side of the change.
+// Load returns the file as it is now, or [disk.ErrChanged] if it is on neither side of the change.
 func (f File) Load() (disk.Snapshot, Side, error) {
 	now, err := disk.Load(f.Path, func([]byte) int64 { return f.largestSize() })
 	_, tooLarge := errors.AsType[*disk.TooLargeError](err)
@@ -68,11 +63,11 @@ func (f File) Load() (disk.Snapshot, Side, error) {
 		return now, Before, err
 	}
 	for side, v := range f.versions {
-		if err == nil && v == versionOf(now) {
+		if err == nil && v == fingerprintOf(now) {
 			return now, Side(side), nil
 		}
 	}
-	return now, Before, &ChangedError{f.Path}
+	return now, Before, f.changedError()
 }
 
 // checkUnwritten spares the other files from being written and restored. As each write has checks
@@ -83,7 +78,7 @@ func (f File) checkUnwritten() error {
 	}
 	_, at, err := f.Load()
 	if err == nil && at != Before {
-		return &ChangedError{f.Path}
+		return f.changedError()
 	}
 	return err
 }
@@ -92,8 +87,8 @@ func (f File) largestSize() int64 { return max(f.versions[Before].size, f.versio
 
 // Version works out one side of the change from the other. It writes nothing.
 func (f File) Version(side Side, from disk.Snapshot) (disk.Snapshot, error) {
-	if versionOf(from) != f.versions[side.other()] {
-		return disk.Snapshot{}, &ChangedError{f.Path}
+	if fingerprintOf(from) != f.versions[side.other()] {
+		return disk.Snapshot{}, f.changedError()
 	}
 	if !f.Exists(side) {
 		return disk.Snapshot{Path: f.Path}, nil

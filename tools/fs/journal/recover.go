@@ -37,7 +37,7 @@ func (r record) rollBack(ctx context.Context, files int, written func(File) bool
 		if err == nil && written(f) {
 			err = f.moveTo(ctx, &batch, Before)
 		} else if err == nil && f.checkUnwritten() != nil {
-			err = &ChangedError{f.Path}
+			err = f.changedError()
 		}
 		switch {
 		case err == nil:

@@ -20,7 +20,7 @@ type Step struct {
 	Label string
 
 	record       string
-	versions     [2]version
+	versions     [2]fingerprint
 	offset, size int64 // of the hunks
 }
 

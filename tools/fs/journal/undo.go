@@ -9,7 +9,7 @@ import (
 )
 
 // Inverse yields, for each file of some changes, the change that takes it back. The entries are
-// those of one call, newest first. A file that has changed since gives a [*ChangedError], and the
+// those of one call, newest first. A file that has changed since gives [disk.ErrChanged], and the
 // path of a file that fails is in Before.
 func Inverse(entries []*Entry) iter.Seq2[Change, error] {
 	return func(yield func(Change, error) bool) {
@@ -60,7 +60,7 @@ func invert(files []File) (Change, error) {
 		return c, err
 	}
 	for _, f := range files {
-		if versionOf(c.After) == f.versions[Before] {
+		if fingerprintOf(c.After) == f.versions[Before] {
 			continue
 		}
 		if c.After, err = f.Version(Before, c.After); err != nil {

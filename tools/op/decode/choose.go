@@ -226,7 +226,7 @@ func (c *chooser) cheapest(text []byte, rivals []*codec.Codec, from *origin, utf
 			costs[i] -= ruleBits
 		case from.file != nil && rival == from.file.codec:
 			costs[i] -= nearbyBits
-		case slices.ContainsFunc(c.project.named, func(f *file) bool { return f.codec == rival }):
+		case slices.ContainsFunc(c.project.named, func(f *ruledPath) bool { return f.codec == rival }):
 			costs[i] -= namedBits
 		}
 		if rival == c.previous {

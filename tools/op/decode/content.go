@@ -18,13 +18,13 @@ const (
 // content is the start of a file on disk, which tells whether some output is that file's own bytes.
 // If not, a program has converted them, or they are from another time or place. Nothing of it is printed.
 type content struct {
-	file   *file
+	file   *ruledPath
 	data   []byte
 	isUTF8 bool
 	last   int // where text was last found; output tends to follow the file
 }
 
-func (c *content) of(f *file) *content {
+func (c *content) of(f *ruledPath) *content {
 	if c.file == f {
 		return c
 	}
@@ -55,7 +55,7 @@ func (c *content) holdsAsLegacy(text []byte) bool {
 }
 
 // storedAs returns the encoding that a file on disk gives a line of its own, or nil if it does not settle that.
-func (c *chooser) storedAs(text []byte, f *file, sound bool) *codec.Codec {
+func (c *chooser) storedAs(text []byte, f *ruledPath, sound bool) *codec.Codec {
 	switch {
 	case sound && codec.DetectBOM(c.owner.of(f).data) == codec.UTF8():
 		return codec.UTF8()

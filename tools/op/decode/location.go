@@ -4,7 +4,7 @@ import "bytes"
 
 // An origin is the file that a line has to do with, if any.
 type origin struct {
-	file      *file
+	file      *ruledPath
 	tie       tie
 	textStart int  // of the file's text, after a path or a diff's sign
 	side      side // of a diff

@@ -29,11 +29,11 @@ type project struct {
 	dirs        []string       // where a relative path may start, likeliest first
 	tops        []string       // the same for a diff
 	codecs      []*codec.Codec // the legacy encodings that output may be in
-	named       []*file        // the legacy files that the command names
+	named       []*ruledPath   // the legacy files that the command names
 	systemPages []*codec.Codec
 	brokenRules error
 
-	files      map[fileKey]*file
+	files      map[fileKey]*ruledPath
 	rulesByDir map[string]*rules.File
 	rulesFiles map[string]*rules.File
 }
@@ -43,8 +43,8 @@ type fileKey struct {
 	inDiff bool
 }
 
-// A file is a path from the output that a rules file stands above.
-type file struct {
+// A ruledPath is a path from the output that a rules file stands above.
+type ruledPath struct {
 	real   string
 	exists bool
 	codec  *codec.Codec
@@ -56,7 +56,7 @@ func (p *project) open() {
 		return
 	}
 	p.opened, p.dirs = true, []string{p.dir}
-	p.files, p.rulesByDir, p.rulesFiles = map[fileKey]*file{}, map[string]*rules.File{}, map[string]*rules.File{}
+	p.files, p.rulesByDir, p.rulesFiles = map[fileKey]*ruledPath{}, map[string]*rules.File{}, map[string]*rules.File{}
 	words := p.command[:min(len(p.command), maxWords)]
 	for i := 1; i < len(words); i++ {
 		if slices.Contains([]string{"cd", "pushd", "-C"}, words[i-1]) {
@@ -107,12 +107,12 @@ func find(path string, dirs []string) (string, os.FileInfo) {
 }
 
 // namedFile returns the file of a path that starts a line, or nil.
-func (p *project) namedFile(path string) *file { return p.lookUp(fileKey{path, false}) }
+func (p *project) namedFile(path string) *ruledPath { return p.lookUp(fileKey{path, false}) }
 
 // diffFile returns the file of a path in a diff's header, or nil.
-func (p *project) diffFile(path string) *file { return p.lookUp(fileKey{path, true}) }
+func (p *project) diffFile(path string) *ruledPath { return p.lookUp(fileKey{path, true}) }
 
-func (p *project) lookUp(key fileKey) *file {
+func (p *project) lookUp(key fileKey) *ruledPath {
 	p.open()
 	f, known := p.files[key]
 	if !known {
@@ -126,7 +126,7 @@ func (p *project) lookUp(key fileKey) *file {
 	return f
 }
 
-func (p *project) resolve(key fileKey) *file {
+func (p *project) resolve(key fileKey) *ruledPath {
 	spellings, dirs := []string{key.path}, p.dirs
 	if key.inDiff {
 		dirs = p.tops
@@ -155,13 +155,13 @@ func (p *project) resolve(key fileKey) *file {
 	return p.decide(first, false)
 }
 
-func (p *project) decide(real string, exists bool) *file {
+func (p *project) decide(real string, exists bool) *ruledPath {
 	ruled := p.rulesAt(filepath.Dir(real))
 	if ruled == nil {
 		return nil
 	}
 	rule := ruled.Decide(real)
-	return &file{real, exists, rule.Codec, rule.Was}
+	return &ruledPath{real, exists, rule.Codec, rule.Was}
 }
 
 // rulesAt returns the rules that hold in dir, or nil. Their encodings join those that output may be in.

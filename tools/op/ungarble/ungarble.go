@@ -3,9 +3,9 @@
 // The bytes are gone by then, but a line always garbles the same way. So each line is looked up among the garbled
 // forms of the lines that the command may have printed.
 //
-//   - A [Source] is one such text: a file, or what a version control command prints.
+//   - An [Original] is one such text: a file, or what a version control command prints.
 //   - A [Lookup] finds each line of the output in them. It changes only what has one answer.
-//   - sources.go finds the sources of a command.
+//   - originals.go finds the originals of a command.
 package ungarble
 
 import (
@@ -31,17 +31,17 @@ const (
 	maxPieces, shortestPiece = 40, 38
 )
 
-// A Source is a text whose lines may be in the output.
-type Source struct {
+// An Original is a text whose lines may be in the output.
+type Original struct {
 	real    []string         // each line, less its blanks
 	garbled [][]string       // the same, for each way of misreading it
 	places  map[string][]int // the lines that have a garbled form
 }
 
-// NewSource pairs the lines of raw with those of its decoded text. The shell has read raw as UTF-8, or as one of pages.
+// NewOriginal pairs the lines of raw with those of its decoded text. The shell has read raw as UTF-8, or as one of pages.
 // It returns nil if the two differ in their lines, as in UTF-16.
-func NewSource(raw []byte, decoded string, pages []*codec.Codec) *Source {
-	s := &Source{real: trimmedLines(strings.TrimPrefix(decoded, "\ufeff")), places: map[string][]int{}}
+func NewOriginal(raw []byte, decoded string, pages []*codec.Codec) *Original {
+	s := &Original{real: trimmedLines(strings.TrimPrefix(decoded, "\ufeff")), places: map[string][]int{}}
 	// This decoder puts U+FFFD where those of .NET, JavaScript and Rust do, and never fails.
 	asUTF8, _ := unicode.UTF8.NewDecoder().Bytes(raw)
 	s.garbled = append(s.garbled, trimmedLines(strings.TrimPrefix(string(asUTF8), "\ufeff")))
@@ -77,19 +77,19 @@ func isPlain(text string) bool {
 	return codec.IsASCII([]byte(text)) && !strings.Contains(text, "\x1b$")
 }
 
-// A place is a line of a source.
+// A place is a line of an original.
 type place struct {
-	source *Source
-	line   int
+	original *Original
+	line     int
 }
 
-func (p place) real() string { return p.source.real[p.line] }
+func (p place) real() string { return p.original.real[p.line] }
 
 // A Lookup holds what may be in one output.
 type Lookup struct {
-	Named []*Source                 // by the command
-	Open  func(path string) *Source // the file of a path that starts a line, or nil
-	Wraps bool                      // long lines are broken at the console's width
+	Named []*Original                 // by the command
+	Open  func(path string) *Original // the file of a path that starts a line, or nil
+	Wraps bool                        // long lines are broken at the console's width
 }
 
 // Output returns text with the real lines in the place of garbled ones.
@@ -132,7 +132,7 @@ var (
 	numberAlone   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+(?:\s*[-:|]|\s)`) })
 )
 
-// lookUp returns the part of a line that is some source's, and its real text, if there is one answer.
+// lookUp returns the part of a line that is some original's, and its real text, if there is one answer.
 func (o output) lookUp(at int, line string) (garbled, real string, found bool) {
 	if isPlain(line) {
 		return "", "", false
@@ -164,8 +164,8 @@ func (o output) lookUp(at int, line string) (garbled, real string, found bool) {
 	return garbled, places[0].real(), true
 }
 
-func placesOf(garbled string, sources ...*Source) (places []place) {
-	for _, s := range sources {
+func placesOf(garbled string, originals ...*Original) (places []place) {
+	for _, s := range originals {
 		if s == nil {
 			continue
 		}
@@ -198,16 +198,16 @@ func (o output) bestSurrounded(at int, places []place) (best []place) {
 	return best
 }
 
-// matchingNeighbours goes one way until the output and the source differ. Blank lines prove nothing, and are not counted.
+// matchingNeighbours goes one way until the output and the original differ. Blank lines prove nothing, and are not counted.
 func (o output) matchingNeighbours(at int, p place, step int) (count int) {
 	for distance := 1; distance <= reach; distance++ {
 		here, there := at+step*distance, p.line+step*distance
-		if here < 0 || here >= len(o.lines) || there < 0 || there >= len(p.source.real) {
+		if here < 0 || here >= len(o.lines) || there < 0 || there >= len(p.original.real) {
 			break
 		}
 		line := o.lines[here]
 		unnumbered := strings.TrimLeft(strings.TrimLeft(line, "0123456789"), blanks+"-:|")
-		if !slices.ContainsFunc(p.source.garbled, func(form []string) bool { return form[there] == line || form[there] == unnumbered }) {
+		if !slices.ContainsFunc(p.original.garbled, func(form []string) bool { return form[there] == line || form[there] == unnumbered }) {
 			break
 		}
 		if line != "" {

@@ -12,8 +12,10 @@ const yes, ok, hello = "\xc4\xe0", "\xce\xea", "\xcf\xf0\xe8\xe2\xe5\xf2"
 
 func TestOutput(t *testing.T) {
 	raw := "a = '" + yes + "';\r\none\r\ntwo\r\n  a = '" + ok + "';\r\nthree\r\nfour\r\n// " + hello + "\r\n"
-	file := NewSource([]byte(raw), "a = 'Да';\r\none\r\ntwo\r\n  a = 'Ок';\r\nthree\r\nfour\r\n// Привет\r\n", nil)
-	open := func(path string) *Source { return map[string]*Source{`C:\my src\a-1-b.pas`: file, "a.pas": file}[path] }
+	file := NewOriginal([]byte(raw), "a = 'Да';\r\none\r\ntwo\r\n  a = 'Ок';\r\nthree\r\nfour\r\n// Привет\r\n", nil)
+	open := func(path string) *Original {
+		return map[string]*Original{`C:\my src\a-1-b.pas`: file, "a.pas": file}[path]
+	}
 	for name, c := range map[string]struct{ output, want string }{
 		"one answer":            {"x\n\t// ??????\r\n", "x\n\t// Привет\r\n"},
 		"two answers":           {"a = '??';", ""},
@@ -31,7 +33,7 @@ func TestOutput(t *testing.T) {
 		if c.want == "" {
 			c.want = output
 		}
-		if got := (Lookup{Named: []*Source{file}, Open: open}).Output(output); got != c.want {
+		if got := (Lookup{Named: []*Original{file}, Open: open}).Output(output); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
@@ -39,20 +41,20 @@ func TestOutput(t *testing.T) {
 
 func TestWrappedLines(t *testing.T) {
 	code := strings.Repeat("x", 72)
-	file := NewSource([]byte(code+" "+yes+"\n"+ok+"\n"), code+" Да\nОк\n", nil)
-	lookup := Lookup{Named: []*Source{file}, Open: func(string) *Source { return file }, Wraps: true}
+	file := NewOriginal([]byte(code+" "+yes+"\n"+ok+"\n"), code+" Да\nОк\n", nil)
+	lookup := Lookup{Named: []*Original{file}, Open: func(string) *Original { return file }, Wraps: true}
 	if got, want := lookup.Output("a.pas:1:"+code+"\r\n\ufffd\ufffd\r\nend"), "a.pas:1:"+code+" Да\r\nend"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestGarblingWithoutAMark(t *testing.T) {
-	gbk := NewSource([]byte("// \xc4\xbf\xc2\xbc\n"), "// 目录\n", nil)
-	sound := NewSource([]byte("// Ŀ¼\n"), "// Ŀ¼\n", nil)
-	if got := (Lookup{Named: []*Source{gbk}}).Output("// Ŀ¼"); got != "// 目录" {
+	gbk := NewOriginal([]byte("// \xc4\xbf\xc2\xbc\n"), "// 目录\n", nil)
+	sound := NewOriginal([]byte("// Ŀ¼\n"), "// Ŀ¼\n", nil)
+	if got := (Lookup{Named: []*Original{gbk}}).Output("// Ŀ¼"); got != "// 目录" {
 		t.Errorf("got %q", got)
 	}
-	if got := (Lookup{Named: []*Source{gbk, sound}}).Output("// Ŀ¼"); got != "// Ŀ¼" {
+	if got := (Lookup{Named: []*Original{gbk, sound}}).Output("// Ŀ¼"); got != "// Ŀ¼" {
 		t.Errorf("a line that is sound in one of the files became %q", got)
 	}
 }
@@ -62,8 +64,8 @@ func TestGarblingByTheConsolesPage(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	file := NewSource([]byte(hello), "Привет", []*codec.Codec{console})
-	if got := (Lookup{Named: []*Source{file}}).Output("╧ЁштхЄ"); got != "Привет" {
+	file := NewOriginal([]byte(hello), "Привет", []*codec.Codec{console})
+	if got := (Lookup{Named: []*Original{file}}).Output("╧ЁштхЄ"); got != "Привет" {
 		t.Errorf("got %q", got)
 	}
 }

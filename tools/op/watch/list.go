@@ -13,18 +13,18 @@ import (
 // maxWatchedBytes leaves out the logs and dumps that would take a look's whole time.
 const maxWatchedBytes = 16 << 20
 
-// A change is a file that differs from its record, or has none, or is gone.
-type change struct {
+// A changedFile is a file that differs from its record, or has none, or is gone.
+type changedFile struct {
 	rel    string
 	entry  walk.Entry // empty if the file is gone, or too large
 	stamp  walk.Stamp
 	before record // empty if the file is new
 }
 
-func (c change) isGone() bool { return c.entry.Real == "" }
+func (c changedFile) isGone() bool { return c.entry.Real == "" }
 
 // unread returns the record that puts off reading the file.
-func (c change) unread() record {
+func (c changedFile) unread() record {
 	if c.isGone() {
 		return record{rel: c.rel, flags: gone}
 	}
@@ -36,18 +36,18 @@ func (c change) unread() record {
 func (w Watch) path(rel string) string { return filepath.Join(w.Root.Real, filepath.FromSlash(rel)) }
 
 // changes goes through the tree and the memory side by side. also may pick further records. It ends early if ctx is cancelled.
-func (w Watch) changes(ctx context.Context, m *memory, also func(record) bool) iter.Seq[change] {
-	newWorker := func(context.Context) func(walk.Entry) change {
+func (w Watch) changes(ctx context.Context, m *memory, also func(record) bool) iter.Seq[changedFile] {
+	newWorker := func(context.Context) func(walk.Entry) changedFile {
 		var stamper walk.Stamper
-		return func(e walk.Entry) change {
+		return func(e walk.Entry) changedFile {
 			stamp, err := stamper.Stamp(e.Real)
 			if err != nil || stamp.Size > maxWatchedBytes {
-				return change{}
+				return changedFile{}
 			}
-			return change{rel: e.Rel, entry: e, stamp: stamp}
+			return changedFile{rel: e.Rel, entry: e, stamp: stamp}
 		}
 	}
-	return func(yield func(change) bool) {
+	return func(yield func(changedFile) bool) {
 		next, stop := iter.Pull(m.records())
 		defer stop()
 		old, more := next()
@@ -55,7 +55,7 @@ func (w Watch) changes(ctx context.Context, m *memory, also func(record) bool) i
 			for ; more && old.rel <= c.rel; old, more = next() {
 				if old.rel == c.rel {
 					c.before = old
-				} else if !yield(change{rel: old.rel, before: old}) {
+				} else if !yield(changedFile{rel: old.rel, before: old}) {
 					return
 				}
 			}
@@ -64,7 +64,7 @@ func (w Watch) changes(ctx context.Context, m *memory, also func(record) bool) i
 				return
 			}
 		}
-		for more && ctx.Err() == nil && yield(change{rel: old.rel, before: old}) {
+		for more && ctx.Err() == nil && yield(changedFile{rel: old.rel, before: old}) {
 			old, more = next()
 		}
 	}
@@ -131,10 +131,10 @@ func (w Watch) trackedThoughIgnored(ctx context.Context) (rels []string) {
 }
 
 // unreadAfter returns the next batch of files that have never been read. Their entries are made when they are.
-func (w Watch) unreadAfter(m *memory, rel string) (batch []change) {
+func (w Watch) unreadAfter(m *memory, rel string) (batch []changedFile) {
 	for r := range m.records() {
 		if r.has(unread) && r.rel > rel && len(batch) < batchFiles {
-			batch = append(batch, change{rel: r.rel, before: r})
+			batch = append(batch, changedFile{rel: r.rel, before: r})
 		}
 	}
 	return batch

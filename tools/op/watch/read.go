@@ -55,7 +55,7 @@ func (w Watch) newReader(ctx context.Context, command Command, looked time.Time)
 }
 
 // readChanges returns what is new in some files, and their records.
-func (w Watch) readChanges(ctx context.Context, changes []change, command Command, m *memory) (news News, records []record) {
+func (w Watch) readChanges(ctx context.Context, changes []changedFile, command Command, m *memory) (news News, records []record) {
 	ctx, cancel := context.WithTimeout(ctx, w.Limit)
 	defer cancel()
 	looked := m.Looked
@@ -64,7 +64,7 @@ func (w Watch) readChanges(ctx context.Context, changes []change, command Comman
 	if last := r.copies.LastCommand(w.Root.Real); m.Unfinished && last != "" {
 		r.commandName = func() string { return last }
 	}
-	var known, added []change
+	var known, added []changedFile
 	var vanished []record
 	for _, c := range changes {
 		r.rulesChanged = r.rulesChanged || path.Base(c.rel) == rules.FileName && c.before.rel != "" && c.before.identity != c.stamp.Sum()
@@ -107,13 +107,13 @@ func isRecent(path string) bool {
 }
 
 // readAll reads the first of the files, as many as ctx leaves time for.
-func (r *reader) readAll(ctx context.Context, changes []change) []reading {
+func (r *reader) readAll(ctx context.Context, changes []changedFile) []reading {
 	keepsTimes := walk.KeepsChangeTimes(r.Root.Real)
-	return slices.Collect(walk.Each(ctx, slices.Values(changes), func(context.Context) func(change) reading {
+	return slices.Collect(walk.Each(ctx, slices.Values(changes), func(context.Context) func(changedFile) reading {
 		loader := r.Store.NewLoader()
 		var stamper walk.Stamper
 		var last walk.Entry
-		return func(c change) reading {
+		return func(c changedFile) reading {
 			if r.quiet {
 				last = r.entry(c.rel, last)
 				c.entry = last
@@ -132,7 +132,7 @@ func (r *reader) readAll(ctx context.Context, changes []change) []reading {
 	}))
 }
 
-func (r *reader) read(loader *project.Loader, c change) (one reading) {
+func (r *reader) read(loader *project.Loader, c changedFile) (one reading) {
 	t, err := r.Store.TargetOf(c.entry)
 	var file *project.File
 	if err == nil {

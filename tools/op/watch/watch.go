@@ -140,7 +140,7 @@ func (w Watch) catchUp(ctx, reading context.Context) (news News, err error) {
 	defer r.past.Close()
 	r.quiet = true
 	for after := ""; err == nil; {
-		var batch []change
+		var batch []changedFile
 		err = w.withMemory(ctx, func(m *memory) error {
 			batch = w.unreadAfter(m, after)
 			return nil

@@ -6,8 +6,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
-// A Source is one version of a file. Its text is asked for only if some of it has been shown.
-type Source interface {
+// A Readable is one version of a file. Its text is asked for only if some of it has been shown.
+type Readable interface {
 	Version() Version
 	Text() *codec.Text
 }
@@ -34,7 +34,7 @@ func (u *Updates) add(l *Ledger, key string, update func(*Entry)) {
 
 // Carry keeps what the caller has read of a file through a change that it did not spell out. The
 // new lines count as read only if they are shown.
-func (u *Updates) Carry(l *Ledger, key string, before, after Source, shown bool) {
+func (u *Updates) Carry(l *Ledger, key string, before, after Readable, shown bool) {
 	if _, known := l.entries.Load(key); !known {
 		return
 	}
@@ -53,7 +53,7 @@ func (u *Updates) Carry(l *Ledger, key string, before, after Source, shown bool)
 }
 
 // Know records a new file, all of whose text the caller has seen.
-func (u *Updates) Know(l *Ledger, key string, file Source) {
+func (u *Updates) Know(l *Ledger, key string, file Readable) {
 	version, coverage := file.Version(), Complete(file.Text())
 	u.add(l, key, func(entry *Entry) { entry.Set(version, coverage) })
 }

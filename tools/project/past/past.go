@@ -41,16 +41,16 @@ type Past struct {
 	copies   copies.Store
 
 	mu         sync.Mutex
-	byDir      map[string]*source // nil for a folder without version control
-	required   []*source
+	byDir      map[string]*lazyCheckout // nil for a folder without version control
+	required   []*lazyCheckout
 	onlyCopies bool // they stand in for the revision
 	notes      []string
 	rules      sync.Map // see rulesIn
 	steps      sync.Map // see Steps
 }
 
-// A source is one checkout, which is opened when it is first needed.
-type source struct {
+// A lazyCheckout is one checkout, which is opened when it is first needed.
+type lazyCheckout struct {
 	checkout.Checkout
 	opened   vcs.History
 	history  func() (vcs.History, error)
@@ -59,7 +59,7 @@ type source struct {
 
 // New returns the past at a revision that the user has named, or with "" all of it.
 func New(ctx context.Context, store *project.Store, revision string) *Past {
-	return &Past{ctx: ctx, store: store, revision: revision, copies: copies.Beside(store.Journal), byDir: map[string]*source{}}
+	return &Past{ctx: ctx, store: store, revision: revision, copies: copies.Beside(store.Journal), byDir: map[string]*lazyCheckout{}}
 }
 
 // NewStaged is New for a comparison of the next commit, rather than the work tree, with a revision.
@@ -97,7 +97,7 @@ func (e *UnavailableError) Error() string {
 // Require checks that the version control of a folder works, and has the revision if one was named.
 // Call it for each path that the user gave: the revision is one of their checkouts, and not of those nested in them.
 func (p *Past) Require(dir string) error {
-	s := p.sourceOf(dir)
+	s := p.checkoutOf(dir)
 	var err error = &UnavailableError{Dir: dir}
 	if s != nil {
 		p.required = append(p.required, s)
@@ -137,16 +137,16 @@ func failureOnly(err error) error {
 
 // SameCheckout reports whether a file belongs to the checkout of a folder, and not to one that is nested in it.
 func (p *Past) SameCheckout(file, dir string) bool {
-	return p.sourceOf(filepath.Dir(file)) == p.sourceOf(dir)
+	return p.checkoutOf(filepath.Dir(file)) == p.checkoutOf(dir)
 }
 
 // HasLog reports whether a file is in a checkout that keeps its versions through later commits.
 func (p *Past) HasLog(file *project.File) bool {
-	s := p.sourceOf(filepath.Dir(file.Real))
+	s := p.checkoutOf(filepath.Dir(file.Real))
 	return s != nil && s.HasLog
 }
 
-func (p *Past) sourceOf(dir string) *source {
+func (p *Past) checkoutOf(dir string) *lazyCheckout {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if s, known := p.byDir[dir]; known {
@@ -154,14 +154,14 @@ func (p *Past) sourceOf(dir string) *source {
 	}
 	c, found := checkout.Find(dir)
 	if found && p.byDir[c.Top] == nil {
-		p.byDir[c.Top] = p.newSource(c)
+		p.byDir[c.Top] = p.newLazyCheckout(c)
 	}
 	p.byDir[dir] = p.byDir[c.Top]
 	return p.byDir[dir]
 }
 
-func (p *Past) newSource(c checkout.Checkout) *source {
-	s := &source{Checkout: c}
+func (p *Past) newLazyCheckout(c checkout.Checkout) *lazyCheckout {
+	s := &lazyCheckout{Checkout: c}
 	s.history = sync.OnceValues(func() (_ vcs.History, err error) {
 		if !c.IsInstalled() {
 			return nil, &UnavailableError{c.Top, c.Program}
@@ -173,7 +173,7 @@ func (p *Past) newSource(c checkout.Checkout) *source {
 	return s
 }
 
-func (p *Past) openRevision(s *source) (vcs.Revision, error) {
+func (p *Past) openRevision(s *lazyCheckout) (vcs.Revision, error) {
 	history, err := s.history()
 	if err != nil {
 		return nil, err
@@ -192,7 +192,7 @@ func (p *Past) openRevision(s *source) (vcs.Revision, error) {
 		}
 	}
 	// A submodule is compared with the commit that the revision records for it, if it has that.
-	if outer := p.sourceOf(filepath.Dir(s.Top)); p.revision != "" && outer != nil && outer != s && outer.System == s.System {
+	if outer := p.checkoutOf(filepath.Dir(s.Top)); p.revision != "" && outer != nil && outer != s && outer.System == s.System {
 		if revision, err := outer.revision(); err == nil {
 			if pinned, err := history.Revision(revision.Pinned(s.Top)); err == nil {
 				return pinned, nil
@@ -208,7 +208,7 @@ func (p *Past) Base(file *project.File) (v vcs.Version, changed bool, err error)
 	if p.onlyCopies {
 		return p.copyAsBase(file)
 	}
-	s := p.sourceOf(filepath.Dir(file.Real))
+	s := p.checkoutOf(filepath.Dir(file.Real))
 	if s == nil {
 		return v, true, nil
 	}
@@ -292,7 +292,7 @@ func (p *Past) controlled(file *project.File, deep bool) iter.Seq2[vcs.Version, 
 		room, commits = deepVersions, deepCommits
 	}
 	return func(yield func(vcs.Version, error) bool) {
-		s := p.sourceOf(filepath.Dir(file.Real))
+		s := p.checkoutOf(filepath.Dir(file.Real))
 		if s == nil {
 			return
 		}

@@ -38,7 +38,7 @@ func (p *Past) ruleThen(v vcs.Version) rules.Decision {
 
 // rulesIn returns the rules file nearest to a folder in the revision of a version, or nil.
 func (p *Past) rulesIn(v vcs.Version, dir string) (*rules.File, error) {
-	s := p.sourceOf(dir)
+	s := p.checkoutOf(dir)
 	if v.Beside == nil || s == nil {
 		return nil, nil
 	}

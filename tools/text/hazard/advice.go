@@ -11,12 +11,12 @@ import (
 // A refused change was not saved, so its way out starts from the file as it is on disk.
 
 // savedIsASCII reports whether another rule would leave the saved file's text as it is.
-func (s *source) savedIsASCII() bool {
+func (s *subject) savedIsASCII() bool {
 	return s.saved == nil || s.saved.Codec.ASCIICompatible() && codec.IsASCII(s.saved.text.Bytes())
 }
 
 // recodeAdvice says how to give the file another encoding.
-func (s *source) recodeAdvice(to *codec.Codec) string {
+func (s *subject) recodeAdvice(to *codec.Codec) string {
 	switch {
 	case s.saved == nil:
 		return s.setRuleAdvice(to, "")
@@ -27,7 +27,7 @@ func (s *source) recodeAdvice(to *codec.Codec) string {
 }
 
 // setRuleAdvice spells the call that gives the file an exact rule, with one more option unless that is "".
-func (s *source) setRuleAdvice(c *codec.Codec, option string) string {
+func (s *subject) setRuleAdvice(c *codec.Codec, option string) string {
 	advice := "call SetRule with its file_path, encoding=" + c.Name()
 	if option == "" {
 		return advice
@@ -38,7 +38,7 @@ func (s *source) setRuleAdvice(c *codec.Codec, option string) string {
 }
 
 // addBOMAdvice is a sentence. Only Write has an argument for the BOM.
-func (s *source) addBOMAdvice() string {
+func (s *subject) addBOMAdvice() string {
 	switch {
 	case s.ByWrite:
 		return "Write it with bom=true."

@@ -12,7 +12,7 @@ import (
 // In Shift-JIS, Big5 and GBK the second byte of a character may be 0x5C. A reader that goes byte by
 // byte takes that for a backslash, which matters in a string and at the end of a line.
 
-// What [source.masked] has in place of a byte that could be taken for syntax.
+// What [subject.masked] has in place of a byte that could be taken for syntax.
 const (
 	maskedByte = 0x80
 	trailByte  = 0x81 // a 0x5C that ends a character
@@ -20,7 +20,7 @@ const (
 )
 
 // masked returns bytes as their author meant them: no part of a longer character is ASCII.
-func (s *source) masked() []byte {
+func (s *subject) masked() []byte {
 	if s.maskedBytes != nil {
 		return s.maskedBytes
 	}
@@ -52,7 +52,7 @@ func isCure(rest []byte) bool {
 	return hasPrefix(rest, `\`) && !hasPrefix(rest, `\n`) && !hasPrefix(rest, `\r`) && !hasPrefix(rest, `\t`)
 }
 
-func (s *source) hasTrailBytes() bool { return HasTrailBytes(s.Codec) }
+func (s *subject) hasTrailBytes() bool { return HasTrailBytes(s.Codec) }
 
 // HasTrailBytes reports whether an encoding has characters that end in 0x5C.
 func HasTrailBytes(c *codec.Codec) bool {
@@ -61,7 +61,7 @@ func HasTrailBytes(c *codec.Codec) bool {
 }
 
 // trailsWithBackslash reports whether the change affects such a character.
-func (s *source) trailsWithBackslash() bool {
+func (s *subject) trailsWithBackslash() bool {
 	if !s.hasTrailBytes() {
 		return false
 	}
@@ -86,12 +86,12 @@ func (s *source) trailsWithBackslash() bool {
 }
 
 // characterEndingAt returns the character whose trail byte is at an offset.
-func (s *source) characterEndingAt(offset int) string {
+func (s *subject) characterEndingAt(offset int) string {
 	return s.decode(s.bytes()[offset-1 : offset+1])
 }
 
 // swallowedLines finds the line comments that end in such a character, and so take in the code below.
-func swallowedLines(s *source) (found []finding) {
+func swallowedLines(s *subject) (found []finding) {
 	if !s.trailsWithBackslash() || s.syntax() == nil {
 		return nil
 	}
@@ -130,7 +130,7 @@ func isCode(line []byte) bool {
 }
 
 // stringTrailBytes yields the offset of each trail byte on which a string's reader would act, and whether it is cured.
-func (s *source) stringTrailBytes(y *syntax) iter.Seq2[int, bool] {
+func (s *subject) stringTrailBytes(y *syntax) iter.Seq2[int, bool] {
 	return func(yield func(int, bool) bool) {
 		text := s.masked()
 		for r := range y.regions(text) {
@@ -148,7 +148,7 @@ func (s *source) stringTrailBytes(y *syntax) iter.Seq2[int, bool] {
 }
 
 // brokenStrings finds the string literals in which such a character starts an escape sequence.
-func brokenStrings(s *source) (found []finding) {
+func brokenStrings(s *subject) (found []finding) {
 	if !s.hasTrailBytes() {
 		return nil
 	}
@@ -176,7 +176,7 @@ func brokenStrings(s *source) (found []finding) {
 
 // TrailReader names the kind of program that takes a trail byte in this file for a backslash, or is "".
 func TrailReader(rel string) string {
-	s := &source{extension: extensionOf(rel)}
+	s := &subject{extension: extensionOf(rel)}
 	if s.isOneOf(makeExtensions) {
 		return "make"
 	}
@@ -191,7 +191,7 @@ func TrailReader(rel string) string {
 // StringTrailBytes counts the trail bytes in a file's strings: those with a backslash after them, which
 // show a reader that needs it, and those without, which show one that copes.
 func StringTrailBytes(rel string, text *codec.Text) (cured, bare int) {
-	s := newSource(File{Path: rel}, text)
+	s := newSubject(File{Path: rel}, text)
 	if !s.trailsWithBackslash() || s.syntax() == nil {
 		return 0, 0
 	}
@@ -205,7 +205,7 @@ func StringTrailBytes(rel string, text *codec.Text) (cured, bare int) {
 	return cured, bare
 }
 
-func continuedMakeLines(s *source) (found []finding) {
+func continuedMakeLines(s *subject) (found []finding) {
 	if !s.trailsWithBackslash() {
 		return nil
 	}

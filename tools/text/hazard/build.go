@@ -34,7 +34,7 @@ var (
 )
 
 // compilerKnowsCodepage is true of MSVC, which reads sources in the system's codepage, and of a compiler that is told.
-func (s *source) compilerKnowsCodepage() bool {
+func (s *subject) compilerKnowsCodepage() bool {
 	if told := s.settings().Compiler(s.Path); told != nil {
 		return told.Codec.Legacy()
 	}
@@ -45,7 +45,7 @@ func (s *source) compilerKnowsCodepage() bool {
 }
 
 // buildHas reports whether a makefile or the like has an option.
-func (s *source) buildHas(option *regexp.Regexp) bool {
+func (s *subject) buildHas(option *regexp.Regexp) bool {
 	const mostBytes = 1 << 20
 	for rel := range s.filesAbove(optionsFile()) {
 		if info, err := fs.Stat(s.Tree, rel); err != nil || info.Size() > mostBytes {

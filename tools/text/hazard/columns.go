@@ -58,7 +58,7 @@ func startsWithAny(text string, prefixes ...string) bool {
 }
 
 // longLines finds the lines whose code runs past the last column.
-func (l fixedForm) longLines(s *source) []finding {
+func (l fixedForm) longLines(s *subject) []finding {
 	if s.Codec.EBCDIC() && s.text.Endings().Dominant() == "" {
 		return nil // records of a fixed length, not one line
 	}
@@ -95,7 +95,7 @@ func (l fixedForm) longLines(s *source) []finding {
 }
 
 // columns returns a byte for each column of a line, without the blanks at its end.
-func (l fixedForm) columns(s *source, line []byte) []byte {
+func (l fixedForm) columns(s *subject, line []byte) []byte {
 	line = bytes.TrimRight(line, " \t\x1a")
 	if !s.Codec.ASCIICompatible() {
 		line = bytes.Map(func(r rune) rune { return min(r, '\x7f') }, line)

@@ -10,7 +10,7 @@ import (
 )
 
 // declarations returns those that the file's reader heeds.
-func (s *source) declarations() (heeded []declared.Declaration) {
+func (s *subject) declarations() (heeded []declared.Declaration) {
 	head := s.head()
 	for _, d := range declared.Find(s.Path, head) {
 		if (!s.BOM || !d.BOMWins) && !s.isForEditors(head[:d.Offset]) {
@@ -23,14 +23,14 @@ func (s *source) declarations() (heeded []declared.Declaration) {
 var codingComment = expression(`(?i)(?:\A|[^a-z])(?:file|fileen|en)?coding[:=][ \t]*\z`)
 
 // isForEditors reports whether the declaration that follows is a coding: comment in a language that ignores it.
-func (s *source) isForEditors(before []byte) bool {
+func (s *subject) isForEditors(before []byte) bool {
 	return !s.isOneOf(pythonExtensions+" .rb .el") && !s.isXML() && codingComment().Match(before[max(0, len(before)-40):])
 }
 
-func (s *source) isXML() bool { return hasPrefix(bytes.TrimSpace(s.head()), "<?xml") }
+func (s *subject) isXML() bool { return hasPrefix(bytes.TrimSpace(s.head()), "<?xml") }
 
 // head is bytes, or just their start where that saves decoding a large file.
-func (s *source) head() []byte {
+func (s *subject) head() []byte {
 	if s.Codec.ASCIICompatible() {
 		return s.bytes()
 	}
@@ -44,15 +44,15 @@ func failsToDecode(declared *codec.Codec, stored []byte) bool {
 	return declared.FirstInvalid(stored) >= 0
 }
 
-func (s *source) readsOtherwise(declared *codec.Codec, stored []byte) bool {
+func (s *subject) readsOtherwise(declared *codec.Codec, stored []byte) bool {
 	return !bytes.Equal(declared.AppendDecoded(nil, stored), s.Codec.AppendDecoded(nil, stored))
 }
 
-func contradictedDeclaration(s *source) []finding { return s.checkDeclarations(s.readsOtherwise) }
+func contradictedDeclaration(s *subject) []finding { return s.checkDeclarations(s.readsOtherwise) }
 
 // contradictedCompiler finds text that the build tells its compiler to read in another encoding. Looking is slow,
 // so it is only for a file's first text beyond ASCII: one that has some evidently builds.
-func contradictedCompiler(s *source) []finding {
+func contradictedCompiler(s *subject) []finding {
 	if s.BOM || !s.Codec.ASCIICompatible() || !s.savedIsASCII() || codec.IsASCII(s.bytes()) {
 		return nil
 	}
@@ -72,7 +72,7 @@ func contradictedCompiler(s *source) []finding {
 
 // Undecodable returns the hazard of a file whose bytes are not even valid in the encoding that it declares.
 func Undecodable(file File, text *codec.Text) []Hazard {
-	s := newSource(file, text)
+	s := newSubject(file, text)
 	s.saved = s
 	found := s.checkDeclarations(failsToDecode)
 	if found == nil || file.accepts(Declaration) {
@@ -83,7 +83,7 @@ func Undecodable(file File, text *codec.Text) []Hazard {
 
 // checkDeclarations finds the first declaration whose encoding misreads the bytes that it speaks for.
 // Comments count only where they stop the reader.
-func (s *source) checkDeclarations(misreads misreading) []finding {
+func (s *subject) checkDeclarations(misreads misreading) []finding {
 	for _, d := range s.declarations() {
 		// A reader tells the byte order by itself.
 		if d.Codec == nil || d.Codec == s.Codec || d.Codec.UnitSize() > 1 && d.Codec.UnitSize() == s.Codec.UnitSize() {
@@ -109,7 +109,7 @@ func (s *source) checkDeclarations(misreads misreading) []finding {
 
 // failsIn returns a test of the part of some bytes that a declaration speaks for. It takes a few whole
 // lines at a time, so that a large file is not decoded at once.
-func (s *source) failsIn(d declared.Declaration) func(misreading, []byte) bool {
+func (s *subject) failsIn(d declared.Declaration) func(misreading, []byte) bool {
 	return func(misreads misreading, data []byte) bool {
 		if s.Codec.ASCIICompatible() {
 			data = data[d.Scope.Start:d.Scope.End]

@@ -1,6 +1,6 @@
 // Package hazard finds text that is saved rightly, but that another program will misread.
 //
-// The table in this file lists the checks. Each looks at one source (source.go), with the help of its
+// The table in this file lists the checks. Each looks at one subject (subject.go), with the help of its
 // language's syntax (syntax.go, languages.go), and reports on one cause: a trail byte that passes for a
 // backslash (backslash.go), a declaration of another encoding (declared.go), what the reader of a kind
 // of file expects (readers.go, scripts.go, standards.go), or a long fixed-form line (columns.go).
@@ -51,7 +51,7 @@ func (h Hazard) Message(name string) string {
 
 // A finding is one place where a check fires.
 type finding struct {
-	offset   int    // in the source's bytes
+	offset   int    // in the subject's bytes
 	cause    string // a finding with the same cause before a change was not added by it
 	problem  string
 	doubtful bool // only the user can know whether it matters
@@ -60,7 +60,7 @@ type finding struct {
 type check struct {
 	kind       string
 	extensions string // of the files that it is for, or "" for all
-	find       func(*source) []finding
+	find       func(*subject) []finding
 }
 
 var checks = []check{
@@ -89,7 +89,7 @@ var checks = []check{
 	{ReplacementCharacters, "", replacementCharacters},
 }
 
-func (c check) run(s *source) []finding {
+func (c check) run(s *subject) []finding {
 	if s == nil || c.extensions != "" && !s.isOneOf(c.extensions) || s.accepts(c.kind) {
 		return nil
 	}
@@ -115,22 +115,22 @@ type File struct {
 // In returns all the hazards in a file. Characters that were lost before it was saved are damage, and not among them.
 func In(file File, text *codec.Text) []Hazard {
 	file.Accept += "," + ReplacementCharacters
-	s := newSource(file, text)
+	s := newSubject(file, text)
 	s.saved = s
 	return s.hazards()
 }
 
 // Added returns the hazards that a change brings into a file. Before is nil for a new file.
 func Added(file File, before, after *codec.Text) []Hazard {
-	s := newSource(file, after)
+	s := newSubject(file, after)
 	if before != nil {
-		s.before = newSource(file, before)
+		s.before = newSubject(file, before)
 		s.saved, s.before.settings = s.before, s.settings
 	}
 	return s.hazards()
 }
 
-func (s *source) hazards() (hazards []Hazard) {
+func (s *subject) hazards() (hazards []Hazard) {
 	for _, c := range checks {
 		found := c.run(s)
 		if len(found) == 0 {
@@ -147,13 +147,13 @@ func (s *source) hazards() (hazards []Hazard) {
 	return hazards
 }
 
-func (c check) isCertainIn(s *source) bool {
+func (c check) isCertainIn(s *subject) bool {
 	return slices.ContainsFunc(c.run(s), func(f finding) bool { return !f.doubtful })
 }
 
 // withoutOld lets each old finding cancel a new one with its cause: first one on a line that reads
 // the same, then one on a line that was changed.
-func withoutOld(found []finding, s *source, old []finding) []finding {
+func withoutOld(found []finding, s *subject, old []finding) []finding {
 	type place struct{ cause, line string }
 	places, causes := map[place]int{}, map[string]int{}
 	for _, f := range old {

@@ -27,7 +27,7 @@ var (
 
 var cSyntax = &syntax{
 	extensions: cExtensions, reader: "a compiler that does not know the codepage, such as gcc or clang", byteEscape: `\%03o`,
-	copes: (*source).compilerKnowsCodepage,
+	copes: (*subject).compilerKnowsCodepage,
 	forms: []form{
 		slashComment, blockComment,
 		{starts: "#", role: inert, length: after(onlyIndent, disabledCode)},
@@ -41,7 +41,7 @@ var cSyntax = &syntax{
 
 var phpSyntax = &syntax{
 	extensions: ".php .phtml", reader: "PHP", byteEscape: `\%03o`,
-	copes: func(s *source) bool {
+	copes: func(s *subject) bool {
 		return s.buildHas(zendMultibyte()) || declaresEncoding().Match(s.bytes())
 	},
 	opening: &form{length: between("", "<?")},
@@ -58,7 +58,7 @@ var phpSyntax = &syntax{
 
 var perlSyntax = &syntax{
 	extensions: ".pl .pm", reader: "Perl", byteEscape: `\%03o`,
-	copes: func(s *source) bool { return usesEncoding().Match(s.bytes()) },
+	copes: func(s *subject) bool { return usesEncoding().Match(s.bytes()) },
 	forms: []form{
 		{starts: "$", role: inert, length: matching(`\$[#'"/]`)},
 		hashComment,
@@ -99,7 +99,7 @@ var xmlSyntax = &syntax{forms: []form{htmlComment}}
 
 var syntaxes = []*syntax{
 	cSyntax, phpSyntax, perlSyntax, batchSyntax,
-	{extensions: ".lua", reader: "Lua", byteEscape: `\%03d`, copes: func(*source) bool { return false }, forms: []form{
+	{extensions: ".lua", reader: "Lua", byteEscape: `\%03d`, copes: func(*subject) bool { return false }, forms: []form{
 		{starts: "-", role: comment, length: between("--[[", "]]")},
 		{starts: "[", role: inert, length: between("[[", "]]")},
 		{starts: "-", role: lineComment, length: toEndOfLine("--")},
@@ -121,7 +121,7 @@ var syntaxes = []*syntax{
 }
 
 // syntax returns the language that the file's name gives it, or nil.
-func (s *source) syntax() *syntax {
+func (s *subject) syntax() *syntax {
 	if s.extension == ".m" && !objectiveC().Match(s.bytes()) { // MATLAB's and Mathematica's too
 		return nil
 	}

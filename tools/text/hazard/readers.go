@@ -10,11 +10,11 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
-func (s *source) undeclaredLegacy() bool { return s.Codec.Legacy() && s.declarations() == nil }
+func (s *subject) undeclaredLegacy() bool { return s.Codec.Legacy() && s.declarations() == nil }
 
-func (s *source) plainUTF8() bool { return s.Codec == codec.UTF8() && !s.BOM }
+func (s *subject) plainUTF8() bool { return s.Codec == codec.UTF8() && !s.BOM }
 
-func pythonWithoutCoding(s *source) []finding {
+func pythonWithoutCoding(s *subject) []finding {
 	if !s.undeclaredLegacy() {
 		return nil
 	}
@@ -23,7 +23,7 @@ func pythonWithoutCoding(s *source) []finding {
 		s.Codec.Name(), declared.PythonLabel(s.Codec)))
 }
 
-func rubyWithoutCoding(s *source) []finding {
+func rubyWithoutCoding(s *subject) []finding {
 	if !s.undeclaredLegacy() {
 		return nil
 	}
@@ -32,7 +32,7 @@ func rubyWithoutCoding(s *source) []finding {
 		s.Codec.Name()))
 }
 
-func xmlWithoutEncoding(s *source) []finding {
+func xmlWithoutEncoding(s *subject) []finding {
 	if !s.undeclaredLegacy() {
 		return nil
 	}
@@ -41,7 +41,7 @@ func xmlWithoutEncoding(s *source) []finding {
 		s.Codec.Name(), s.recodeAdvice(codec.UTF8())))
 }
 
-func legacyWhereOnlyUTF8(s *source) []finding {
+func legacyWhereOnlyUTF8(s *subject) []finding {
 	if !s.Codec.Legacy() {
 		return nil
 	}
@@ -53,7 +53,7 @@ func legacyWhereOnlyUTF8(s *source) []finding {
 	return found
 }
 
-func bomAsContent(s *source) []finding {
+func bomAsContent(s *subject) []finding {
 	if !s.BOM || s.Codec != codec.UTF8() {
 		return nil
 	}
@@ -68,7 +68,7 @@ func bomAsContent(s *source) []finding {
 }
 
 // withoutTheRulesBOM is doubtful, since a file gains that BOM by itself unless the caller says otherwise.
-func withoutTheRulesBOM(s *source) []finding {
+func withoutTheRulesBOM(s *subject) []finding {
 	if !s.plainUTF8() || !s.WantsBOM || codec.IsASCII(s.bytes()) {
 		return nil
 	}
@@ -79,7 +79,7 @@ func withoutTheRulesBOM(s *source) []finding {
 
 // rawTextInProperties goes by the escapes, which show that the file's reader takes it for Latin-1. But one
 // that reads UTF-8 takes both, so there it is only a file of escapes alone that must stay so.
-func rawTextInProperties(s *source) []finding {
+func rawTextInProperties(s *subject) []finding {
 	if codec.IsASCII(s.bytes()) || !s.uses(codec.JavaEscapes) && !s.before.uses(codec.JavaEscapes) {
 		return nil
 	}
@@ -99,7 +99,7 @@ func rawTextInProperties(s *source) []finding {
 }
 
 // rawTextInForm lets a form without escapes have text in a codepage, as those of Delphi 5 and earlier do.
-func rawTextInForm(s *source) []finding {
+func rawTextInForm(s *subject) []finding {
 	if codec.IsASCII(s.bytes()) || !s.plainUTF8() && !s.uses(codec.DelphiEscapes) && !s.before.uses(codec.DelphiEscapes) {
 		return nil
 	}
@@ -114,7 +114,7 @@ func rawTextInForm(s *source) []finding {
 
 // EscapesOf returns the notation that files with this name may have, or "".
 func EscapesOf(rel string) codec.Escapes {
-	switch s := (&source{extension: extensionOf(rel)}); {
+	switch s := (&subject{extension: extensionOf(rel)}); {
 	case s.isOneOf(propertiesExtensions):
 		return codec.JavaEscapes
 	case s.isOneOf(formExtensions):
@@ -123,9 +123,9 @@ func EscapesOf(rel string) codec.Escapes {
 	return ""
 }
 
-func (s *source) uses(e codec.Escapes) bool { return s != nil && e.In(s.decode(s.bytes())) }
+func (s *subject) uses(e codec.Escapes) bool { return s != nil && e.In(s.decode(s.bytes())) }
 
-func (s *source) escapesAdvice(e codec.Escapes) string {
+func (s *subject) escapesAdvice(e codec.Escapes) string {
 	return fmt.Sprintf("To read and write it as ordinary text that is saved escaped, %s, and Read it again.",
 		s.setRuleAdvice(s.Codec, "escapes="+string(e)))
 }
@@ -142,7 +142,7 @@ func asLatin1(data []byte) string {
 const BrokenInTransit = "U+FFFD stands where a character was lost, as happens to text on its way here. " +
 	"Send the text again with the characters that were meant."
 
-func replacementCharacters(s *source) (found []finding) {
+func replacementCharacters(s *subject) (found []finding) {
 	const lost = string(utf8.RuneError)
 	stored, err := s.Codec.Encode(lost)
 	isRaw := err == nil && bytes.Contains(s.stored(), stored)
@@ -161,5 +161,5 @@ func replacementCharacters(s *source) (found []finding) {
 
 // HasRawText reports whether a file has text beyond ASCII outside its comments.
 func HasRawText(rel string, text *codec.Text) bool {
-	return !codec.IsASCII(newSource(File{Path: rel}, text).withoutComments())
+	return !codec.IsASCII(newSubject(File{Path: rel}, text).withoutComments())
 }

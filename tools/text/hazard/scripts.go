@@ -17,7 +17,7 @@ var (
 	jumps               = expression(`(?im)^[ \t@]*:[^:\s]|\bgoto\b|\bcall[ \t]*:`)
 )
 
-func powerShellWithoutBOM(s *source) []finding {
+func powerShellWithoutBOM(s *subject) []finding {
 	if !s.plainUTF8() || needsPowerShellCore().Match(s.bytes()[:min(len(s.bytes()), 4<<10)]) {
 		return nil
 	}
@@ -25,7 +25,7 @@ func powerShellWithoutBOM(s *source) []finding {
 		"Windows PowerShell 5.1 reads a script without a BOM in the ANSI codepage, not as UTF-8. "+s.addBOMAdvice())
 }
 
-func shellScriptWithCRLF(s *source) []finding {
+func shellScriptWithCRLF(s *subject) []finding {
 	at := bytes.Index(s.bytes(), []byte("\r\n"))
 	if at < 0 {
 		return nil
@@ -34,9 +34,9 @@ func shellScriptWithCRLF(s *source) []finding {
 }
 
 // isBatch is false of a linker's command file, which is also called .cmd.
-func (s *source) isBatch() bool { return s.extension == ".bat" || !linkerCommands().Match(s.bytes()) }
+func (s *subject) isBatch() bool { return s.extension == ".bat" || !linkerCommands().Match(s.bytes()) }
 
-func batchWithBOM(s *source) []finding {
+func batchWithBOM(s *subject) []finding {
 	switch {
 	case !s.BOM && s.Codec.UnitSize() == 1 || !s.isBatch():
 		return nil
@@ -47,7 +47,7 @@ func batchWithBOM(s *source) []finding {
 	return []finding{{problem: "cmd.exe takes the BOM for part of the first command, which then fails. Use Write with bom=false."}}
 }
 
-func batchWithLF(s *source) []finding {
+func batchWithLF(s *subject) []finding {
 	if endings := s.text.Endings(); endings.LF+endings.CR == 0 || !s.isBatch() {
 		return nil
 	}
@@ -61,7 +61,7 @@ func batchWithLF(s *source) []finding {
 	return atFirstNonASCII(s.bytes(), "cmd.exe can split commands after multi-byte text"+wayOut)
 }
 
-func batchInUTF8(s *source) []finding {
+func batchInUTF8(s *subject) []finding {
 	if !s.plainUTF8() || !s.isBatch() {
 		return nil
 	}

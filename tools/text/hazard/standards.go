@@ -32,7 +32,7 @@ func (t standard) isCalled(label string) bool {
 }
 
 // firstAddition returns the first character that the codepage has and its standard lacks, or an offset of -1.
-func (s *source) firstAddition() (offset int, r rune) {
+func (s *subject) firstAddition() (offset int, r rune) {
 	lacks, data := standards[s.Codec.Name()].lacks, s.bytes()
 	for at := 0; lacks != nil; {
 		next := codec.FirstNonASCII(data[at:])
@@ -49,7 +49,7 @@ func (s *source) firstAddition() (offset int, r rune) {
 	return -1, 0
 }
 
-func beyondTheDeclaredStandard(s *source) []finding {
+func beyondTheDeclaredStandard(s *subject) []finding {
 	all := s.declarations()
 	if len(all) == 0 || !standards[s.Codec.Name()].isCalled(all[0].Label) {
 		return nil
@@ -66,7 +66,7 @@ func beyondTheDeclaredStandard(s *source) []finding {
 		all[0].Label, r, wayOut)}}
 }
 
-func beyondTheCompilersStandard(s *source) []finding {
+func beyondTheCompilersStandard(s *subject) []finding {
 	at, r := s.firstAddition()
 	if at < 0 {
 		return nil
@@ -81,7 +81,7 @@ func beyondTheCompilersStandard(s *source) []finding {
 }
 
 // widerLabelAdvice offers the reader's label for the Windows page, if it has one.
-func (s *source) widerLabelAdvice(r rune, label string) string {
+func (s *subject) widerLabelAdvice(r rune, label string) string {
 	escape := codec.JavaEscapes.Spell(string(r))
 	if standards[s.Codec.Name()].isCalled(label) {
 		return fmt.Sprintf("Write %s instead.", escape)

@@ -15,8 +15,8 @@ type syntax struct {
 
 	// For a language whose strings a trail byte can break:
 	reader     string
-	byteEscape string               // the format of a byte's escape in a string
-	copes      func(s *source) bool // the tree shows that this file's reader knows the codepage
+	byteEscape string                // the format of a byte's escape in a string
+	copes      func(s *subject) bool // the tree shows that this file's reader knows the codepage
 }
 
 // A form is one way to write a string or a comment.

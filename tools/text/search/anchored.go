@@ -38,7 +38,7 @@ type attempt struct {
 }
 
 // matchAt fails if the cache is full.
-func (d *dfa) matchAt(t Text, p *plan, at cursor) (a attempt, ok bool) {
+func (d *dfa) matchAt(t Text, p *codecTables, at cursor) (a attempt, ok bool) {
 	a.end = -1
 	s, before := d.starts[at.before], at.before
 	for i := at.pos; ; {
@@ -76,7 +76,7 @@ func (d *dfa) matchAt(t Text, p *plan, at cursor) (a attempt, ok bool) {
 func (m *Matcher) findAll(pos int, yield func(Span) bool) (next int, more bool) {
 	at, found := atLineStart(pos), false
 	for m.anchored != nil && m.overrun <= maxOverrun*at.pos {
-		a, ok := m.anchored.matchAt(m.text, m.plan, at)
+		a, ok := m.anchored.matchAt(m.text, m.tables, at)
 		if !ok {
 			m.anchored = nil
 			break

@@ -58,7 +58,7 @@ func (d *dfa) startAt(pos int) state { return d.starts[atLineStart(pos).before] 
 
 // run reads t from offset i to the end of a line. It returns the state there,
 // or matched or abandoned with the offset at which that happened.
-func (d *dfa) run(t Text, p *plan, s state, i, end int) (state, int) {
+func (d *dfa) run(t Text, p *codecTables, s state, i, end int) (state, int) {
 	data, alphabet := t.data[:end], d.nfa.alphabet
 	for s, i = followKnown(d.table, p, data, s, i); i < end; {
 		r, size := t.char(i)
@@ -84,7 +84,7 @@ func (d *dfa) run(t Text, p *plan, s state, i, end int) (state, int) {
 // two bytes. Inlined, it would lose its registers.
 //
 //go:noinline
-func followKnown(table []state, p *plan, data []byte, s state, i int) (state, int) {
+func followKnown(table []state, p *codecTables, data []byte, s state, i int) (state, int) {
 	row := uint(s)
 	for uint(i) < uint(len(data)) {
 		c, size := p.single[data[i]], 1

@@ -29,8 +29,8 @@ type Matcher struct {
 	anchored *dfa // nil once its cache has overflowed
 
 	text          Text
-	plan          *plan
-	codec         *codec.Codec // whose plan that is
+	tables        *codecTables
+	codec         *codec.Codec // whose tables those are
 	credit        int
 	prefilterFrom int // the prefilter stands aside before this offset
 	dfaRead       int // bytes read since the DFA's cache was emptied
@@ -70,11 +70,11 @@ func (m *Matcher) Count(t Text) int {
 
 // begin turns to a new text and returns the offset to search from.
 func (m *Matcher) begin(t Text) int {
-	if m.plan == nil || m.codec != t.codec {
-		m.plan, m.codec = m.nfa.planFor(t.codec), t.codec
+	if m.tables == nil || m.codec != t.codec {
+		m.tables, m.codec = m.nfa.tablesFor(t.codec), t.codec
 	}
 	m.text, m.credit, m.prefilterFrom, m.overrun = t, prefilterCredit, 0, 0
-	if m.plan.wholeText != nil && m.plan.wholeText.find(t.data, 0) < 0 {
+	if m.tables.wholeText != nil && m.tables.wholeText.find(t.data, 0) < 0 {
 		return len(t.data)
 	}
 	return 0
@@ -152,7 +152,7 @@ func (m *Matcher) Spans(line Span) iter.Seq[Span] {
 }
 
 func (m *Matcher) prefiltering(pos int) bool {
-	return m.plan.prefilter != nil && pos >= m.prefilterFrom
+	return m.tables.prefilter != nil && pos >= m.prefilterFrom
 }
 
 // candidate returns the next whole lines, from pos on, that may match.
@@ -161,7 +161,7 @@ func (m *Matcher) candidate(pos int) Span {
 	if !m.prefiltering(pos) {
 		return Span{pos, t.NextLine(min(pos+stretchBytes, len(t.data)))}
 	}
-	hit := m.plan.prefilter.find(t.data, pos)
+	hit := m.tables.prefilter.find(t.data, pos)
 	if hit < 0 {
 		return Span{len(t.data), len(t.data)}
 	}
@@ -195,7 +195,7 @@ func (m *Matcher) runDFA(s state, lines Span) (state, int) {
 	if m.nfaTurn > 0 {
 		return abandoned, lines.Start
 	}
-	s, at := m.dfa.run(m.text, m.plan, s, lines.Start, lines.End)
+	s, at := m.dfa.run(m.text, m.tables, s, lines.Start, lines.End)
 	m.dfaRead += at - lines.Start
 	if s == abandoned {
 		if m.dfaRead < thrashBytes {

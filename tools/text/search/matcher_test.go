@@ -183,7 +183,7 @@ func TestCancellationStopsWithinALine(t *testing.T) {
 func TestPrefilterEqualsItsPortableTwin(t *testing.T) {
 	data := randomText(3000, "abcABC_0\xd6\xd0\x81")
 	for _, source := range []string{`abc`, `(?i)a_0`, `ab|_0|CA`, `[A-C]{3}_\d`, `中`, `aaaaaaab`, `A_0|0_B`, `(?i)_0b_`} {
-		s := compile(t, source, Options{}).planFor(lookup(t, "gbk")).prefilter
+		s := compile(t, source, Options{}).tablesFor(lookup(t, "gbk")).prefilter
 		for pos := range data {
 			window := data[:min(pos+pos%200, len(data))]
 			if got, want := s.find(window, pos), s.findPortable(window, pos); got != want {
@@ -203,7 +203,7 @@ func TestPrefilterSkipsWhatCannotMatch(t *testing.T) {
 		{"utf-8", `(?i)session`, "\u017fession"},
 		{"windows-1251", `[A-Z]{3,}_\d+`, "ABC_1"},
 	} {
-		s := compile(t, c.pattern, Options{}).planFor(lookup(t, c.label)).prefilter
+		s := compile(t, c.pattern, Options{}).tablesFor(lookup(t, c.label)).prefilter
 		if s == nil || s.find([]byte(skipped+c.line), 0) < len(skipped) {
 			t.Errorf("%s in %s: the prefilter does not lead to the second line", c.pattern, c.label)
 		}

@@ -34,12 +34,12 @@ type Pattern struct {
 	source                string
 	wantsCR               bool
 
-	mu    sync.Mutex
-	plans map[*codec.Codec]*plan
+	mu     sync.Mutex
+	tables map[*codec.Codec]*codecTables
 }
 
-// A plan is what a pattern needs to run on the bytes of one codec.
-type plan struct {
+// codecTables are what a pattern needs to run on the bytes of one codec.
+type codecTables struct {
 	// prefilter finds the lines where a match may start, and wholeText the texts that may
 	// hold one that spans lines. Either is nil if it has no useful phrase.
 	prefilter, wholeText *prefilter
@@ -68,7 +68,7 @@ func Compile(source string, opts Options) (*Pattern, error) {
 		invert:    opts.Invert,
 		source:    source,
 		wantsCR:   contains(re, isLiteralWith('\r')),
-		plans:     map[*codec.Codec]*plan{},
+		tables:    map[*codec.Codec]*codecTables{},
 	}
 	re = re.Simplify()
 	if p.prog, err = syntax.Compile(re); err != nil {
@@ -161,18 +161,18 @@ func instructions(re *syntax.Regexp) int {
 	return n
 }
 
-// planFor returns the plan for a codec, or for the neutral form if c is nil.
-func (p *Pattern) planFor(c *codec.Codec) *plan {
+// tablesFor returns the tables for a codec, or for the neutral form if c is nil.
+func (p *Pattern) tablesFor(c *codec.Codec) *codecTables {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.plans[c] == nil {
-		p.plans[c] = p.newPlan(newSpeller(c))
+	if p.tables[c] == nil {
+		p.tables[c] = p.newTables(newSpeller(c))
 	}
-	return p.plans[c]
+	return p.tables[c]
 }
 
-func (p *Pattern) newPlan(s *speller) *plan {
-	pl := &plan{prefilter: newPrefilter(s.needles(p.onFirstLine)), wholeText: newPrefilter(s.needles(p.anywhere))}
+func (p *Pattern) newTables(s *speller) *codecTables {
+	pl := &codecTables{prefilter: newPrefilter(s.needles(p.onFirstLine)), wholeText: newPrefilter(s.needles(p.anywhere))}
 	for b, r := range s.single {
 		if r >= 0 && r != '\r' {
 			pl.single[b] = p.alphabet.classOf(r)

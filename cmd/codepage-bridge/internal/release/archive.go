@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-type file struct {
+type packedFile struct {
 	name string // with forward slashes
 	data []byte
 	mode fs.FileMode
@@ -23,7 +23,7 @@ type file struct {
 func fixedTime() time.Time { return time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC) }
 
 // jsonFile takes maps, lists and strings, which always encode.
-func jsonFile(name string, value any) file {
+func jsonFile(name string, value any) packedFile {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
@@ -31,11 +31,11 @@ func jsonFile(name string, value any) file {
 	if err := encoder.Encode(value); err != nil {
 		panic(err)
 	}
-	return file{name, out.Bytes(), 0o644}
+	return packedFile{name, out.Bytes(), 0o644}
 }
 
 // archives packs each program with the manual.
-func (r release) archives(programs []program) (archives []file, err error) {
+func (r release) archives(programs []program) (archives []packedFile, err error) {
 	manual, err := collect(r.root, "README.md", "LICENSE", "CLAUDE.md.example", "settings.example.json", "docs/*.md")
 	if err != nil {
 		return nil, err
@@ -50,14 +50,14 @@ func (r release) archives(programs []program) (archives []file, err error) {
 		if err != nil {
 			return nil, err
 		}
-		archives = append(archives, file{name: folder + extension, data: data})
+		archives = append(archives, packedFile{name: folder + extension, data: data})
 	}
 	return archives, nil
 }
 
 // collect reads the files below root that the patterns match. Each must match one.
-func collect(root string, patterns ...string) ([]file, error) {
-	var files []file
+func collect(root string, patterns ...string) ([]packedFile, error) {
+	var files []packedFile
 	for _, pattern := range patterns {
 		names, _ := fs.Glob(os.DirFS(root), pattern)
 		if len(names) == 0 {
@@ -68,13 +68,13 @@ func collect(root string, patterns ...string) ([]file, error) {
 			if err != nil {
 				return nil, err
 			}
-			files = append(files, file{name, data, 0o644})
+			files = append(files, packedFile{name, data, 0o644})
 		}
 	}
 	return files, nil
 }
 
-func zipped(folder string, files []file) ([]byte, error) {
+func zipped(folder string, files []packedFile) ([]byte, error) {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
 	for _, f := range files {
@@ -92,7 +92,7 @@ func zipped(folder string, files []file) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func tarred(folder string, files []file) ([]byte, error) {
+func tarred(folder string, files []packedFile) ([]byte, error) {
 	var out bytes.Buffer
 	compressed := gzip.NewWriter(&out)
 	archive := tar.NewWriter(compressed)

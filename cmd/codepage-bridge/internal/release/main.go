@@ -57,7 +57,7 @@ type release struct {
 // A program is the build for one target.
 type program struct {
 	target
-	binary, notices file
+	binary, notices packedFile
 }
 
 // build writes the files for the comma-separated targets, and SHA256SUMS once all of them exist.
@@ -75,8 +75,8 @@ func (r release) build(list string) error {
 			return err
 		}
 	}
-	var files []file
-	for _, pack := range []func([]program) ([]file, error){r.archives, r.npmPackages, r.plugin} {
+	var files []packedFile
+	for _, pack := range []func([]program) ([]packedFile, error){r.archives, r.npmPackages, r.plugin} {
 		packed, err := pack(programs)
 		if err != nil {
 			return err
@@ -86,11 +86,11 @@ func (r release) build(list string) error {
 	return r.write(append(files, r.registryEntry()))
 }
 
-func (r release) write(files []file) error {
+func (r release) write(files []packedFile) error {
 	if err := os.MkdirAll(r.out, 0o755); err != nil {
 		return err
 	}
-	sums := file{name: "SHA256SUMS"}
+	sums := packedFile{name: "SHA256SUMS"}
 	for _, f := range files {
 		sums.data = fmt.Appendf(sums.data, "%x  %s\n", sha256.Sum256(f.data), f.name)
 	}
@@ -122,7 +122,7 @@ func (r release) compile(t target) (program, error) {
 		return program{}, err
 	}
 	binary, err := os.ReadFile(path)
-	return program{t, file{t.binaryName(), binary, 0o755}, file{"THIRD-PARTY-NOTICES.txt", text, 0o644}}, err
+	return program{t, packedFile{t.binaryName(), binary, 0o755}, packedFile{"THIRD-PARTY-NOTICES.txt", text, 0o644}}, err
 }
 
 // target is a system to build for. The zero value is this machine.

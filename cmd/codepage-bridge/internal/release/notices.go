@@ -91,9 +91,9 @@ func linkedModules(root string, t target) ([]*module, error) {
 }
 
 // legalFiles reads the module's licences and notices. Of our own module, those are the notices below the root.
-func (m *module) legalFiles() ([]file, error) {
+func (m *module) legalFiles() ([]packedFile, error) {
 	legal := regexp.MustCompile(`(?i)^(licen[cs]e|copying|copyright|notice|patents)([-_.].*)?$`)
-	var files []file
+	var files []packedFile
 	for _, dir := range slices.Sorted(maps.Keys(m.folders)) {
 		entries, err := os.ReadDir(dir)
 		if err != nil {
@@ -108,7 +108,7 @@ func (m *module) legalFiles() ([]file, error) {
 			if err != nil {
 				return nil, err
 			}
-			files = append(files, file{name: filepath.ToSlash(path[len(m.Dir)+1:]), data: data})
+			files = append(files, packedFile{name: filepath.ToSlash(path[len(m.Dir)+1:]), data: data})
 		}
 	}
 	if len(files) == 0 && !m.Main {

@@ -19,7 +19,7 @@ const registryName = "io.github." + product + "/" + product
 type object = map[string]any
 
 // npmPackages packs each program, and the launcher.
-func (r release) npmPackages(programs []program) (packages []file, err error) {
+func (r release) npmPackages(programs []program) (packages []packedFile, err error) {
 	licence, err := collect(r.root, "LICENSE")
 	if err != nil {
 		return nil, err
@@ -44,7 +44,7 @@ func (r release) npmPackages(programs []program) (packages []file, err error) {
 	if err != nil {
 		return nil, err
 	}
-	tarball, err := r.npmTarball(product, append(files, file{"launcher.js", launcher, 0o755}), object{
+	tarball, err := r.npmTarball(product, append(files, packedFile{"launcher.js", launcher, 0o755}), object{
 		"description":          summary,
 		"keywords":             []string{"mcp", "claude-code", "encoding", "codepage", "gbk", "shift-jis", "big5"},
 		"mcpName":              registryName,
@@ -56,7 +56,7 @@ func (r release) npmPackages(programs []program) (packages []file, err error) {
 }
 
 // npmTarball lays out and names a package as `npm pack` does.
-func (r release) npmTarball(name string, files []file, members object) (file, error) {
+func (r release) npmTarball(name string, files []packedFile, members object) (packedFile, error) {
 	manifest := object{
 		"name":       name,
 		"version":    r.number(),
@@ -65,7 +65,7 @@ func (r release) npmTarball(name string, files []file, members object) (file, er
 	}
 	maps.Copy(manifest, members)
 	data, err := tarred("package", append(files, jsonFile("package.json", manifest)))
-	return file{name: strings.NewReplacer("@", "", "/", "-").Replace(name) + "-" + r.number() + ".tgz", data: data}, err
+	return packedFile{name: strings.NewReplacer("@", "", "/", "-").Replace(name) + "-" + r.number() + ".tgz", data: data}, err
 }
 
 // nodeNames spells the target as Node's process.platform and process.arch do.
@@ -75,7 +75,7 @@ func (t target) nodeNames() (os, cpu string) {
 }
 
 // registryEntry describes the launcher's package to the MCP Registry.
-func (r release) registryEntry() file {
+func (r release) registryEntry() packedFile {
 	return jsonFile("server.json", object{
 		"$schema":     "https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json",
 		"name":        registryName,

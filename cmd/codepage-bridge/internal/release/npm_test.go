@@ -28,7 +28,7 @@ func TestNPMPackagesFitTogether(t *testing.T) {
 	r := release{root: ourRoot, version: "v1.2.3-rc.1"}
 	var programs []program
 	for _, target := range must(parseTargets(allTargets)) {
-		programs = append(programs, program{target, file{name: target.binaryName()}, file{name: "notices"}})
+		programs = append(programs, program{target, packedFile{name: target.binaryName()}, packedFile{name: "notices"}})
 	}
 	var platforms []string
 	var launcher npmManifest // the last
@@ -84,7 +84,7 @@ func newNPMUser(t *testing.T) npmUser {
 	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, "../..").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	tarballs := must(r.npmPackages([]program{{here, file{here.binaryName(), must(os.ReadFile(path)), 0o755}, file{name: "notices"}}}))
+	tarballs := must(r.npmPackages([]program{{here, packedFile{here.binaryName(), must(os.ReadFile(path)), 0o755}, packedFile{name: "notices"}}}))
 	if err := r.write(tarballs); err != nil {
 		t.Fatal(err)
 	}

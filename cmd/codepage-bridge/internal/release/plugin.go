@@ -27,7 +27,7 @@ const (
 var pluginLauncher []byte
 
 // pluginConfig returns the files that tell Claude Code how to run the program.
-func pluginConfig(program string) []file {
+func pluginConfig(program string) []packedFile {
 	hooks := claude.PluginHooks()
 	for _, groups := range hooks {
 		for _, group := range groups {
@@ -38,14 +38,14 @@ func pluginConfig(program string) []file {
 			}
 		}
 	}
-	return []file{
+	return []packedFile{
 		jsonFile(".mcp.json", object{"mcpServers": object{agent.ServerName: object{"command": program, "args": claude.PluginArgs()}}}),
 		jsonFile("hooks/hooks.json", object{"hooks": hooks}),
 	}
 }
 
 // plugin packs the plugin with its programs, and writes the marketplace file that points to it.
-func (r release) plugin(programs []program) ([]file, error) {
+func (r release) plugin(programs []program) ([]packedFile, error) {
 	files, err := collect(filepath.Join(r.root, pluginDir), pluginManifest, "commands/*.md")
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func (r release) plugin(programs []program) ([]file, error) {
 	if err != nil {
 		return nil, err
 	}
-	files = append(files, licence[0], file{"bin/" + product, pluginLauncher, 0o755})
+	files = append(files, licence[0], packedFile{"bin/" + product, pluginLauncher, 0o755})
 	files = append(files, marketplace(".claude-plugin/marketplace.json", "./")) // so that the unpacked folder installs offline
 	files = append(files, pluginConfig(carriedProgram)...)
 	for _, p := range programs {
@@ -76,14 +76,14 @@ func (r release) plugin(programs []program) ([]file, error) {
 	}
 	folder := product + "_" + r.version + "_plugin"
 	data, err := zipped(folder, files)
-	return []file{{name: folder + ".zip", data: data}, marketplace("marketplace.json", object{
+	return []packedFile{{name: folder + ".zip", data: data}, marketplace("marketplace.json", object{
 		"source": "archive",
 		"url":    repository + "/releases/download/" + r.version + "/" + folder + ".zip",
 		"sha256": fmt.Sprintf("%x", sha256.Sum256(data)),
 	})}, err
 }
 
-func marketplace(name string, source any) file {
+func marketplace(name string, source any) packedFile {
 	return jsonFile(name, object{
 		"name": product, "description": summary, "owner": object{"name": product},
 		"plugins": []object{{"name": product, "description": summary, "source": source}},

@@ -34,7 +34,7 @@ func TestReleasedPluginCarriesItsPrograms(t *testing.T) {
 	var programs []program
 	for _, target := range must(parseTargets(allTargets)) {
 		script := "#!/bin/sh\necho " + target.os + "/" + target.arch + ` "$1"`
-		programs = append(programs, program{target, file{target.binaryName(), []byte(script), 0o755}, file{name: "notices"}})
+		programs = append(programs, program{target, packedFile{target.binaryName(), []byte(script), 0o755}, packedFile{name: "notices"}})
 	}
 	files := must(release{root: ourRoot, version: "v1.2.3"}.plugin(programs))
 	archive, listing := files[0], string(files[1].data)

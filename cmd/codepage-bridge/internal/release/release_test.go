@@ -93,7 +93,7 @@ func TestArchiveHoldsAStampedBinaryAndItsNotices(t *testing.T) {
 }
 
 func TestZipKeepsItsFiles(t *testing.T) {
-	data := must(zipped("top", []file{{"docs/a.md", []byte("a page"), 0o644}}))
+	data := must(zipped("top", []packedFile{{"docs/a.md", []byte("a page"), 0o644}}))
 	if got, err := fs.ReadFile(unpack("a.zip", data), "top/docs/a.md"); string(got) != "a page" {
 		t.Errorf("got %q: %v", got, err)
 	}

@@ -35,14 +35,14 @@ func Script(ctx context.Context, store *project.Store, dir string, commands []Co
 	}
 	ctx, cancel := context.WithTimeout(ctx, maxTime)
 	defer cancel()
-	f := finder{store: store, dir: dir, pages: decode.SystemPages(), room: maxBytes, files: map[string]*Source{}}
+	f := finder{store: store, dir: dir, pages: decode.SystemPages(), room: maxBytes, files: map[string]*Original{}}
 	named, ok := f.named(ctx, commands)
 	if !ok {
 		return text
 	}
 	return Lookup{
 		Named: named,
-		Open:  func(path string) *Source { return f.file(ctx, path) },
+		Open:  func(path string) *Original { return f.file(ctx, path) },
 		Wraps: slices.ContainsFunc(commands, func(c Command) bool { return c.Program == "select-string" || c.Program == "sls" }),
 	}.Output(text)
 }
@@ -51,22 +51,22 @@ type finder struct {
 	store *project.Store
 	dir   string
 	pages []*codec.Codec
-	room  int                // bytes still to be read
-	files map[string]*Source // by absolute path; nil for what is none
+	room  int                  // bytes still to be read
+	files map[string]*Original // by absolute path; nil for what is none
 }
 
-// named returns the sources that the commands name. It fails if version control may have changed files
+// named returns the originals that the commands name. It fails if version control may have changed files
 // since they were printed, as in `git stash; cat a.c; git stash pop`.
-func (f *finder) named(ctx context.Context, commands []Command) (sources []*Source, ok bool) {
+func (f *finder) named(ctx context.Context, commands []Command) (originals []*Original, ok bool) {
 	for _, c := range commands {
 		system := slices.IndexFunc(checkout.Systems, func(s *vcs.System) bool { return s.Program == c.Program })
 		switch {
 		case system >= 0:
-			source, ok := f.reprinted(ctx, checkout.Systems[system], c.Arguments)
+			original, ok := f.reprinted(ctx, checkout.Systems[system], c.Arguments)
 			if !ok {
 				return nil, false
 			}
-			sources = append(sources, source)
+			originals = append(originals, original)
 		case slices.Contains([]string{"cd", "pushd", "set-location", "push-location", "sl"}, c.Program) && len(c.Arguments) > 0:
 			// Some clients report the folder that the script ended in, where this path leads nowhere.
 			dir := f.absolute(c.Arguments[len(c.Arguments)-1])
@@ -75,22 +75,22 @@ func (f *finder) named(ctx context.Context, commands []Command) (sources []*Sour
 			}
 		default:
 			for _, path := range f.paths(c.Arguments) {
-				sources = append(sources, f.file(ctx, path))
+				originals = append(originals, f.file(ctx, path))
 			}
 		}
 	}
-	return sources, true
+	return originals, true
 }
 
 // reprinted asks version control for the same text again, since only that has the right version of each line.
-func (f *finder) reprinted(ctx context.Context, system *vcs.System, arguments []string) (_ *Source, ok bool) {
+func (f *finder) reprinted(ctx context.Context, system *vcs.System, arguments []string) (_ *Original, ok bool) {
 	raw, ok := system.Reprint(ctx, f.dir, arguments, int64(f.room))
 	f.room -= len(raw)
 	var text bytes.Buffer
 	decoder := decode.NewWriter(&text, decode.Options{Dir: f.dir, Command: arguments})
 	_, _ = decoder.Write(raw) // a buffer takes everything
 	_ = decoder.Close()
-	return NewSource(raw, text.String(), f.pages), ok
+	return NewOriginal(raw, text.String(), f.pages), ok
 }
 
 // paths returns what arguments may name. PowerShell separates several by commas, and leaves wildcards to the command.
@@ -115,18 +115,18 @@ func (f *finder) absolute(path string) string {
 	return filepath.Join(f.dir, path)
 }
 
-// file returns the source of a path, or nil. A denied file is none, since its text would be shown.
-func (f *finder) file(ctx context.Context, path string) *Source {
+// file returns the original of a path, or nil. A denied file is none, since its text would be shown.
+func (f *finder) file(ctx context.Context, path string) *Original {
 	path = f.absolute(path)
-	source, known := f.files[path]
+	original, known := f.files[path]
 	if known || f.room <= 0 || ctx.Err() != nil {
-		return source
+		return original
 	}
 	file, err := f.store.Open(ctx, path)
 	if err == nil && file.Kind == project.Text && len(file.Data) <= f.room {
 		f.room -= len(file.Data)
-		source = NewSource(file.Data, string(file.Format.Codec.AppendDecoded(nil, file.Data)), f.pages)
+		original = NewOriginal(file.Data, string(file.Format.Codec.AppendDecoded(nil, file.Data)), f.pages)
 	}
-	f.files[path] = source
-	return source
+	f.files[path] = original
+	return original
 }

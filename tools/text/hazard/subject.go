@@ -13,22 +13,22 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
-// A source is one version of a file, as the checks see it.
-type source struct {
+// A subject is one version of a file, as the checks see it.
+type subject struct {
 	File
 	codec.Format
 	extension string      // in lower case, or the name if it has none; or that of the language which its first line shows
 	text      *codec.Text // as other programs see it
 	shown     *codec.Text // as the tools do, which differs under escapes=
-	before    *source     // the version that this one replaces, if any
-	saved     *source     // the version on disk, if any
+	before    *subject    // the version that this one replaces, if any
+	saved     *subject    // the version on disk, if any
 	settings  func() *declared.Settings
 
 	cached, maskedBytes []byte
 }
 
-func newSource(file File, text *codec.Text) *source {
-	s := &source{
+func newSubject(file File, text *codec.Text) *subject {
+	s := &subject{
 		File: file, Format: text.Format(), extension: extensionOf(file.Path),
 		text: text.Plain(), shown: text, settings: sync.OnceValue(file.readSettings),
 	}
@@ -61,13 +61,13 @@ func extensionOf(rel string) string {
 }
 
 // isOneOf reports whether a list, parted by spaces, has the file's extension.
-func (s *source) isOneOf(extensions string) bool {
+func (s *subject) isOneOf(extensions string) bool {
 	return strings.Contains(" "+extensions+" ", " "+s.extension+" ")
 }
 
 // bytes returns the file without its BOM, such that ASCII is itself and lines end in LF or CRLF. These
 // are the file's own bytes if its encoding extends ASCII, and else its text in UTF-8.
-func (s *source) bytes() []byte {
+func (s *subject) bytes() []byte {
 	if s.cached != nil {
 		return s.cached
 	}
@@ -81,10 +81,10 @@ func (s *source) bytes() []byte {
 }
 
 // stored returns the file's own bytes without the BOM.
-func (s *source) stored() []byte { return s.text.Bytes()[s.text.Whole().Start:] }
+func (s *subject) stored() []byte { return s.text.Bytes()[s.text.Whole().Start:] }
 
 // decode gives the text of a part of bytes.
-func (s *source) decode(part []byte) string {
+func (s *subject) decode(part []byte) string {
 	if !s.Codec.ASCIICompatible() {
 		return string(part)
 	}
@@ -92,7 +92,7 @@ func (s *source) decode(part []byte) string {
 }
 
 // lines yields each line of bytes with its offset, and without its ending.
-func (s *source) lines() iter.Seq2[int, []byte] {
+func (s *subject) lines() iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		offset := 0
 		for line := range bytes.Lines(s.bytes()) {
@@ -105,7 +105,7 @@ func (s *source) lines() iter.Seq2[int, []byte] {
 }
 
 // lineStart returns enough of the line around an offset to recognise it by.
-func (s *source) lineStart(offset int) string {
+func (s *subject) lineStart(offset int) string {
 	const reach = 200
 	data := s.bytes()
 	from := max(0, offset-reach)
@@ -114,7 +114,7 @@ func (s *source) lineStart(offset int) string {
 }
 
 // lineNumbers returns the lines of findings, which are in order.
-func (s *source) lineNumbers(findings []finding) (lines []int) {
+func (s *subject) lineNumbers(findings []finding) (lines []int) {
 	line, counted := 1, 0
 	for _, f := range findings {
 		if f.offset > 0 { // which spares a wide file the decoding
@@ -127,7 +127,7 @@ func (s *source) lineNumbers(findings []finding) (lines []int) {
 
 // affected returns the bytes whose meaning the change may have altered, from the start of the line
 // above it. It lets a slow check pass over a change that cannot concern it.
-func (s *source) affected() []byte {
+func (s *subject) affected() []byte {
 	now := s.bytes()
 	if s.before == nil || s.before.Codec != s.Codec {
 		return now
@@ -150,7 +150,7 @@ func (s *source) affected() []byte {
 }
 
 // withoutComments returns bytes with spaces in place of its comments, as far as its language is known.
-func (s *source) withoutComments() []byte {
+func (s *subject) withoutComments() []byte {
 	y := s.syntax()
 	switch {
 	case s.isXML():
