@@ -111,9 +111,6 @@ func (c *conversion) reviewMentions(t *tree, file *project.File, text []byte, fr
 // phpEncodings are those that mbstring has, as iconv names them.
 var phpEncodings = regexp.MustCompile(`^(GB|EUC-|ISO-8859-|KOI8-|CP(850|866|932|949|950)$|WINDOWS-125[124]$)`)
 
-// python2 finds what only Python 2 has, whose strings are bytes.
-var python2 = regexp.MustCompile(`(?m)\A#!.*python2|^[ \t]*(print[ \t]+["'\w]|except [\w.]+, \w+:)`)
-
 // literalAdvice says how to keep the bytes that a program sees in a file's literals. It is "" if they stay as they are.
 func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) string {
 	const noFlag = "No flag keeps them: check where they are printed, counted, cut or compared"
@@ -143,7 +140,7 @@ func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) s
 			return ""
 		}
 		return noFlag
-	case isOneOf(extension, ".php .phtml .pl .pm .lua .rb .asm .s"), extension == ".py" && python2.Match(next.text):
+	case isOneOf(extension, ".php .phtml .pl .pm .lua .rb .asm .s"), extension == ".py" && hazard.IsPython2(next.text):
 		return noFlag
 	}
 	return ""
@@ -193,7 +190,7 @@ func mentions(text []byte, of []*codec.Codec, isXML bool) (lines []int) {
 			word = word[:end]
 		}
 		before := bytes.TrimRight(text[:i], ` ="'`)
-		isLabel := b != '(' && looksLikeLabel(word) || endsIn(before, "codepage encoding")
+		isLabel := b != '(' && looksLikeLabel(word) || endsIn(before, "codepage code_page encoding")
 		if isLabel && !endsIn(before, outputOptions) && slices.ContainsFunc(of, func(c *codec.Codec) bool { return c.HasLabel(string(word)) }) {
 			lines = append(lines, line)
 		}

@@ -84,7 +84,8 @@ func (p *unifiedParser) step() error {
 	switch text := p.peek(0); {
 	case isBinaryMark(text):
 		return faultAt(p.number(), "The patch has a binary change (%s). Copy that file by other means, and leave it out of the patch. "+
-			"If it is text, such as UTF-16, make the patch from its decoded text.", report.Clip(text, 200))
+			"If it is text, make the patch with `svn diff --force` or `git diff --text`, or for UTF-16 from its decoded text.",
+			report.Clip(text, 200))
 	case strings.HasPrefix(text, "diff --cc "), strings.HasPrefix(text, "@@@"):
 		return faultAt(p.number(), "This is the combined diff of a merge, which cannot be applied. Make a diff against one parent.")
 	case p.startsSection():

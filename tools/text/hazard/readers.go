@@ -3,7 +3,9 @@ package hazard
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -14,8 +16,15 @@ func (s *subject) undeclaredLegacy() bool { return s.Codec.Legacy() && s.declara
 
 func (s *subject) plainUTF8() bool { return s.Codec == codec.UTF8() && !s.BOM }
 
+var python2 = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)\A#!.*python2|^[ \t]*(print[ \t]+(u?["']|[\w.]+[ \t]*([,+%\[(]|\r?$))|except [\w.]+, \w+:)`)
+})
+
+// IsPython2 reports a source with what only Python 2 has, whose strings are bytes and whose default is ASCII.
+func IsPython2(text []byte) bool { return python2().Match(text) }
+
 func pythonWithoutCoding(s *subject) []finding {
-	if !s.undeclaredLegacy() {
+	if !s.undeclaredLegacy() && (!s.plainUTF8() || s.declarations() != nil || !IsPython2(s.bytes())) {
 		return nil
 	}
 	return atFirstNonASCII(s.bytes(), fmt.Sprintf(
