@@ -182,7 +182,8 @@ func mentions(text []byte, of []*codec.Codec, isXML bool) (lines []int) {
 		if b == '\n' {
 			line++
 		}
-		if b != '"' && b != '\'' && b != '=' && b != '(' && (b != '>' || !isXML) && (b != ' ' || !endsIn(text[:i], "= : names coding charset")) {
+		opensValue := b == '"' || b == '\'' || b == '=' || b == '(' || b == '>' && isXML
+		if !opensValue && (b != ' ' || !endsIn(text[:i], "= : names coding charset")) {
 			continue
 		}
 		word := text[i+1 : min(len(text), i+24)]
@@ -191,7 +192,8 @@ func mentions(text []byte, of []*codec.Codec, isXML bool) (lines []int) {
 		}
 		before := bytes.TrimRight(text[:i], ` ="'`)
 		isLabel := b != '(' && looksLikeLabel(word) || endsIn(before, "codepage code_page encoding")
-		if isLabel && !endsIn(before, outputOptions) && slices.ContainsFunc(of, func(c *codec.Codec) bool { return c.HasLabel(string(word)) }) {
+		isNamed := func(c *codec.Codec) bool { return c.HasLabel(string(word)) }
+		if isLabel && !endsIn(before, outputOptions) && slices.ContainsFunc(of, isNamed) {
 			lines = append(lines, line)
 		}
 	}

@@ -119,7 +119,8 @@ func (g *Search) NothingFound(wanted string) string {
 func (g *Search) Warnings() []string {
 	notes := g.spellings.notes()
 	if g.split.Count > 0 {
-		notes = append(notes, fmt.Sprintf("Not matched: the same text in a string that goes on in the next line, at %v. Read it there.", &g.split))
+		const note = "Not matched: the same text in a string that goes on in the next line, at %v. Read it there."
+		notes = append(notes, fmt.Sprintf(note, &g.split))
 	}
 	return slices.Concat(notes, g.warnings.notes(), g.scan.Notes())
 }
