@@ -16,6 +16,9 @@ import (
 // throughCmd rewrites the command line of a batch file or of `cmd /c SCRIPT`. cmd.exe does not read
 // the quoting that other programs do: it would take & in an argument for a second command.
 func throughCmd(cmd *exec.Cmd) (*exec.Cmd, error) {
+	if found, _ := exec.LookPath(cmd.Path); found != "" { // .\build gets its .bat only when it is started
+		cmd.Path = found
+	}
 	name, last := strings.ToLower(filepath.Base(cmd.Path)), len(cmd.Args)-1
 	if name == "cmd.exe" && last >= 2 && strings.EqualFold(cmd.Args[last-1], "/c") && !isFile(cmd.Args[last]) {
 		options := strings.Join(cmd.Args[1:last-1], " ")
