@@ -26,7 +26,7 @@ linters:
             - github.com/codepage-bridge/codepage-bridge/rules
             - github.com/codepage-bridge/codepage-bridge/tools/fs/share # which imports nothing
         fs:
-          files: ["${base-path}/tools/fs/**", "!${base-path}/tools/fs/walk/**", "!$test"]
+          files: ["${base-path}/tools/fs/**", "!$test"]
           list-mode: lax
           deny: *module
           allow:

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/grep"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/search"
 )

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/rules"
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/grep"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/replace"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 

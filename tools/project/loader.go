@@ -4,8 +4,8 @@ import (
 	"errors"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/walk"
 )
 
 // TargetOf returns the target for a file of a walk, or why it has none.

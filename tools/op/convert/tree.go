@@ -13,9 +13,9 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 )
 

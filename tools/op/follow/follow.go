@@ -15,10 +15,10 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/past"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/walk"
 )
 
 // Renames are the changes that Repair makes to rules.

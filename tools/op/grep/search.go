@@ -15,9 +15,9 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/search"
 )

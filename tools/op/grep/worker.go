@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/search"
 )
 

@@ -15,9 +15,9 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/copies"
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/walk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/past"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/walk"
 )
 
 // A reader judges changed files, and keeps their copies. It does not change the memory.
