@@ -5,6 +5,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/patch"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 func replaceTool() Tool {
@@ -50,7 +51,7 @@ func patchTool() Tool {
 }
 
 func repairTool() Tool {
-	repair := func(w *tools.Workspace, ctx context.Context, args tools.RepairArgs) (tools.Result, error) {
+	repair := func(w *tools.Workspace, ctx context.Context, args tools.RepairArgs) (report.Result, error) {
 		result, err := w.Repair(ctx, args)
 		return result.Result, err
 	}

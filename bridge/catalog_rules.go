@@ -1,6 +1,9 @@
 package bridge
 
-import "github.com/codepage-bridge/codepage-bridge/tools"
+import (
+	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/setrule"
+)
 
 func inspectTool() Tool {
 	var a tools.InspectArgs
@@ -19,10 +22,10 @@ func inspectTool() Tool {
 }
 
 func setRuleTool() Tool {
-	var a tools.SetRuleArgs
+	var a setrule.Args
 	return Tool{
 		Name: "SetRule", Writes: true, AlwaysAsks: true, usesRoots: true,
-		parse: parses((*tools.Workspace).SetRule, func(a tools.SetRuleArgs) Request {
+		parse: parses((*tools.Workspace).SetRule, func(a setrule.Args) Request {
 			return Request{Named: given(a.FilePath), DryRun: a.DryRun}
 		}),
 		input: object(&a, fields{

@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // A Client fits the server to what one client tells it beyond the protocol.
@@ -39,11 +40,11 @@ const HookTool = "Hook"
 
 // Call runs a tool on arguments as a client sends them. Unlike the server, it does
 // not first recover a change whose process was killed: the note about that would reach nobody.
-func Call(ctx context.Context, w *tools.Workspace, name string, arguments json.RawMessage) (tools.Result, error) {
+func Call(ctx context.Context, w *tools.Workspace, name string, arguments json.RawMessage) (report.Result, error) {
 	if t, ok := Find(name); ok {
 		return t.run(ctx, w, arguments)
 	}
-	return tools.Result{}, fmt.Errorf("There is no tool called %s.", name)
+	return report.Result{}, fmt.Errorf("There is no tool called %s.", name)
 }
 
 func (s Server) addHookTool(server *mcp.Server) {

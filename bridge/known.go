@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // Known is a client that the server recognises by its name, however it was registered, and the limits that it is held to.
@@ -17,7 +18,7 @@ type Known struct {
 	ResultBytes int    // the most text that it passes on to the model, if that is less than the default
 	Capability  string // an experimental one, if any, for which it tells the server more
 	// Caller describes whoever makes a call.
-	Caller func(from Origin) (tools.Caller, error)
+	Caller func(from Origin) (access.Caller, error)
 	// Hook, unless it is nil, answers this client's calls of [HookTool].
 	Hook func(ctx context.Context, w *tools.Workspace, arguments json.RawMessage) (string, error)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // Server is an MCP server for one client.
@@ -114,7 +115,7 @@ func (s Server) recoverPanics(next mcp.MethodHandler) mcp.MethodHandler {
 	}
 }
 
-func toolResult(result tools.Result) *mcp.CallToolResult {
+func toolResult(result report.Result) *mcp.CallToolResult {
 	if result.Failed {
 		return refusal(result.Text())
 	}

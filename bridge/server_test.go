@@ -19,6 +19,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 const handshake = `{"jsonrpc":"2.0","id":"hello","method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"t","version":"0"}}}
@@ -56,28 +57,28 @@ func (plainClient) Wanted(context.Context) <-chan struct{} {
 	return now
 }
 
-func takes[Args any](method func(*tools.Workspace, context.Context, Args) (tools.Result, error)) parser {
+func takes[Args any](method func(*tools.Workspace, context.Context, Args) (report.Result, error)) parser {
 	return parses(method, func(Args) Request { return Request{} })
 }
 
 // testTools are an echo of decoded arguments, and handlers that misbehave.
 func testTools() []Tool {
-	echo := func(_ *tools.Workspace, _ context.Context, args json.RawMessage) (tools.Result, error) {
-		return tools.Result{Parts: []tools.Part{{Text: string(args)}}}, nil
+	echo := func(_ *tools.Workspace, _ context.Context, args json.RawMessage) (report.Result, error) {
+		return report.Result{Parts: []report.Part{{Text: string(args)}}}, nil
 	}
 	input := readInput()
 	input.Properties["names"], input.Properties["on"] = typed(schema{}, reflect.TypeFor[[]string]()), schema{Type: "boolean"}
 	input.Properties["files"] = schema{Type: "array", Items: new(readInput())}
 	return []Tool{
 		{Name: "echo", input: input, parse: takes(echo)},
-		{Name: "panic", input: schema{Type: "object"}, parse: takes(func(*tools.Workspace, context.Context, any) (tools.Result, error) { panic("boom") })},
-		{Name: "slow", input: schema{Type: "object"}, parse: takes(func(_ *tools.Workspace, ctx context.Context, args json.RawMessage) (tools.Result, error) {
+		{Name: "panic", input: schema{Type: "object"}, parse: takes(func(*tools.Workspace, context.Context, any) (report.Result, error) { panic("boom") })},
+		{Name: "slow", input: schema{Type: "object"}, parse: takes(func(_ *tools.Workspace, ctx context.Context, args json.RawMessage) (report.Result, error) {
 			time.Sleep(50 * time.Millisecond)
 			return echo(nil, ctx, args)
 		})},
-		{Name: "endless", input: schema{Type: "object"}, parse: takes(func(_ *tools.Workspace, ctx context.Context, _ any) (tools.Result, error) {
+		{Name: "endless", input: schema{Type: "object"}, parse: takes(func(_ *tools.Workspace, ctx context.Context, _ any) (report.Result, error) {
 			<-ctx.Done()
-			return tools.Result{}, ctx.Err()
+			return report.Result{}, ctx.Err()
 		})},
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // A Tool joins what the model is told to the method that does the work.
@@ -42,14 +44,14 @@ type Request struct {
 	DryRun bool     // it only shows what it would change
 
 	namesAll bool
-	run      func(context.Context, *tools.Workspace) (tools.Result, error)
+	run      func(context.Context, *tools.Workspace) (report.Result, error)
 }
 
 type parser func(schema, json.RawMessage) (Request, error)
 
 // parses adapts a method of the workspace to raw arguments, of which describe says what a hook needs to know.
 func parses[Args any](
-	method func(*tools.Workspace, context.Context, Args) (tools.Result, error), describe func(Args) Request,
+	method func(*tools.Workspace, context.Context, Args) (report.Result, error), describe func(Args) Request,
 ) parser {
 	return func(input schema, raw json.RawMessage) (Request, error) {
 		var args Args
@@ -58,9 +60,9 @@ func parses[Args any](
 			_ = json.Unmarshal(raw, &args) // a hook still learns what it can
 		}
 		request := describe(args)
-		request.run = func(ctx context.Context, w *tools.Workspace) (tools.Result, error) {
+		request.run = func(ctx context.Context, w *tools.Workspace) (report.Result, error) {
 			if err != nil {
-				return tools.Result{}, err
+				return report.Result{}, err
 			}
 			return method(w, ctx, args)
 		}
@@ -85,8 +87,8 @@ func (t Tool) Parse(arguments json.RawMessage) (Request, error) {
 
 // Preview tells what a call of a writer would change, and changes nothing. It has no diff for a tool whose
 // arguments show the change. After an error the call is likely to be refused, and some paths may be missing.
-func (r Request) Preview(ctx context.Context, w *tools.Workspace) (*tools.Preview, error) {
-	preview := &tools.Preview{}
+func (r Request) Preview(ctx context.Context, w *tools.Workspace) (*project.Preview, error) {
+	preview := &project.Preview{}
 	if !r.namesAll {
 		_, err := r.run(ctx, w.Rehearsal(preview))
 		return preview, err
@@ -102,13 +104,13 @@ func (r Request) Preview(ctx context.Context, w *tools.Workspace) (*tools.Previe
 	return preview, refusals
 }
 
-func (t Tool) run(ctx context.Context, w *tools.Workspace, arguments json.RawMessage) (tools.Result, error) {
+func (t Tool) run(ctx context.Context, w *tools.Workspace, arguments json.RawMessage) (report.Result, error) {
 	request, _ := t.Parse(arguments) // run returns the refusal
 	return request.run(ctx, w)
 }
 
-func (t Tool) call(ctx context.Context, w *tools.Workspace, arguments json.RawMessage) (tools.Result, error) {
-	return w.AfterRecovery(ctx, func(w *tools.Workspace) (tools.Result, error) { return t.run(ctx, w, arguments) })
+func (t Tool) call(ctx context.Context, w *tools.Workspace, arguments json.RawMessage) (report.Result, error) {
+	return w.AfterRecovery(ctx, func(w *tools.Workspace) (report.Result, error) { return t.run(ctx, w, arguments) })
 }
 
 func (t Tool) definition(maxResultBytes int) *mcp.Tool {

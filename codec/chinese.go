@@ -44,7 +44,7 @@ const (
 
 // gb18030Table is the 2000 edition, as in Windows' code page 54936.
 func gb18030Table() *table {
-	t, from := gbkTable(), newSource(simplifiedchinese.GB18030)
+	t, from := gbkTable(), newXTextTable(simplifiedchinese.GB18030)
 	for _, added := range gb18030Additions {
 		for c := range gbkTrails.between(added[0], added[1]) {
 			if r := from.lookup(c); r != 0 {

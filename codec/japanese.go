@@ -22,7 +22,7 @@ func shiftJISTable() *table {
 }
 
 func eucJPTable() *table {
-	t, from := doubleByteTable(japanese.EUCJP), newSource(japanese.EUCJP)
+	t, from := doubleByteTable(japanese.EUCJP), newXTextTable(japanese.EUCJP)
 	t.isLead = func(b byte) bool { return b == katakanaLead || 0xA1 <= b && b <= 0xFE }
 	t.triple = map[code]rune{}
 	for c := range highTrails.between(0x8FA1A1, 0x8FFEFE) {
@@ -51,7 +51,7 @@ func eucJPMSTable() *table {
 	}
 	inJIS := func(written map[rune]code, r rune) bool { return written[r] != 0 && written[r]>>8 != 0xAD }
 	var lacking []rune
-	written, from := t.invert().written, newSource(japanese.ShiftJIS)
+	written, from := t.invert().written, newXTextTable(japanese.ShiftJIS)
 	for c := range shiftJISTrails.between(0xFA40, 0xFC4B) {
 		if r := from.lookup(c); !inJIS(written, r) {
 			lacking = append(lacking, r)

@@ -65,18 +65,18 @@ func lazily(build func() *table) func() *table {
 	})
 }
 
-// A source asks x/text what one code means.
-type source struct {
+// An xTextTable asks x/text what one code means.
+type xTextTable struct {
 	decoder *encoding.Decoder
 	in, out []byte
 }
 
-func newSource(e encoding.Encoding) *source {
-	return &source{decoder: e.NewDecoder(), out: make([]byte, 16)}
+func newXTextTable(e encoding.Encoding) *xTextTable {
+	return &xTextTable{decoder: e.NewDecoder(), out: make([]byte, 16)}
 }
 
 // lookup returns the one character that c decodes to, or 0.
-func (s *source) lookup(c code) rune {
+func (s *xTextTable) lookup(c code) rune {
 	s.in = c.appendTo(s.in[:0])
 	n, _, err := s.decoder.Transform(s.out, s.in, true)
 	r, size := utf8.DecodeRune(s.out[:n])
@@ -87,7 +87,7 @@ func (s *source) lookup(c code) rune {
 }
 
 func singleByteTable(e encoding.Encoding) *table {
-	t, from := &table{}, newSource(e)
+	t, from := &table{}, newXTextTable(e)
 	for b := 0x80; b <= 0xFF; b++ {
 		t.single[b] = from.lookup(code(b))
 	}
@@ -95,7 +95,7 @@ func singleByteTable(e encoding.Encoding) *table {
 }
 
 func doubleByteTable(e encoding.Encoding) *table {
-	t, from := singleByteTable(e), newSource(e)
+	t, from := singleByteTable(e), newXTextTable(e)
 	t.double = new([0x8000]rune)
 	t.isLead = func(b byte) bool { return 0x81 <= b && b <= 0xFE }
 	for lead := code(0x81); lead <= 0xFE; lead++ {

@@ -11,20 +11,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
-// Caller says who calls a tool, from where, and under which of its client's rules.
-type Caller = access.Caller
-
-// PathRule is a pattern in the syntax of [Options.Deny], and the patterns that are taken out of it.
-type PathRule = access.PathRule
-
-// Folder is one of the client's own, which is served without rules.
-type Folder = access.Folder
-
-// Path is a file or directory that a call may use, as it was given and as it really is.
-type Path = access.Path
-
 // For returns the workspace for one call. Each caller's ID has its own record of what it was shown.
-func (w *Workspace) For(caller Caller) (*Workspace, error) {
+func (w *Workspace) For(caller access.Caller) (*Workspace, error) {
 	policy, err := w.files.Policy.For(caller)
 	if err != nil {
 		return nil, err
@@ -38,12 +26,9 @@ func (w *Workspace) For(caller Caller) (*Workspace, error) {
 // Forget voids the record of what a caller was shown, from the next [Workspace.For] on.
 func (w *Workspace) Forget(id string) { w.ledgers.Delete(id) }
 
-// Preview is what a call would change: its Paths, and the start of its Diff.
-type Preview = project.Preview
-
 // Rehearsal returns a workspace for one call whose result the caller will not see, so that it counts for
 // nothing. With a preview, the call writes nothing and adds to that what it would have changed.
-func (w *Workspace) Rehearsal(preview *Preview) *Workspace {
+func (w *Workspace) Rehearsal(preview *project.Preview) *Workspace {
 	view := w.with(w.files.Policy, &ledger.Ledger{})
 	view.files.Preview = preview
 	return view
@@ -56,7 +41,7 @@ func (w *Workspace) with(policy *access.Policy, record *ledger.Ledger) *Workspac
 }
 
 // Locate returns the path that a tool would use, or the refusal of it.
-func (w *Workspace) Locate(ctx context.Context, path string) (Path, error) {
+func (w *Workspace) Locate(ctx context.Context, path string) (access.Path, error) {
 	return w.files.Policy.Locate(ctx, path, access.Reading)
 }
 
@@ -67,7 +52,7 @@ func (w *Workspace) SearchRoot(path, glob string) string {
 }
 
 // Unserved returns the refusal of a file that neither a rules file nor a root stands above, or nil.
-func (w *Workspace) Unserved(path Path) error {
+func (w *Workspace) Unserved(path access.Path) error {
 	_, err := w.files.Policy.Decide(path)
 	if refusal, ok := errors.AsType[*access.RefusedError](err); ok && !path.IsDir {
 		return refusal
@@ -76,13 +61,15 @@ func (w *Workspace) Unserved(path Path) error {
 }
 
 // Granted reports whether the user has named a path's place with --root or --read-root.
-func (w *Workspace) Granted(path Path) bool { return w.files.Policy.Granted(path) }
+func (w *Workspace) Granted(path access.Path) bool { return w.files.Policy.Granted(path) }
 
 // HasWorktrees reports whether the start directory's git repository has more than one checkout.
 func (w *Workspace) HasWorktrees() bool { return w.files.Policy.HasWorktrees() }
 
 // Covers reports whether a rule matches a path, as a deny would.
-func (w *Workspace) Covers(rule PathRule, path Path) bool { return w.files.Policy.Covers(rule, path) }
+func (w *Workspace) Covers(rule access.PathRule, path access.Path) bool {
+	return w.files.Policy.Covers(rule, path)
+}
 
 // NeedsRoots reports whether a call depends on [WithClientRoots]: for what is served, or for where relative paths start.
 func (w *Workspace) NeedsRoots() bool { return w.files.Policy.NeedsClientRoots() }

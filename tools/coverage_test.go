@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/op/edit"
 )
 
 // A modelLine is a line of the file, and what the caller knows about it.
@@ -98,23 +100,23 @@ func allShown(lines []modelLine) bool {
 
 func (m *ledgerModel) editString() {
 	from, to := m.pick()
-	m.edit(from, to, EditStep{OldString: new(joinLines(m.lines[from:to]))}, allShown(m.lines[from:to]), true)
+	m.edit(from, to, edit.Step{OldString: new(joinLines(m.lines[from:to]))}, allShown(m.lines[from:to]), true)
 }
 
 func (m *ledgerModel) editRange() {
 	from, to := m.pick()
 	numbered := !slices.ContainsFunc(m.lines[from:to], func(line modelLine) bool { return line.number == 0 })
-	m.edit(from, to, EditStep{StartLine: from + 1, EndLine: to}, numbered, false)
+	m.edit(from, to, edit.Step{StartLine: from + 1, EndLine: to}, numbered, false)
 }
 
-func (m *ledgerModel) edit(from, to int, step EditStep, allowed, byString bool) {
+func (m *ledgerModel) edit(from, to int, step edit.Step, allowed, byString bool) {
 	least := 0
 	if to-from == len(m.lines) {
 		least = 1
 	}
 	added := m.newLines(least+m.random.IntN(4), true)
 	step.NewString = new(joinLines(added))
-	_, err := m.workspace.Edit(m.Context(), EditArgs{FilePath: m.path, EditStep: step})
+	_, err := m.workspace.Edit(m.Context(), EditArgs{FilePath: m.path, Step: step})
 	if allowed != (err == nil) {
 		m.Fatalf("lines %d-%d of %+v, by string %v: %v", from+1, to, m.lines, byString, err)
 	}

@@ -6,48 +6,46 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/tools/op/edit"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // EditArgs are the arguments of [Workspace.Edit]: one edit, or a list of them.
 type EditArgs struct {
 	FilePath string `json:"file_path"`
-	EditStep
-	Edits         []EditStep `json:"edits"`
-	DryRun        bool       `json:"dry_run"`
-	AcceptHazards bool       `json:"accept_hazards"`
+	edit.Step
+	Edits         []edit.Step `json:"edits"`
+	DryRun        bool        `json:"dry_run"`
+	AcceptHazards bool        `json:"accept_hazards"`
 }
 
-// EditStep is one replacement, of a string or of whole lines.
-type EditStep = edit.Step
-
 // Edit replaces text that has been read, and returns the change as a diff.
-func (w *Workspace) Edit(ctx context.Context, args EditArgs) (Result, error) {
+func (w *Workspace) Edit(ctx context.Context, args EditArgs) (report.Result, error) {
 	steps, err := args.steps()
 	if err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	change := w.files.Begin("Edit", args.DryRun)
 	defer change.Close()
 	file, read, err := change.Open(ctx, args.FilePath)
 	if err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	draft := edit.NewDraft(w.files, file, read)
 	if err := draft.Apply(ctx, steps); err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
-	after, err := w.files.Revise(file, draft.Text(), project.Revision{AcceptHazards: args.AcceptHazards})
+	after, err := w.files.Revise(file, draft.Text(), project.ReviseOptions{AcceptHazards: args.AcceptHazards})
 	if err == nil {
 		err = change.Save(ctx, file, after, draft.Coverage(after))
 	}
 	if err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	return draft.Report(after, args.DryRun, change.Notes(), w.resultBytes), nil
 }
 
-func (a EditArgs) steps() ([]EditStep, error) {
-	switch hasOwn := a.EditStep != (EditStep{}); {
+func (a EditArgs) steps() ([]edit.Step, error) {
+	switch hasOwn := a.Step != (edit.Step{}); {
 	case len(a.Edits) > 0 && hasOwn:
 		return nil, errors.New("edits cannot be combined with an edit outside it. " +
 			"Move old_string, new_string and their options into the list.")
@@ -56,5 +54,5 @@ func (a EditArgs) steps() ([]EditStep, error) {
 	case a.Edits != nil && !hasOwn:
 		return nil, errors.New("edits is empty. Put at least one edit in the list.")
 	}
-	return []EditStep{a.EditStep}, nil
+	return []edit.Step{a.Step}, nil
 }

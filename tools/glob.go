@@ -20,25 +20,25 @@ type GlobArgs struct {
 }
 
 // Glob lists the files whose paths match a pattern, sorted by path.
-func (w *Workspace) Glob(ctx context.Context, args GlobArgs) (Result, error) {
+func (w *Workspace) Glob(ctx context.Context, args GlobArgs) (report.Result, error) {
 	if args.Pattern == "" {
-		return Result{}, errors.New("pattern is missing. Give one such as *.c or src/**/*.h; * lists every file.")
+		return report.Result{}, errors.New("pattern is missing. Give one such as *.c or src/**/*.h; * lists every file.")
 	}
 	page, err := report.NewPage(args.Offset, args.HeadLimit, w.resultBytes)
 	if err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	dir, source := walk.Rebase(w.files.Policy.Start(), args.Path, report.AsPattern(args.Pattern))
 	filter, err := walk.NewFilter([]string{source}, nil)
 	if err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	t, err := w.files.ResolveExisting(ctx, dir, grep.NoWildcards)
 	if err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	if !t.IsDir {
-		return Result{}, fmt.Errorf("%s is not a directory. Give the directory to list as path, and file names as pattern.", t.Name)
+		return report.Result{}, fmt.Errorf("%s is not a directory. Give the directory to list as path, and file names as pattern.", t.Name)
 	}
 	scan := grep.NewScan(w.files, walk.Options{NoIgnore: args.NoIgnore, Filter: filter}, w.resultBytes, t.Path)
 	files := 0
@@ -51,7 +51,7 @@ func (w *Workspace) Glob(ctx context.Context, args GlobArgs) (Result, error) {
 		page.Add([]byte(f.Name + "\n"))
 	}
 	if err := ctx.Err(); err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	return page.Result(report.Counted(files, "file"), "No files match.", scan.Notes()), nil
 }

@@ -33,13 +33,13 @@ type GrepArgs struct {
 
 // Grep searches a file or a tree, each file in its own encoding. What it shows
 // does not count as read.
-func (w *Workspace) Grep(ctx context.Context, args GrepArgs) (Result, error) {
+func (w *Workspace) Grep(ctx context.Context, args GrepArgs) (report.Result, error) {
 	if args.Pattern == "" {
-		return Result{}, errors.New("pattern is missing. Give a regular expression; to list files, use Glob.")
+		return report.Result{}, errors.New("pattern is missing. Give a regular expression; to list files, use Glob.")
 	}
 	page, err := report.NewPage(args.Offset, args.HeadLimit, w.resultBytes)
 	if err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	args.Path, args.Glob = walk.Rebase(w.files.Policy.Start(), args.Path, args.Glob)
 	query := args.query()
@@ -51,7 +51,7 @@ func (w *Workspace) Grep(ctx context.Context, args GrepArgs) (Result, error) {
 	}
 	g, err := w.Search(ctx, query, args.Path)
 	if err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	notes := g.Notes()
 	if cut {

@@ -25,7 +25,7 @@ type InitArgs struct {
 
 // InitResult is a report of the survey, and the rules that came of it.
 type InitResult struct {
-	Result
+	report.Result
 	Rules string
 }
 

@@ -17,9 +17,9 @@ type InspectArgs struct {
 }
 
 // Inspect describes files without showing their content, so it grants no coverage.
-func (w *Workspace) Inspect(ctx context.Context, args InspectArgs) (Result, error) {
+func (w *Workspace) Inspect(ctx context.Context, args InspectArgs) (report.Result, error) {
 	if len(args.Paths) == 0 {
-		return Result{}, errors.New("paths is missing or empty. Give a list of files or directories.")
+		return report.Result{}, errors.New("paths is missing or empty. Give a list of files or directories.")
 	}
 	var blocks, notes []string
 	room, failed := w.resultBytes-report.ClosingNoteBytes, true

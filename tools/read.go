@@ -9,6 +9,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/op/read"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // ReadArgs are the arguments of [Workspace.Read]. A zero value means absent.
@@ -22,11 +23,11 @@ type ReadArgs struct {
 }
 
 // Read shows a file, and records what it showed of a text file as read.
-func (w *Workspace) Read(ctx context.Context, args ReadArgs) (Result, error) {
+func (w *Workspace) Read(ctx context.Context, args ReadArgs) (report.Result, error) {
 	result, markRead, err := w.read(ctx, args, read.NewBudget(w.resultBytes, w.clientTokens))
 	// A cancelled call's result never reaches the caller.
 	if err = cmp.Or(err, ctx.Err()); err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	if markRead != nil {
 		markRead()
@@ -36,14 +37,14 @@ func (w *Workspace) Read(ctx context.Context, args ReadArgs) (Result, error) {
 
 // read returns a result that fits in room, from which the caller takes its text. For a text
 // file, markRead is to be called once it is certain that the result will be returned.
-func (w *Workspace) read(ctx context.Context, args ReadArgs, room *read.Budget) (result Result, markRead func(), err error) {
+func (w *Workspace) read(ctx context.Context, args ReadArgs, room *read.Budget) (result report.Result, markRead func(), err error) {
 	selection := read.Selection{Offset: args.Offset, Limit: args.Limit, Tail: args.Tail, Column: args.Column, Pages: args.Pages}
 	if err := selection.Check(); err != nil {
-		return Result{}, nil, err
+		return report.Result{}, nil, err
 	}
 	t, err := w.files.ResolveFile(ctx, args.FilePath, access.Reading)
 	if err != nil {
-		return Result{}, nil, err
+		return report.Result{}, nil, err
 	}
 	entry := w.files.Ledger.Hold(disk.Key(t.Real))
 	defer entry.Release()
@@ -52,18 +53,18 @@ func (w *Workspace) read(ctx context.Context, args ReadArgs, room *read.Budget) 
 		entry.Forget() // the caller now knows that it is gone
 	}
 	if err != nil {
-		return Result{}, nil, err
+		return report.Result{}, nil, err
 	}
 	if file.Kind == project.Media {
 		result, err = read.Media(ctx, w.pdfs, file, selection, room)
 		return result, nil, err
 	}
-	w.files.Ledger.Follow(entry, file.Version())
-	known, _ := entry.Coverage(file.Version())
+	w.files.Ledger.Follow(entry, file.Fingerprint())
+	known, _ := entry.Coverage(file.Fingerprint())
 	damaged := file.Damage().Count()
 	result, shown, err := read.Lines(file, selection, known.Seen, damaged > entry.DamagedLines(), room)
 	if err != nil {
-		return Result{}, nil, err
+		return report.Result{}, nil, err
 	}
-	return result, entry.ShowLater(file.Version(), shown, damaged), nil
+	return result, entry.ShowLater(file.Fingerprint(), shown, damaged), nil
 }

@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 func mediaWorkspace(t *testing.T, options Options, files map[string][]byte) *Workspace {
@@ -56,7 +58,7 @@ func plottingNotebook(t *testing.T, sources []string, plots int, plot []byte) []
 	return []byte(`{"cells": [` + strings.Join(cells, ",") + `]}`)
 }
 
-func picturesIn(result Result) (count, size int) {
+func picturesIn(result report.Result) (count, size int) {
 	for _, part := range result.Parts {
 		if part.MIME != "" {
 			count, size = count+1, size+len(part.Image)

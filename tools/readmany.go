@@ -18,20 +18,20 @@ var errNoFiles = errors.New("files is missing or empty. Give a list of objects, 
 
 // ReadMany reads several files into one result. A file that fails is reported
 // in its place, and only text that is returned counts as read.
-func (w *Workspace) ReadMany(ctx context.Context, args ReadManyArgs) (Result, error) {
+func (w *Workspace) ReadMany(ctx context.Context, args ReadManyArgs) (report.Result, error) {
 	if len(args.Files) == 0 {
-		return Result{}, errNoFiles
+		return report.Result{}, errNoFiles
 	}
 	room := read.NewBudget(w.resultBytes, w.clientTokens)
 	room.Text -= report.ClosingNoteBytes
-	result := Result{Failed: true}
+	result := report.Result{Failed: true}
 	var shown []func()
 	for i, file := range args.Files {
-		heading := Part{Text: fmt.Sprintf("==> %s <==", report.Clip(file.FilePath, 300))}
+		heading := report.Part{Text: fmt.Sprintf("==> %s <==", report.Clip(file.FilePath, 300))}
 		room.Text -= len(heading.Text) + 2
 		one, markRead, err := w.read(ctx, file, room)
 		if ctx.Err() != nil {
-			return Result{}, ctx.Err()
+			return report.Result{}, ctx.Err()
 		}
 		if err != nil {
 			one = report.Text("Refused: " + report.Clip(err.Error(), w.resultBytes/4))

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/op/repair"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // RepairArgs are the arguments of [Workspace.Repair]. A zero value means absent.
@@ -15,7 +16,7 @@ type RepairArgs struct {
 
 // A RepairResult is the outcome of [Workspace.Repair].
 type RepairResult struct {
-	Result
+	report.Result
 	Complete bool // no damaged line is left
 }
 

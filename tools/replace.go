@@ -48,12 +48,12 @@ type ReplaceCommand struct {
 
 // Replace shows the lines that a search and replace would change. Given the plan that came with them, or as a
 // command, it makes that change in every file or in none. A command that finds nothing has a failed result.
-func (w *Workspace) Replace(ctx context.Context, args ReplaceArgs) (Result, error) {
+func (w *Workspace) Replace(ctx context.Context, args ReplaceArgs) (report.Result, error) {
 	if args.Offset < 0 {
-		return Result{}, errors.New("offset cannot be negative. It is the number of changed lines to skip.")
+		return report.Result{}, errors.New("offset cannot be negative. It is the number of changed lines to skip.")
 	}
 	if args.Replacement == nil {
-		return Result{}, errors.New(`replacement is missing. Give the new text, or "" to delete.`)
+		return report.Result{}, errors.New(`replacement is missing. Give the new text, or "" to delete.`)
 	}
 	if args.Command != nil {
 		return w.replaceAtOnce(ctx, args, *args.Command)
@@ -68,16 +68,16 @@ func (w *Workspace) Replace(ctx context.Context, args ReplaceArgs) (Result, erro
 	preview := replace.NewPreview(args.identity(), args.Offset, w.resultBytes)
 	run, err := w.stageReplacement(ctx, args, where, change, preview.Add)
 	if err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	if args.Plan == "" || w.files.Preview != nil {
 		return w.previews.Show(run, preview), nil
 	}
 	if err := run.CheckPlan(args.Plan); err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	if err := change.Commit(ctx); err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	return report.Text(run.Summary("Changed"), report.FitNotes(append(run.Hazards, change.Notes()...), w.resultBytes/2)...), nil
 }
@@ -89,7 +89,7 @@ func (a ReplaceArgs) identity() string {
 	return fmt.Sprintf("%#v %q", a, replacement)
 }
 
-func (w *Workspace) replaceAtOnce(ctx context.Context, args ReplaceArgs, c ReplaceCommand) (Result, error) {
+func (w *Workspace) replaceAtOnce(ctx context.Context, args ReplaceArgs, c ReplaceCommand) (report.Result, error) {
 	change := w.files.Begin("replace", c.DryRun)
 	defer change.Close()
 	// A real change is listed once it is made, since a reader that stops early ends this process.
@@ -106,7 +106,7 @@ func (w *Workspace) replaceAtOnce(ctx context.Context, args ReplaceArgs, c Repla
 		err = change.Commit(ctx)
 	}
 	if err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	result := report.Text(run.Summary(verb), append(run.Notes(), change.Notes()...)...)
 	result.Failed = run.Files == 0
@@ -141,7 +141,7 @@ func (w *Workspace) stageReplacement(
 	}
 	run := &replace.Run{
 		Store: w.files, Change: change, Substitution: substitution, Search: search,
-		Revision: project.Revision{AcceptHazards: args.AcceptHazards}, ResultBytes: w.resultBytes,
+		Revision: project.ReviseOptions{AcceptHazards: args.AcceptHazards}, ResultBytes: w.resultBytes,
 		GlobNamesRules: slices.ContainsFunc(where.Globs, func(glob string) bool {
 			return strings.HasSuffix(glob, rules.FileName) && !strings.HasPrefix(glob, "!")
 		}),

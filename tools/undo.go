@@ -17,24 +17,24 @@ type UndoArgs struct {
 }
 
 // Undo takes back the caller's latest change in its project, or to one file, with all files of that call.
-func (w *Workspace) Undo(ctx context.Context, args UndoArgs) (Result, error) {
+func (w *Workspace) Undo(ctx context.Context, args UndoArgs) (report.Result, error) {
 	history, err := undo.NewHistory(ctx, w.files, args.FilePath)
 	if err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	reversal, err := history.Latest(ctx, w.resultBytes)
 	if err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	defer reversal.Close()
 	change := w.files.BeginUndo("Undo", args.DryRun, reversal.IDs())
 	defer change.Close()
 	if err := reversal.Stage(ctx, change); err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	reversal.Close() // Windows keeps the name of a deleted file for as long as it is open
 	if err := change.Commit(ctx); err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	return reversal.Report(args.DryRun, append(history.Notes(), change.Notes()...)), nil
 }
@@ -49,24 +49,28 @@ func (w *Workspace) ListChanges(ctx context.Context, out io.Writer, path string)
 	return found, history.Notes(), err
 }
 
-// AfterRecovery first finishes or takes back any change whose process was killed, and then runs
-// call. What it has to say of that ends the result or the refusal. Every tool call starts here.
-func (w *Workspace) AfterRecovery(ctx context.Context, call func(*Workspace) (Result, error)) (Result, error) {
-	notes := w.files.Recover(ctx)
-	if len(notes) == 0 {
+// Recover finishes or takes back any change whose process was killed, and returns what it has to say of that, or "".
+func (w *Workspace) Recover(ctx context.Context) string {
+	return report.WithNotes("", report.FitNotes(w.files.Recover(ctx), w.resultBytes/3))
+}
+
+// AfterRecovery runs call after [Workspace.Recover], whose words end the result or the refusal. Every tool call starts here.
+func (w *Workspace) AfterRecovery(ctx context.Context, call func(*Workspace) (report.Result, error)) (report.Result, error) {
+	told := w.Recover(ctx)
+	if told == "" {
 		return call(w)
 	}
-	told, smaller := report.WithNotes("", report.FitNotes(notes, w.resultBytes/3)), *w
+	smaller := *w
 	smaller.resultBytes -= len(told) + 1
 	result, err := call(&smaller)
 	if err != nil {
-		return Result{}, errors.Join(err, errors.New(told))
+		return report.Result{}, errors.Join(err, errors.New(told))
 	}
-	report.Append(&result, Part{Text: told})
+	report.Append(&result, report.Part{Text: told})
 	return result, nil
 }
 
-// HasOpenChanges reports whether [Workspace.AfterRecovery] may have work to do. It looks at one
+// HasOpenChanges reports whether [Workspace.Recover] may have work to do. It looks at one
 // directory of the [Options.History], and so costs far less than a workspace.
 func HasOpenChanges(history string) bool { return journal.New(history).HasOpenRecords() }
 

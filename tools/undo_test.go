@@ -11,6 +11,11 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/op/edit"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/setrule"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // newHistoryProject returns a workspace with a history of its own, and a function that reads its whole tree.
@@ -57,7 +62,7 @@ func TestPropertyUndosGiveBackTheFirstBytes(t *testing.T) {
 		},
 		"Edit": func(r *rapid.T) {
 			args := write(r)
-			_, _ = w.Edit(ctx, EditArgs{FilePath: args.FilePath, EditStep: EditStep{OldString: new(text.Draw(r, "old")), NewString: args.Content, ReplaceAll: true}})
+			_, _ = w.Edit(ctx, EditArgs{FilePath: args.FilePath, Step: edit.Step{OldString: new(text.Draw(r, "old")), NewString: args.Content, ReplaceAll: true}})
 		},
 		"Replace": func(r *rapid.T) {
 			args := ReplaceArgs{Pattern: text.Draw(r, "pattern"), Replacement: new(text.Draw(r, "replacement")), Glob: "!.*"}
@@ -66,7 +71,7 @@ func TestPropertyUndosGiveBackTheFirstBytes(t *testing.T) {
 			_, _ = w.Replace(ctx, args)
 		},
 		"SetRule": func(r *rapid.T) {
-			_, _ = w.SetRule(ctx, SetRuleArgs{Pattern: name.Draw(r, "name"), Encoding: rapid.SampledFrom([]string{"gbk", "utf-8"}).Draw(r, "encoding")})
+			_, _ = w.SetRule(ctx, setrule.Args{Pattern: name.Draw(r, "name"), Encoding: rapid.SampledFrom([]string{"gbk", "utf-8"}).Draw(r, "encoding")})
 		},
 		"convert": func(r *rapid.T) {
 			_, _ = w.Convert(ctx, ConvertArgs{To: rapid.SampledFrom([]string{"utf-8-sig", "gb18030", "utf-16be"}).Draw(r, "to"), Paths: []string{"."}})
@@ -120,9 +125,9 @@ func TestUndoRemovesDirectoriesThatSeveralFilesMade(t *testing.T) {
 func TestAnAgentHasItsOwnChangesAndPlans(t *testing.T) {
 	w, readTree := newHistoryProject(t, map[string]string{".encoding-rules": "* gbk\n", "a.c": "one\n", "b.c": "two\n"})
 	ctx, first := t.Context(), readTree()
-	main, _ := w.For(Caller{ID: "session"})
-	helper, _ := w.For(Caller{ID: "session/agent"})
-	refused := func(result Result, err error) func(string) {
+	main, _ := w.For(access.Caller{ID: "session"})
+	helper, _ := w.For(access.Caller{ID: "session/agent"})
+	refused := func(result report.Result, err error) func(string) {
 		return func(cause string) {
 			t.Helper()
 			if err == nil || !strings.Contains(err.Error(), cause) {
@@ -130,7 +135,7 @@ func TestAnAgentHasItsOwnChangesAndPlans(t *testing.T) {
 			}
 		}
 	}
-	must := func(result Result, err error) string {
+	must := func(result report.Result, err error) string {
 		t.Helper()
 		if err != nil {
 			t.Fatal(err)
@@ -169,7 +174,7 @@ func TestUndoCountsAsReadOnlyWhatItShows(t *testing.T) {
 		t.Fatal(err)
 	}
 	for old, read := range map[string]bool{"top": true, "old": false, "end": true, "unread": false} {
-		if _, err := w.Edit(ctx, EditArgs{FilePath: "a.c", DryRun: true, EditStep: EditStep{OldString: &old, NewString: new("")}}); (err == nil) != read {
+		if _, err := w.Edit(ctx, EditArgs{FilePath: "a.c", DryRun: true, Step: edit.Step{OldString: &old, NewString: new("")}}); (err == nil) != read {
 			t.Errorf("Edit of %q: %v", old, err)
 		}
 	}

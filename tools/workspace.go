@@ -2,7 +2,7 @@
 // server and the command line alike.
 //
 // Each is a method of [Workspace], in a file of its own that reads as its steps;
-// the work is done by the packages in op. A tool returns a [Result] or an
+// the work is done by the packages in op. A tool returns a [report.Result] or an
 // error. An error is a refusal: nothing has changed, and its text names the
 // cause and the next step.
 package tools
@@ -26,12 +26,6 @@ const (
 	defaultResultBytes = 48_000
 	defaultTextMiB     = 256
 )
-
-// Result is what a tool returns: text, and pictures where a file has them.
-type Result = report.Result
-
-// Part is a stretch of a [Result]: text, or an image.
-type Part = report.Part
 
 // Options configures a [Workspace]. The zero value serves the projects that
 // have a rules file, from the current directory.

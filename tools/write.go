@@ -23,10 +23,10 @@ type WriteArgs struct {
 }
 
 // Write creates a text file, or replaces one that has been read completely.
-func (w *Workspace) Write(ctx context.Context, args WriteArgs) (Result, error) {
+func (w *Workspace) Write(ctx context.Context, args WriteArgs) (report.Result, error) {
 	headline, warnings, err := w.write(ctx, args)
 	if err != nil {
-		return Result{}, err
+		return report.Result{}, err
 	}
 	return report.Text(headline, warnings...), nil
 }
@@ -59,7 +59,8 @@ func (w *Workspace) write(ctx context.Context, args WriteArgs) (headline string,
 	if err != nil {
 		return "", nil, err
 	}
-	after, err := w.files.Revise(file, text, project.Revision{AcceptHazards: args.AcceptHazards, ByWrite: true, KeepBOM: args.BOM != nil})
+	how := project.ReviseOptions{AcceptHazards: args.AcceptHazards, ByWrite: true, KeepBOM: args.BOM != nil}
+	after, err := w.files.Revise(file, text, how)
 	if err == nil {
 		err = change.Save(ctx, file, after, ledger.Complete(after.Text()))
 	}

@@ -15,9 +15,9 @@ type WriteManyArgs struct {
 
 // WriteMany writes several files, each on its own. A file that fails is
 // reported in its place, and does not stop the others.
-func (w *Workspace) WriteMany(ctx context.Context, args WriteManyArgs) (Result, error) {
+func (w *Workspace) WriteMany(ctx context.Context, args WriteManyArgs) (report.Result, error) {
 	if len(args.Files) == 0 {
-		return Result{}, errNoFiles
+		return report.Result{}, errNoFiles
 	}
 	batch := *w
 	batch.files = w.files.AsOneCall("WriteMany")

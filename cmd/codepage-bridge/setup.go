@@ -33,7 +33,8 @@ func setupCommand() *cobra.Command {
 	undo := cmd.Flags().Bool("undo", false, "remove what setup added, except the rules")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *name != agent.Default && (*mode != "" || *edits != "") {
-			return fmt.Errorf("--mode and --edits are for Claude Code alone. Leave them out, and choose in %s what it may run unasked.", *name)
+			return fmt.Errorf("--mode and --edits are for Claude Code alone. Leave them out, and choose in %s what it may run unasked.",
+				*name)
 		}
 		place, err := locate(args, *undo)
 		if err != nil {

@@ -46,11 +46,10 @@ func openWorkspace(options tools.Options) (*tools.Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	told, err := workspace.AfterRecovery(context.Background(), func(*tools.Workspace) (tools.Result, error) { return tools.Result{}, nil })
-	if told.Text() != "" {
-		fmt.Fprintln(os.Stderr, told.Text())
+	if told := workspace.Recover(context.Background()); told != "" {
+		fmt.Fprintln(os.Stderr, told)
 	}
-	return workspace, err
+	return workspace, nil
 }
 
 // recoverIn does that recovery for a command that needs no workspace. A failure does not stop the command.

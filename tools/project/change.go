@@ -75,7 +75,7 @@ func (c *Change) Open(ctx context.Context, given string) (*File, *ledger.Entry, 
 	if err != nil {
 		return nil, nil, err
 	}
-	c.store.Ledger.Follow(c.opened, f.Version())
+	c.store.Ledger.Follow(c.opened, f.Fingerprint())
 	return f, c.opened, f.CheckEditable()
 }
 
@@ -93,8 +93,8 @@ func (c *Change) Save(ctx context.Context, before, after *File, known ledger.Cov
 	if err := before.Writable(); err != nil {
 		return err
 	}
-	c.carried = append(c.carried, func() { c.opened.Set(after.Version(), known) })
-	if err := c.stage(before, journal.Change{After: after.snapshot}); err != nil {
+	c.carried = append(c.carried, func() { c.opened.Set(after.Fingerprint(), known) })
+	if err := c.stage(before, journal.Transition{After: after.snapshot}); err != nil {
 		return err
 	}
 	return c.Commit(ctx)
@@ -132,7 +132,7 @@ func (c *Change) unlock() {
 //
 // Add, AddBytes and Remove refuse a file that may not be written. The change can go on without it.
 func (c *Change) Add(before, after *File, shown bool) error {
-	err := c.add(before, journal.Change{After: after.snapshot})
+	err := c.add(before, journal.Transition{After: after.snapshot})
 	if err == nil && !c.dryRun && before.Kind == Text && after.Kind == Text {
 		if !before.Exists && shown {
 			c.carried.Know(c.store.Ledger, disk.Key(before.Real), after)
@@ -145,7 +145,7 @@ func (c *Change) Add(before, after *File, shown bool) error {
 
 // AddBytes stages new bytes for a file from [Store.Load]. The caller has to read it again before an edit.
 func (c *Change) AddBytes(f *File, data []byte) error {
-	return c.add(f, journal.Change{After: disk.Snapshot{Exists: true, Bytes: data, Hash: sha256.Sum256(data)}})
+	return c.add(f, journal.Transition{After: disk.Snapshot{Exists: true, Bytes: data, Hash: sha256.Sum256(data)}})
 }
 
 // AddSetting is AddBytes for a settings file in which only the names of encodings change. That cannot
@@ -158,19 +158,19 @@ func (c *Change) AddSetting(f *File, data []byte) error {
 	if err := f.Writable(); err != nil {
 		return err
 	}
-	return c.stage(f, journal.Change{After: disk.Snapshot{Exists: true, Bytes: data, Hash: sha256.Sum256(data)}})
+	return c.stage(f, journal.Transition{After: disk.Snapshot{Exists: true, Bytes: data, Hash: sha256.Sum256(data)}})
 }
 
 // Remove stages the deletion of a file, and of that many of its parents as far as they are then empty.
 func (c *Change) Remove(f *File, parents int) error {
-	err := c.add(f, journal.Change{Directories: parents})
+	err := c.add(f, journal.Transition{Directories: parents})
 	if err == nil {
 		c.carried.Forget(c.store.Ledger, disk.Key(f.Real))
 	}
 	return err
 }
 
-func (c *Change) add(f *File, next journal.Change) error {
+func (c *Change) add(f *File, next journal.Transition) error {
 	next.Before = f.snapshot
 	if next.IsEmpty() {
 		return nil
@@ -181,7 +181,7 @@ func (c *Change) add(f *File, next journal.Change) error {
 	return c.stage(f, next)
 }
 
-func (c *Change) stage(f *File, next journal.Change) error {
+func (c *Change) stage(f *File, next journal.Transition) error {
 	next.Before = f.snapshot
 	if c.store.Preview != nil {
 		c.store.Preview.add(f, next.After)

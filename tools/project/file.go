@@ -130,9 +130,9 @@ func (f *File) CheckText() error {
 	return nil
 }
 
-// Version identifies a file from [Store.Load] or [Store.Revise] for the ledger.
-func (f *File) Version() ledger.Version {
-	return ledger.Version{Hash: f.snapshot.Hash, Codec: f.Format.Codec, BOM: f.Format.BOM, Escapes: f.Format.Escapes}
+// Fingerprint identifies a file from [Store.Load] or [Store.Revise] for the ledger.
+func (f *File) Fingerprint() ledger.Fingerprint {
+	return ledger.Fingerprint{Hash: f.snapshot.Hash, Codec: f.Format.Codec, BOM: f.Format.BOM, Escapes: f.Format.Escapes}
 }
 
 // Writable returns the error, if any, that a write is known to meet, such as a read-only file.

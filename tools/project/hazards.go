@@ -15,8 +15,8 @@ import (
 )
 
 // HazardFile describes a file to package hazard.
-func (f *File) HazardFile() hazard.File {
-	return hazard.File{
+func (f *File) HazardFile() hazard.Surroundings {
+	return hazard.Surroundings{
 		Path: f.Rule.Path, Tree: os.DirFS(f.Rule.Root),
 		WantsBOM: f.Rule.BOM == rules.BOMYes, Accept: f.Rule.Accept, Options: KeptOptions(f.Rule, f.Format.Codec),
 	}
@@ -42,7 +42,7 @@ func (t allowedTree) Stat(rel string) (fs.FileInfo, error) {
 
 // CheckHazards refuses the next version of a file if it adds text that another program will misread.
 // The hazards that it lets through become after's [File.HazardNotes].
-func (s *Store) CheckHazards(before, after *File, how Revision) error {
+func (s *Store) CheckHazards(before, after *File, how ReviseOptions) error {
 	var old *codec.Text
 	if before.Exists {
 		old = before.Text()

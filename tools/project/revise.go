@@ -13,8 +13,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/text/hazard"
 )
 
-// A Revision is what the caller has said about a file's next version.
-type Revision struct {
+// ReviseOptions are what the caller has said about a file's next version.
+type ReviseOptions struct {
 	AcceptHazards bool
 	ByWrite       bool // Write's arguments can be the way out of a hazard
 	KeepBOM       bool // the caller chose whether it has one
@@ -23,7 +23,7 @@ type Revision struct {
 
 // Revise returns the file that f would be with text in it. It makes every check
 // of the content that is left before a [Change] can write that.
-func (s *Store) Revise(f *File, text *codec.Text, how Revision) (*File, error) {
+func (s *Store) Revise(f *File, text *codec.Text, how ReviseOptions) (*File, error) {
 	if !how.KeepBOM && f.gainsBOM(text) {
 		format := text.Format()
 		format.BOM = true

@@ -10,7 +10,7 @@ import (
 
 // MovedFrom recognises the moves that version control has not been told of. The function that it returns gives the
 // deleted file that a new one stands for, or "": one with the same content, or else with the same name and most of its lines.
-func MovedFrom(deleted []string, read func(path string) ([]byte, error)) func(File) string {
+func MovedFrom(deleted []string, read func(path string) ([]byte, error)) func(WorkingFile) string {
 	byContentAndName := sync.OnceValue(func() map[string]string {
 		found := map[string]string{}
 		for _, path := range deleted {
@@ -28,7 +28,7 @@ func MovedFrom(deleted []string, read func(path string) ([]byte, error)) func(Fi
 		}
 		return found
 	})
-	return func(file File) string {
+	return func(file WorkingFile) string {
 		if len(deleted) == 0 || len(file.Data) == 0 {
 			return ""
 		}

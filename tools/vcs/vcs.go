@@ -53,7 +53,7 @@ type History interface {
 	// Revision opens a revision that the user has named. "" is the one that is checked out.
 	Revision(name string) (Revision, error)
 	// Versions yields what a file has held, newest first, through at most so many commits. It asks no server.
-	Versions(file File, commits int) iter.Seq2[Version, error]
+	Versions(file WorkingFile, commits int) iter.Seq2[Version, error]
 	Close()
 }
 
@@ -61,7 +61,7 @@ type History interface {
 type Revision interface {
 	// Base returns a file as it was then, through moves. It does not read a file that is known to be unchanged.
 	// The version of a new file is empty.
-	Base(file File) (v Version, changed bool, err error)
+	Base(file WorkingFile) (v Version, changed bool, err error)
 	// Read returns any file as it is stored, or [ErrNoContent].
 	Read(path string) ([]byte, error)
 	// Pinned returns the revision that this one records for the nested checkout at top, or "".
@@ -83,8 +83,8 @@ type Stage interface {
 	Staged(path string) (Version, error)
 }
 
-// A File is a file as it is now. Its content tells where it was moved from, and which line endings it had.
-type File struct {
+// A WorkingFile is a file as it is now. Its content tells where it was moved from, and which line endings it had.
+type WorkingFile struct {
 	Path string
 	Data []byte
 }

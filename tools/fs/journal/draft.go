@@ -19,20 +19,20 @@ type Draft struct {
 	journal *Journal
 	header  Header
 	files   int
-	only    *Change // the one file so far, which is committed straight from memory
+	only    *Transition // the one file so far, which is committed straight from memory
 	spool   *spool
 	notKept error
 }
 
-// A Change is a file as it was loaded, and as it is to be.
-type Change struct {
+// A Transition is a file as it was loaded, and as it is to be.
+type Transition struct {
 	Before, After disk.Snapshot
 	// Directories is how many parents to remove with the file, if they are then empty.
 	Directories int
 }
 
 // IsEmpty reports whether the file stays as it is.
-func (c Change) IsEmpty() bool { return fingerprintOf(c.Before) == fingerprintOf(c.After) }
+func (c Transition) IsEmpty() bool { return fingerprintOf(c.Before) == fingerprintOf(c.After) }
 
 // Begin starts a change, which the caller has to close.
 func (j *Journal) Begin(header Header) *Draft {
@@ -41,7 +41,7 @@ func (j *Journal) Begin(header Header) *Draft {
 }
 
 // Add puts a file in the change, unless it stays the same. From the second on, files wait on disk.
-func (d *Draft) Add(ctx context.Context, c Change) error {
+func (d *Draft) Add(ctx context.Context, c Transition) error {
 	if c.IsEmpty() {
 		return nil
 	}
@@ -62,14 +62,14 @@ func (d *Draft) Add(ctx context.Context, c Change) error {
 	return d.store(ctx, c)
 }
 
-func (d *Draft) store(ctx context.Context, c Change) error {
+func (d *Draft) store(ctx context.Context, c Transition) error {
 	if d.spool == nil {
 		d.spool = d.journal.newSpool(ctx)
 		if err := d.spool.append(ctx, d.header.writeTo); err != nil {
 			return err
 		}
 	}
-	f := File{Path: c.Before.Path, Directories: c.Directories, versions: [2]fingerprint{fingerprintOf(c.Before), fingerprintOf(c.After)}}
+	f := Delta{Path: c.Before.Path, Directories: c.Directories, versions: [2]fingerprint{fingerprintOf(c.Before), fingerprintOf(c.After)}}
 	if !c.Before.Exists {
 		f.mode = c.After.Mode.Perm()
 	} else if !c.After.Exists {
@@ -108,7 +108,7 @@ func (d *Draft) Commit(ctx context.Context) error {
 }
 
 // commitOne syncs no record: one file is replaced whole or not at all without it.
-func (d *Draft) commitOne(ctx context.Context, c Change) error {
+func (d *Draft) commitOne(ctx context.Context, c Transition) error {
 	if d.journal.dir != "" {
 		err := d.store(ctx, c)
 		if err == nil {
@@ -141,7 +141,7 @@ func (d *Draft) commitSeveral(ctx context.Context) error {
 	}
 	r, err := d.record()
 	if err == nil {
-		_, err = r.each(ctx, File.checkUnwritten, func(int) {})
+		_, err = r.each(ctx, Delta.checkUnwritten, func(int) {})
 	}
 	if err == nil {
 		err = d.spool.markWriting(ctx, d.files)
@@ -153,7 +153,7 @@ func (d *Draft) commitSeveral(ctx context.Context) error {
 		return err
 	}
 	var batch disk.Batch
-	tried, err := r.each(ctx, func(f File) error { return d.writeFile(ctx, &batch, f) }, func(files int) {
+	tried, err := r.each(ctx, func(f Delta) error { return d.writeFile(ctx, &batch, f) }, func(files int) {
 		if files > serialFiles && files < d.files {
 			d.spool.syncMarks()
 		}
@@ -168,7 +168,7 @@ func (d *Draft) commitSeveral(ctx context.Context) error {
 	return nil
 }
 
-func (d *Draft) writeFile(ctx context.Context, batch *disk.Batch, f File) error {
+func (d *Draft) writeFile(ctx context.Context, batch *disk.Batch, f Delta) error {
 	marked := false
 	mark := func() error {
 		marked = true
@@ -203,7 +203,7 @@ func (e *FailedError) Error() string { return e.Cause.Error() }
 func (e *FailedError) Unwrap() error { return e.Cause }
 
 func (d *Draft) takeBack(ctx context.Context, r record, tried int, cause error) error {
-	failure := &FailedError{cause, r.rollBack(ctx, tried, func(File) bool { return true })}
+	failure := &FailedError{cause, r.rollBack(ctx, tried, func(Delta) bool { return true })}
 	if file := d.spool.file; failure.Stuck != nil && file != nil {
 		failure.Record, d.spool.file = file.Path, nil // for recovery to try again
 		file.Release()

@@ -19,8 +19,8 @@ const (
 
 // each runs do for the record's files, and calls between with their number after each group.
 // It stops at the first group that fails, and returns how many files it may have reached.
-func (r record) each(ctx context.Context, do func(File) error, between func(files int)) (tried int, err error) {
-	var group []File
+func (r record) each(ctx context.Context, do func(Delta) error, between func(files int)) (tried int, err error) {
+	var group []Delta
 	var size int64
 	run := func() error {
 		tried += len(group)
@@ -42,7 +42,7 @@ func (r record) each(ctx context.Context, do func(File) error, between func(file
 	return tried, err
 }
 
-func inParallel(ctx context.Context, files []File, do func(File) error) error {
+func inParallel(ctx context.Context, files []Delta, do func(Delta) error) error {
 	errs := make([]error, len(files))
 	var next atomic.Int64
 	work := func() {

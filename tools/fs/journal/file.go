@@ -24,8 +24,8 @@ const (
 
 func (s Side) other() Side { return After - s }
 
-// A File is one file's part in a change.
-type File struct {
+// A Delta is one file's part in a change.
+type Delta struct {
 	Path        string // real
 	Directories int    // how many of its parents exist only on the side where it does
 	versions    [2]fingerprint
@@ -48,15 +48,15 @@ func fingerprintOf(s disk.Snapshot) fingerprint {
 }
 
 // changedError means that the file is not on the side of the change where it has to be.
-func (f File) changedError() error {
+func (f Delta) changedError() error {
 	return fmt.Errorf("%s %w during this call. Look at it again, then retry.", f.Path, disk.ErrChanged)
 }
 
 // Exists reports whether there is a file on one side of the change.
-func (f File) Exists(side Side) bool { return f.versions[side].exists }
+func (f Delta) Exists(side Side) bool { return f.versions[side].exists }
 
 // Load returns the file as it is now, or [disk.ErrChanged] if it is on neither side of the change.
-func (f File) Load() (disk.Snapshot, Side, error) {
+func (f Delta) Load() (disk.Snapshot, Side, error) {
 	now, err := disk.Load(f.Path, func([]byte) int64 { return f.largestSize() })
 	_, tooLarge := errors.AsType[*disk.TooLargeError](err)
 	if err != nil && !tooLarge && !errors.Is(err, disk.ErrChanged) && !errors.Is(err, disk.ErrDirectory) {
@@ -72,7 +72,7 @@ func (f File) Load() (disk.Snapshot, Side, error) {
 
 // checkUnwritten spares the other files from being written and restored. As each write has checks
 // of its own, a plain look will do while it finds nothing wrong.
-func (f File) checkUnwritten() error {
+func (f Delta) checkUnwritten() error {
 	if before := f.versions[Before]; before.exists && disk.HasHash(f.Path, before.size, before.hash) {
 		return nil
 	}
@@ -83,10 +83,10 @@ func (f File) checkUnwritten() error {
 	return err
 }
 
-func (f File) largestSize() int64 { return max(f.versions[Before].size, f.versions[After].size) }
+func (f Delta) largestSize() int64 { return max(f.versions[Before].size, f.versions[After].size) }
 
 // Version works out one side of the change from the other. It writes nothing.
-func (f File) Version(side Side, from disk.Snapshot) (disk.Snapshot, error) {
+func (f Delta) Version(side Side, from disk.Snapshot) (disk.Snapshot, error) {
 	if fingerprintOf(from) != f.versions[side.other()] {
 		return disk.Snapshot{}, f.changedError()
 	}
@@ -102,7 +102,7 @@ func (f File) Version(side Side, from disk.Snapshot) (disk.Snapshot, error) {
 }
 
 // otherVersion returns the side of the change that data is not.
-func (f File) otherVersion(data []byte) ([]byte, bool) {
+func (f Delta) otherVersion(data []byte) ([]byte, bool) {
 	from := disk.Snapshot{Exists: true, Bytes: data, Hash: sha256.Sum256(data)}
 	for _, side := range []Side{Before, After} {
 		if other, err := f.Version(side, from); err == nil {
@@ -113,7 +113,7 @@ func (f File) otherVersion(data []byte) ([]byte, bool) {
 }
 
 // moveTo puts the file on one side of the change. It may be there already, through a hard link.
-func (f File) moveTo(ctx context.Context, batch *disk.Batch, side Side) error {
+func (f Delta) moveTo(ctx context.Context, batch *disk.Batch, side Side) error {
 	unlock, err := disk.Lock(ctx, f.Path)
 	if err != nil {
 		return err

@@ -54,7 +54,7 @@ func (h Header) writeTo(w io.Writer) {
 	writeFrame(w, writing(data))
 }
 
-func (f File) writeTo(w io.Writer, hunks []hunk) {
+func (f Delta) writeTo(w io.Writer, hunks []hunk) {
 	data := binary.AppendUvarint(appendText(nil, f.Path), uint64(f.Directories))
 	for _, v := range f.versions {
 		data = append(binary.AppendUvarint(appendFlag(data, v.exists), uint64(v.size)), v.hash[:]...)
@@ -132,15 +132,15 @@ func readRecord(source io.ReaderAt, size int64) (record, error) {
 func isID(id string) bool { return filepath.IsLocal(id) && id != "." && id == filepath.Base(id) }
 
 // Files yields the change's files in order. If the record is damaged, the last that it yields is an error.
-func (r record) Files() iter.Seq2[File, error] {
-	return func(yield func(File, error) bool) {
+func (r record) Files() iter.Seq2[Delta, error] {
+	return func(yield func(Delta, error) bool) {
 		frames := frameReader{source: r.files}
 		for index := 0; ; index++ {
 			d := frames.next().decode()
 			if !d.failed && len(d.rest) == 0 {
 				return
 			}
-			f := File{Path: d.text(), Directories: int(d.number()), hunks: frames.next(), index: index}
+			f := Delta{Path: d.text(), Directories: int(d.number()), hunks: frames.next(), index: index}
 			for side := range f.versions {
 				v := &f.versions[side]
 				v.exists, v.size = d.number() != 0, d.number()
@@ -150,7 +150,7 @@ func (r record) Files() iter.Seq2[File, error] {
 				f.mode = fs.FileMode(d.number()).Perm()
 			}
 			if d.failed || f.hunks.SectionReader == nil || !filepath.IsAbs(f.Path) {
-				yield(File{}, ErrDamaged)
+				yield(Delta{}, ErrDamaged)
 				return
 			}
 			if r.movedFrom != "" && disk.Within(r.movedFrom, f.Path) {

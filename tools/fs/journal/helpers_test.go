@@ -83,7 +83,7 @@ func (s site) stage(ctx context.Context, j *Journal, files tree) *Draft {
 		before, err := disk.Load(s.path(name), func([]byte) int64 { return math.MaxInt64 })
 		s.must(err)
 		data := []byte(files[name])
-		s.must(d.Add(ctx, Change{Before: before, After: disk.Snapshot{Exists: true, Bytes: data, Hash: sha256.Sum256(data)}}))
+		s.must(d.Add(ctx, Transition{Before: before, After: disk.Snapshot{Exists: true, Bytes: data, Hash: sha256.Sum256(data)}}))
 	}
 	return d
 }

@@ -165,7 +165,7 @@ func FuzzRecord(f *testing.F) {
 	var seed, hunks bytes.Buffer
 	before, after := []byte(numberedLines(4)), []byte(numberedLines(3)[5:])
 	Header{Label: "Edit", Project: "/p", Undoes: []string{"1"}}.writeTo(&seed)
-	File{Path: filepath.Join(os.TempDir(), "a.c")}.writeTo(&seed, compare(before, after))
+	Delta{Path: filepath.Join(os.TempDir(), "a.c")}.writeTo(&seed, compare(before, after))
 	writeEnd(&seed)
 	writeHunks(&hunks, compare(before, after))
 	f.Add(seed.Bytes())

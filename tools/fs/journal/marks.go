@@ -15,7 +15,7 @@ func (s *spool) addMarks(files int) {
 	s.marks, _ = s.file.WriteAt(bytes.Repeat([]byte{unwrittenMark}, files), s.size)
 }
 
-func (s *spool) markWritten(f File) error {
+func (s *spool) markWritten(f Delta) error {
 	if s.file == nil || f.index >= s.marks {
 		return nil
 	}
@@ -31,7 +31,7 @@ func (s *spool) syncMarks() {
 }
 
 // written returns a test for the files that the record's writer had come to.
-func (r record) written() func(File) bool {
+func (r record) written() func(Delta) bool {
 	var marks []byte
 	for frames := (frameReader{source: r.files}); ; frames.next() {
 		description := frames.next()
@@ -43,5 +43,5 @@ func (r record) written() func(File) bool {
 			break
 		}
 	}
-	return func(f File) bool { return f.index >= len(marks) || marks[f.index] != unwrittenMark }
+	return func(f Delta) bool { return f.index >= len(marks) || marks[f.index] != unwrittenMark }
 }

@@ -27,7 +27,7 @@ type Rollback struct {
 const mostListed = 10
 
 // rollBack restores those of the record's first files that were written and still have the change.
-func (r record) rollBack(ctx context.Context, files int, written func(File) bool) (result Rollback) {
+func (r record) rollBack(ctx context.Context, files int, written func(Delta) bool) (result Rollback) {
 	var batch disk.Batch
 	for f, err := range r.Files() {
 		files--
@@ -166,7 +166,7 @@ func (j *Journal) recoverRecord(ctx context.Context, path, project string) (_ Re
 	}
 	if isUntold {
 		defer discard(ctx, file)
-		return Recovery{Header: entry.Header, Rollback: entry.rollBack(ctx, math.MaxInt, func(File) bool { return false })}, true
+		return Recovery{Header: entry.Header, Rollback: entry.rollBack(ctx, math.MaxInt, func(Delta) bool { return false })}, true
 	}
 	if entry.several {
 		if unlock, err := entry.lockProject(ctx); err == nil { // without it, the hashes still protect each file

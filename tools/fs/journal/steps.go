@@ -63,7 +63,7 @@ func (s Step) Derive(side Side, known map[[sha256.Size]byte][]byte) (_ []byte, o
 		return nil, false
 	}
 	defer entry.Close()
-	f := File{versions: s.versions, hunks: frame{io.NewSectionReader(entry.files, s.offset, s.size)}}
+	f := Delta{versions: s.versions, hunks: frame{io.NewSectionReader(entry.files, s.offset, s.size)}}
 	derived, err := f.Version(side, disk.Snapshot{Exists: other.exists, Bytes: from, Hash: other.hash})
 	return derived.Bytes, err == nil
 }

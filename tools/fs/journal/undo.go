@@ -11,27 +11,27 @@ import (
 // Inverse yields, for each file of some changes, the change that takes it back. The entries are
 // those of one call, newest first. A file that has changed since gives [disk.ErrChanged], and the
 // path of a file that fails is in Before.
-func Inverse(entries []*Entry) iter.Seq2[Change, error] {
-	return func(yield func(Change, error) bool) {
+func Inverse(entries []*Entry) iter.Seq2[Transition, error] {
+	return func(yield func(Transition, error) bool) {
 		// Only a call with several records can have written a file twice, and its request had all their names.
-		earlier, order := map[string][]File{}, []string{}
+		earlier, order := map[string][]Delta{}, []string{}
 		for _, entry := range entries[1:] {
 			for f, err := range entry.Files() {
 				if err != nil {
-					yield(Change{}, err)
+					yield(Transition{}, err)
 					return
 				}
 				key := disk.Key(f.Path)
 				earlier[key], order = append(earlier[key], f), append(order, key)
 			}
 		}
-		take := func(key string) []File {
+		take := func(key string) []Delta {
 			defer delete(earlier, key)
 			return earlier[key]
 		}
 		for f, err := range entries[0].Files() {
 			if err != nil {
-				yield(Change{}, err)
+				yield(Transition{}, err)
 				return
 			}
 			if !yield(invert(slices.Insert(take(disk.Key(f.Path)), 0, f))) {
@@ -48,14 +48,14 @@ func Inverse(entries []*Entry) iter.Seq2[Change, error] {
 
 // invert takes one file back through its changes, newest first. A file that someone has put back
 // already needs nothing, and stands in nobody's way.
-func invert(files []File) (Change, error) {
+func invert(files []Delta) (Transition, error) {
 	first := files[len(files)-1]
 	now, _, err := files[0].Load()
 	now.Path = first.Path
-	c := Change{Before: now, After: now, Directories: first.Directories}
+	c := Transition{Before: now, After: now, Directories: first.Directories}
 	if err != nil {
 		if again, at, firstErr := first.Load(); errors.Is(err, disk.ErrChanged) && firstErr == nil && at == Before {
-			return Change{Before: again, After: again}, nil
+			return Transition{Before: again, After: again}, nil
 		}
 		return c, err
 	}

@@ -239,7 +239,7 @@ func (c *conversion) stage(stored, file *project.File, next *recoded, add func(*
 		return c.store.GrowthError(file.Name)
 	}
 	if stored.HardLinks() > 1 {
-		if err := c.links.add(stored.Name, stored.Real, stored.Version().Hash, stored.HardLinks()); err != nil {
+		if err := c.links.add(stored.Name, stored.Real, stored.Fingerprint().Hash, stored.HardLinks()); err != nil {
 			return err
 		}
 	}

@@ -15,18 +15,18 @@ import (
 
 // A Report says what a conversion does. Its lists of files and places are cut short unless the request was for all.
 type Report struct {
-	To           string       `json:"to"`
-	DryRun       bool         `json:"dry_run"`
-	Converted    int          `json:"converted"`  // files whose bytes change
-	SameBytes    int          `json:"same_bytes"` // files of which only the rule changes
-	Already      int          `json:"already"`
-	Files        []File       `json:"files"`
-	Declarations []Label      `json:"declarations"`
-	Settings     []Label      `json:"settings"`
-	Rules        []RuleChange `json:"rules"`
-	Left         []*Group     `json:"left"`
-	Review       []*Group     `json:"review"`
-	Notes        []string     `json:"notes"`
+	To           string          `json:"to"`
+	DryRun       bool            `json:"dry_run"`
+	Converted    int             `json:"converted"`  // files whose bytes change
+	SameBytes    int             `json:"same_bytes"` // files of which only the rule changes
+	Already      int             `json:"already"`
+	Files        []ConvertedFile `json:"files"`
+	Declarations []Label         `json:"declarations"`
+	Settings     []Label         `json:"settings"`
+	Rules        []RuleChange    `json:"rules"`
+	Left         []*Group        `json:"left"`
+	Review       []*Group        `json:"review"`
+	Notes        []string        `json:"notes"`
 
 	InGit     bool `json:"-"`
 	complete  bool
@@ -35,14 +35,14 @@ type Report struct {
 	relabeled int // declarations
 }
 
-// A File is one whose bytes change.
-type File struct {
+// A ConvertedFile is one whose bytes change.
+type ConvertedFile struct {
 	Path string `json:"path"`
 	From string `json:"from"`
 	BOM  bool   `json:"bom"`
 }
 
-func (f File) String() string { return f.Path }
+func (f ConvertedFile) String() string { return f.Path }
 
 // A Place is a line of a file, or all of it.
 type Place struct {
@@ -87,7 +87,7 @@ const few = 4
 func newReport(request Request) *Report {
 	return &Report{
 		To: request.To.Name(), complete: request.Complete, from: map[*codec.Codec]int{},
-		Files: []File{}, Declarations: []Label{}, Settings: []Label{}, Rules: []RuleChange{}, Left: []*Group{}, Review: []*Group{},
+		Files: []ConvertedFile{}, Declarations: []Label{}, Settings: []Label{}, Rules: []RuleChange{}, Left: []*Group{}, Review: []*Group{},
 	}
 }
 
@@ -109,7 +109,7 @@ func (r *Report) addFile(file *project.File, next *recoded) {
 	if next.format.BOM && next.format.Codec == codec.UTF8() {
 		r.withBOM++
 	}
-	r.Files = kept(r, r.Files, File{file.Name, file.Format.Codec.Name(), next.format.BOM})
+	r.Files = kept(r, r.Files, ConvertedFile{file.Name, file.Format.Codec.Name(), next.format.BOM})
 	r.relabeled += len(next.declarations)
 	r.Declarations = kept(r, r.Declarations, next.declarations...)
 }

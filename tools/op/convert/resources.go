@@ -45,7 +45,7 @@ func lacksItsPage(file *project.File) bool {
 	if declared.Find(file.Rule.Path, writtenText(file)) == nil {
 		return true
 	}
-	return slices.ContainsFunc(hazard.In(hazard.File{Path: file.Rule.Path}, file.Text()), func(h hazard.Hazard) bool {
+	return slices.ContainsFunc(hazard.In(hazard.Surroundings{Path: file.Rule.Path}, file.Text()), func(h hazard.Hazard) bool {
 		return h.Kind == hazard.Declaration && !h.Tolerable
 	})
 }

@@ -199,7 +199,7 @@ func (c *conversion) stageSettings(ctx context.Context, source *settingsFile) er
 		return nil
 	}
 	stored, err := open(ctx, c.store, source.real)
-	if err != nil || stored.Version().Hash != source.hash {
+	if err != nil || stored.Fingerprint().Hash != source.hash {
 		return fmt.Errorf("%s changed while the files were being checked. Run the command again.", c.store.Policy.Display(source.real))
 	}
 	file, _ := asWritten(stored) // one that does not fit its rule is not being converted

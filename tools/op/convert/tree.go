@@ -168,7 +168,7 @@ func (t *tree) readSettings(ctx context.Context, store *project.Store) {
 		} else if err != nil {
 			return nil, err
 		}
-		loaded[rel] = &settingsFile{real: file.Real, hash: file.Version().Hash}
+		loaded[rel] = &settingsFile{real: file.Real, hash: file.Fingerprint().Hash}
 		file, _ = asWritten(file) // its labels are ASCII, whatever else is amiss
 		texts[rel] = writtenText(file)
 		return texts[rel], nil

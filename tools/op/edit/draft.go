@@ -33,7 +33,7 @@ type Draft struct {
 
 // NewDraft starts from a text file, which may be missing, and from what the caller has read of it.
 func NewDraft(store *project.Store, file *project.File, read *ledger.Entry) *Draft {
-	coverage, state := read.Coverage(file.Version())
+	coverage, state := read.Coverage(file.Fingerprint())
 	return &Draft{
 		store: store, file: file, read: read, state: state,
 		text: file.Text(), coverage: coverage, validForRanges: coverage.Numbered,

@@ -39,7 +39,7 @@ func (d *Draft) requireRead(changes []codec.Change, step Step) error {
 
 // RequireFullyRead refuses to replace a file of which the caller has not seen everything.
 func RequireFullyRead(file *project.File, read *ledger.Entry) error {
-	coverage, state := read.Coverage(file.Version())
+	coverage, state := read.Coverage(file.Fingerprint())
 	gaps, cause := coverage.Seen.Missing(file.Text().Whole()), staleness(file, state)
 	if file.Exists && file.Text().Lines() == 0 && state == ledger.Changed {
 		return fmt.Errorf("%sIt is empty now. Read it, then Write again.", cause)
@@ -53,7 +53,7 @@ func RequireFullyRead(file *project.File, read *ledger.Entry) error {
 
 // RequireNotDeleted refuses, once, to bring back a file that was deleted after the caller read it.
 func RequireNotDeleted(file *project.File, read *ledger.Entry) error {
-	if _, state := read.Coverage(file.Version()); file.Exists || state == ledger.Unread {
+	if _, state := read.Coverage(file.Fingerprint()); file.Exists || state == ledger.Unread {
 		return nil
 	}
 	read.Forget()

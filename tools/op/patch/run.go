@@ -154,7 +154,7 @@ func (r *Run) revise(ctx context.Context, s *section, file *project.File, accept
 	if err != nil {
 		return nil, err
 	}
-	how := project.Revision{AcceptHazards: acceptHazards}
+	how := project.ReviseOptions{AcceptHazards: acceptHazards}
 	if format := text.Format(); file.Rule.BOM == rules.BOMYes && format.Codec == codec.UTF8() {
 		bare := bytes.TrimPrefix(text.Bytes(), format.Codec.BOM())
 		how.KeepBOM = isBlob(s.newBlob, bare)
@@ -260,7 +260,7 @@ func (r *Run) move(ctx context.Context, s *section, from *entry) error {
 	if len(s.hunks) == 0 || to.now.CheckText() != nil {
 		return nil
 	}
-	err = r.Store.CheckHazards(before, to.now, project.Revision{AcceptHazards: r.AcceptHazards})
+	err = r.Store.CheckHazards(before, to.now, project.ReviseOptions{AcceptHazards: r.AcceptHazards})
 	r.notes = append(r.notes, to.now.HazardNotes()...)
 	return err
 }

@@ -22,7 +22,7 @@ func (c *FileChange) Lines() (n int) {
 }
 
 // ChangeFile loads a file and works out its change, with the checks of an Edit. It returns nil if there is none.
-func (f *Finder) ChangeFile(store *project.Store, t project.Target, how project.Revision) (*FileChange, error) {
+func (f *Finder) ChangeFile(store *project.Store, t project.Target, how project.ReviseOptions) (*FileChange, error) {
 	before, err := store.LoadExisting(t)
 	if err == nil {
 		err = before.CheckText()

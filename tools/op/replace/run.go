@@ -23,7 +23,7 @@ type Run struct {
 	Store        *project.Store
 	Substitution *Substitution
 	Search       *grep.Search
-	Revision     project.Revision
+	Revision     project.ReviseOptions
 	Change       *project.Change // takes each file
 	ResultBytes  int             // of a page of the preview
 	// GlobNamesRules lets the run change the rules files that the search finds. Otherwise a path must name one.
@@ -95,7 +95,7 @@ func (r *Run) newWorker(ctx context.Context) func(project.Target) outcome {
 func (r *Run) count(c *FileChange) {
 	const mostHazards = 3
 	r.Files, r.Lines, r.Replacements = r.Files+1, r.Lines+c.Lines(), r.Replacements+c.Replacements
-	fmt.Fprintf(r.digest, "%q %x %x\n", c.Before.Real, c.Before.Version().Hash, c.After.Version().Hash)
+	fmt.Fprintf(r.digest, "%q %x %x\n", c.Before.Real, c.Before.Fingerprint().Hash, c.After.Fingerprint().Hash)
 	r.Hazards = append(r.Hazards, c.After.HazardNotes()...)
 	if len(r.Hazards) > mostHazards {
 		r.Hazards = append(r.Hazards[:mostHazards], "There are more such hazards; `codepage-bridge check --hazards` lists those in a tree.")
@@ -103,7 +103,7 @@ func (r *Run) count(c *FileChange) {
 }
 
 // Plan identifies all that the run would do: which files, and their bytes before and after.
-func (r *Run) Plan() (id string, version ledger.Version) {
+func (r *Run) Plan() (id string, version ledger.Fingerprint) {
 	r.digest.Sum(version.Hash[:0])
 	return fmt.Sprintf("p%x", version.Hash[:5]), version // with a letter, so that no client takes it for a number
 }

@@ -136,7 +136,7 @@ func (r *Reversal) target(ctx context.Context, real string) (project.Target, err
 	return t, err
 }
 
-func (r *Reversal) stageFile(ctx context.Context, t project.Target, c journal.Change, change *project.Change) error {
+func (r *Reversal) stageFile(ctx context.Context, t project.Target, c journal.Transition, change *project.Change) error {
 	r.files++
 	now, restored := t.FromSnapshot(c.Before), t.FromSnapshot(c.After)
 	if t.IsRulesFile() && now.Exists && r.change.names.Count > 1 {

@@ -144,7 +144,7 @@ func (r *reader) movesAmong(vanished []record) func(*project.File, uint64) recor
 	return func(file *project.File, hash uint64) record {
 		same := byHash[hash]
 		if len(same) == 0 || len(file.Data) == 0 {
-			return byPath[similar(vcs.File{Path: file.Real, Data: file.Data})]
+			return byPath[similar(vcs.WorkingFile{Path: file.Real, Data: file.Data})]
 		}
 		return slices.MaxFunc(same, func(a, b record) int {
 			return codec.SharedSuffix([]byte(a.rel), []byte(file.Rule.Path)) - codec.SharedSuffix([]byte(b.rel), []byte(file.Rule.Path))

@@ -8,7 +8,7 @@ import (
 
 // A Readable is one version of a file. Its text is asked for only if some of it has been shown.
 type Readable interface {
-	Version() Version
+	Fingerprint() Fingerprint
 	Text() *codec.Text
 }
 
@@ -38,7 +38,7 @@ func (u *Updates) Carry(l *Ledger, key string, before, after Readable, shown boo
 	if _, known := l.entries.Load(key); !known {
 		return
 	}
-	entry, from, to := l.Hold(key), before.Version(), after.Version()
+	entry, from, to := l.Hold(key), before.Fingerprint(), after.Fingerprint()
 	coverage, state := entry.Coverage(from)
 	entry.Release()
 	if state != Current {
@@ -54,7 +54,7 @@ func (u *Updates) Carry(l *Ledger, key string, before, after Readable, shown boo
 
 // Know records a new file, all of whose text the caller has seen.
 func (u *Updates) Know(l *Ledger, key string, file Readable) {
-	version, coverage := file.Version(), Complete(file.Text())
+	version, coverage := file.Fingerprint(), Complete(file.Text())
 	u.add(l, key, func(entry *Entry) { entry.Set(version, coverage) })
 }
 

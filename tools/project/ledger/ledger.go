@@ -2,7 +2,7 @@
 // has been shown, so that no change touches text that it has not seen.
 //
 // A [Ledger] has one [Entry] per file. An entry holds the [Coverage] of one
-// [Version]. Coverage is kept as spans of bytes rather than as line numbers, so
+// [Fingerprint]. Coverage is kept as spans of bytes rather than as line numbers, so
 // a line that was cut stays partly unread.
 package ledger
 
@@ -15,8 +15,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
-// Version is a file's bytes together with how they were decoded.
-type Version struct {
+// Fingerprint is a file's bytes together with how they were decoded.
+type Fingerprint struct {
 	Hash    [32]byte
 	Codec   *codec.Codec
 	BOM     bool
@@ -40,7 +40,7 @@ type Ledger struct{ entries sync.Map }
 // Entry is what is known of one file.
 type Entry struct {
 	held     sync.Mutex
-	version  Version
+	version  Fingerprint
 	coverage Coverage
 	damaged  int // lines, when the file was last shown
 }
@@ -56,8 +56,8 @@ func (l *Ledger) Hold(key string) *Entry {
 }
 
 // Follow gives the held entry of an unread file what was read of the same bytes under a name that is gone: the file was moved.
-func (l *Ledger) Follow(e *Entry, v Version) {
-	if e.version != (Version{}) || v.Hash == [32]byte{} {
+func (l *Ledger) Follow(e *Entry, v Fingerprint) {
+	if e.version != (Fingerprint{}) || v.Hash == [32]byte{} {
 		return
 	}
 	for key, stored := range l.entries.Range {
@@ -78,11 +78,11 @@ func (l *Ledger) Follow(e *Entry, v Version) {
 func (e *Entry) Release() { e.held.Unlock() }
 
 // Coverage returns what has been shown of a version: nothing, unless it is current.
-func (e *Entry) Coverage(v Version) (Coverage, State) {
+func (e *Entry) Coverage(v Fingerprint) (Coverage, State) {
 	switch {
 	case e.version == v:
 		return e.coverage, Current
-	case e.version == Version{}:
+	case e.version == Fingerprint{}:
 		return Coverage{}, Unread
 	case e.version.Hash == v.Hash:
 		return Coverage{}, Recoded
@@ -91,14 +91,14 @@ func (e *Entry) Coverage(v Version) (Coverage, State) {
 }
 
 // Show records that a span was shown with its line numbers.
-func (e *Entry) Show(v Version, span codec.Span) {
+func (e *Entry) Show(v Fingerprint, span codec.Span) {
 	coverage, _ := e.Coverage(v)
 	e.Set(v, Coverage{Seen: coverage.Seen.With(span), Numbered: coverage.Numbered.With(span)})
 }
 
 // ShowLater returns a function that does Show after the entry has been released. It does nothing
 // if another call has recorded a newer version by then.
-func (e *Entry) ShowLater(v Version, span codec.Span, damagedLines int) func() {
+func (e *Entry) ShowLater(v Fingerprint, span codec.Span, damagedLines int) func() {
 	before := e.version
 	return func() {
 		e.held.Lock()
@@ -114,7 +114,7 @@ func (e *Entry) ShowLater(v Version, span codec.Span, damagedLines int) func() {
 func (e *Entry) DamagedLines() int { return e.damaged }
 
 // Set replaces the record.
-func (e *Entry) Set(v Version, coverage Coverage) { e.version, e.coverage = v, coverage }
+func (e *Entry) Set(v Fingerprint, coverage Coverage) { e.version, e.coverage = v, coverage }
 
 // Forget makes the file unread.
-func (e *Entry) Forget() { e.Set(Version{}, Coverage{}) }
+func (e *Entry) Forget() { e.Set(Fingerprint{}, Coverage{}) }

@@ -216,7 +216,7 @@ func (p *Past) Base(file *project.File) (v vcs.Version, changed bool, err error)
 	if err != nil {
 		return v, true, failureOnly(err)
 	}
-	v, changed, err = revision.Base(vcs.File{Path: file.Real, Data: file.Data})
+	v, changed, err = revision.Base(vcs.WorkingFile{Path: file.Real, Data: file.Data})
 	if errors.Is(err, vcs.ErrNoContent) {
 		return vcs.Version{}, false, nil
 	}
@@ -303,7 +303,7 @@ func (p *Past) controlled(file *project.File, deep bool) iter.Seq2[vcs.Version, 
 			}
 			return
 		}
-		for v, err := range history.Versions(vcs.File{Path: file.Real, Data: file.Data}, commits) {
+		for v, err := range history.Versions(vcs.WorkingFile{Path: file.Real, Data: file.Data}, commits) {
 			room--
 			if !yield(v, err) || room == 0 {
 				return

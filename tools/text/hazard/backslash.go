@@ -191,7 +191,7 @@ func TrailReader(rel string) string {
 // StringTrailBytes counts the trail bytes in a file's strings: those with a backslash after them, which
 // show a reader that needs it, and those without, which show one that copes.
 func StringTrailBytes(rel string, text *codec.Text) (cured, bare int) {
-	s := newSubject(File{Path: rel}, text)
+	s := newSubject(Surroundings{Path: rel}, text)
 	if !s.trailsWithBackslash() || s.syntax() == nil {
 		return 0, 0
 	}

@@ -15,7 +15,7 @@ import (
 // A Memo lets the files of one folder share one look at its settings, for the length of a call.
 type Memo struct{ settings sync.Map }
 
-func (f File) readSettings() *declared.Settings {
+func (f Surroundings) readSettings() *declared.Settings {
 	if f.Tree == nil {
 		return &declared.Settings{}
 	}
@@ -58,7 +58,7 @@ func (s *subject) buildHas(option *regexp.Regexp) bool {
 	return false
 }
 
-func (f File) filesAbove(name *regexp.Regexp) iter.Seq[string] {
+func (f Surroundings) filesAbove(name *regexp.Regexp) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for dir := f.Path; f.Tree != nil && dir != path.Dir(dir); {
 			dir = path.Dir(dir)

@@ -71,7 +71,7 @@ func contradictedCompiler(s *subject) []finding {
 }
 
 // Undecodable returns the hazard of a file whose bytes are not even valid in the encoding that it declares.
-func Undecodable(file File, text *codec.Text) []Hazard {
+func Undecodable(file Surroundings, text *codec.Text) []Hazard {
 	s := newSubject(file, text)
 	s.saved = s
 	found := s.checkDeclarations(failsToDecode)

@@ -100,8 +100,8 @@ func (c check) run(s *subject) []finding {
 // What readers expect has nothing in common but the name.
 func (c check) isLike(other check) bool { return c.kind == other.kind && c.kind != Reader }
 
-// A File is what the checks need to know besides the text.
-type File struct {
+// Surroundings are what the checks need to know of a file besides its text.
+type Surroundings struct {
 	Tree     fs.FS    // the project, for its build settings; or nil
 	Path     string   // in Tree, with forward slashes
 	WantsBOM bool     // its rule has bom=yes
@@ -113,7 +113,7 @@ type File struct {
 }
 
 // In returns all the hazards in a file. Characters that were lost before it was saved are damage, and not among them.
-func In(file File, text *codec.Text) []Hazard {
+func In(file Surroundings, text *codec.Text) []Hazard {
 	file.Accept += "," + ReplacementCharacters
 	s := newSubject(file, text)
 	s.saved = s
@@ -121,7 +121,7 @@ func In(file File, text *codec.Text) []Hazard {
 }
 
 // Added returns the hazards that a change brings into a file. Before is nil for a new file.
-func Added(file File, before, after *codec.Text) []Hazard {
+func Added(file Surroundings, before, after *codec.Text) []Hazard {
 	s := newSubject(file, after)
 	if before != nil {
 		s.before = newSubject(file, before)
@@ -175,4 +175,6 @@ func withoutOld(found []finding, s *subject, old []finding) []finding {
 	})
 }
 
-func (f File) accepts(kind string) bool { return strings.Contains(","+f.Accept+",", ","+kind+",") }
+func (f Surroundings) accepts(kind string) bool {
+	return strings.Contains(","+f.Accept+",", ","+kind+",")
+}

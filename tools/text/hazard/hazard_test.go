@@ -178,7 +178,7 @@ func TestAdded(t *testing.T) {
 		{"a.f", "gbk", strings.Repeat(display(30)+"\n", 3), strings.Repeat(display(30)+"\n", 4), "column-72[4]?"},
 		{"a.f90", "gbk", newFile, display(40), ""},
 	} {
-		got := hazard.Added(hazard.File{Path: c.path}, open(t, c.encoding, c.before), open(t, c.encoding, c.after))
+		got := hazard.Added(hazard.Surroundings{Path: c.path}, open(t, c.encoding, c.before), open(t, c.encoding, c.after))
 		if summary(got) != c.want {
 			t.Errorf("%s in %s, %.200q: got %v, want %q", c.path, c.encoding, c.after, got, c.want)
 		}
@@ -221,7 +221,7 @@ func TestHarmlessTextIsNoHazard(t *testing.T) {
 		{"link.cmd", "utf-8", "/* 中 */\nMEMORY\n{\nPAGE 0 :\n : origin = 0\n}\n"},
 		{"files.f", "utf-8", "+incdir+a\n" + strings.Repeat("../rtl", 20) + "/top.v\n"},
 	} {
-		if got := hazard.Added(hazard.File{Path: c.path}, nil, open(t, c.encoding, c.text)); got != nil {
+		if got := hazard.Added(hazard.Surroundings{Path: c.path}, nil, open(t, c.encoding, c.text)); got != nil {
 			t.Errorf("%s, %q: got %v", c.path, c.text, got)
 		}
 	}
@@ -251,7 +251,7 @@ func TestTheTreeShowsItsTools(t *testing.T) {
 		{"pom.xml", pom("UTF-8"), "src/A.java", "gbk", "// " + zhong, "declaration[1]?"},
 		{"Makefile", "CFLAGS = -finput-charset=UTF-8", "src/a.c", "gbk", `f("` + zhong + `");`, "declaration[1]"},
 	} {
-		file := hazard.File{Path: c.path, Tree: fstest.MapFS{c.settings: {Data: []byte(c.content)}}}
+		file := hazard.Surroundings{Path: c.path, Tree: fstest.MapFS{c.settings: {Data: []byte(c.content)}}}
 		if got := hazard.Added(file, nil, open(t, c.encoding, c.text)); summary(got) != c.want {
 			t.Errorf("%s with %q in %s: got %v, want %q", c.path, c.content, c.settings, got, c.want)
 		}
@@ -267,7 +267,7 @@ func TestRulesCanAcceptEachKind(t *testing.T) {
 
 func TestFirstTextUnderARuleWithABOM(t *testing.T) {
 	for path, want := range map[string]string{"a.cpp": "reader[1]?", "a.md": ""} {
-		if got := hazard.Added(hazard.File{Path: path, WantsBOM: true}, open(t, "utf-8", "x"), open(t, "utf-8", "中")); summary(got) != want {
+		if got := hazard.Added(hazard.Surroundings{Path: path, WantsBOM: true}, open(t, "utf-8", "x"), open(t, "utf-8", "中")); summary(got) != want {
 			t.Errorf("%s: got %v, want %q", path, got, want)
 		}
 	}
@@ -282,7 +282,7 @@ func TestTheWayOutIsSpelledForTheReader(t *testing.T) {
 		{"a.py", "# coding: shift_jis\n# " + one, "Declare cp932 instead"},
 		{"a.xml", `<?xml version="1.0" encoding="Shift_JIS"?>` + one, "Write &#x2460; instead"},
 	} {
-		if got := hazard.In(hazard.File{Path: c.path}, open(t, "sjis", c.text)); len(got) != 1 || !strings.Contains(got[0].Problem, c.want) {
+		if got := hazard.In(hazard.Surroundings{Path: c.path}, open(t, "sjis", c.text)); len(got) != 1 || !strings.Contains(got[0].Problem, c.want) {
 			t.Errorf("%s, %q: got %v, want %q", c.path, c.text, got, c.want)
 		}
 	}
@@ -291,7 +291,7 @@ func TestTheWayOutIsSpelledForTheReader(t *testing.T) {
 func TestUndecodableNeedsInvalidBytes(t *testing.T) {
 	for label, want := range map[string]string{"utf-8": "declaration[1]", "big5": "", "gb2312": ""} {
 		text := open(t, "gbk", `<?xml version="1.0" encoding="`+label+`"?>`+zhong)
-		if got := hazard.Undecodable(hazard.File{Path: "a.xml"}, text); summary(got) != want {
+		if got := hazard.Undecodable(hazard.Surroundings{Path: "a.xml"}, text); summary(got) != want {
 			t.Errorf("%s: got %v, want %q", label, got, want)
 		}
 	}
@@ -299,7 +299,7 @@ func TestUndecodableNeedsInvalidBytes(t *testing.T) {
 
 func TestUndecodablePassesOverCommentsInResources(t *testing.T) {
 	for line, want := range map[string]string{"#endif // " + zhong: "", `"http://` + zhong + `"`: "declaration[1]"} {
-		if got := hazard.Undecodable(hazard.File{Path: "a.rc"}, open(t, "gbk", "#pragma code_page(65001)\n"+line)); summary(got) != want {
+		if got := hazard.Undecodable(hazard.Surroundings{Path: "a.rc"}, open(t, "gbk", "#pragma code_page(65001)\n"+line)); summary(got) != want {
 			t.Errorf("%q: got %v, want %q", line, got, want)
 		}
 	}
@@ -307,7 +307,7 @@ func TestUndecodablePassesOverCommentsInResources(t *testing.T) {
 
 func TestMessageListsTheOtherLines(t *testing.T) {
 	for lines, want := range map[int]string{1: "after it.", 2: "Also line 2.", 3: "Also lines 2-3.", 12: "lines 2-9 and 3 more."} {
-		got := hazard.In(hazard.File{Path: "a.c"}, open(t, "sjis", strings.Repeat("x; // "+hyou+"\n", lines)+"y;"))[0].Message("a.c")
+		got := hazard.In(hazard.Surroundings{Path: "a.c"}, open(t, "sjis", strings.Repeat("x; // "+hyou+"\n", lines)+"y;"))[0].Message("a.c")
 		if !strings.HasPrefix(got, "a.c line 1: the comment ends in 表") || !strings.HasSuffix(got, want) {
 			t.Errorf("%d lines: %s", lines, got)
 		}
@@ -317,7 +317,7 @@ func TestMessageListsTheOtherLines(t *testing.T) {
 func TestAMemoReadsTheSettingsOfAFolderOnce(t *testing.T) {
 	tree, memo := fstest.MapFS{"Makefile": {Data: []byte("CFLAGS = -finput-charset=UTF-8")}}, &hazard.Memo{}
 	for _, c := range []struct{ folder, name, want string }{{"a", "1.c", "declaration[1]"}, {"a", "2.c", "declaration[1]"}, {"b", "1.c", ""}} {
-		file := hazard.File{Tree: tree, Path: c.folder + "/" + c.name, Memo: memo, Folder: c.folder}
+		file := hazard.Surroundings{Tree: tree, Path: c.folder + "/" + c.name, Memo: memo, Folder: c.folder}
 		if got := hazard.Added(file, nil, open(t, "gbk", `"`+zhong+`"`)); summary(got) != c.want {
 			t.Errorf("%s: got %v, want %q", file.Path, got, c.want)
 		}

@@ -35,7 +35,7 @@ var byteStringSyntaxes = []*syntax{
 
 // Literals returns those of a source in the language that has this extension, if we know it.
 func Literals(extension string, text *codec.Text) (found []Literal) {
-	s := newSubject(File{Path: extension}, text)
+	s := newSubject(Surroundings{Path: extension}, text)
 	y := s.syntax()
 	if i := slices.IndexFunc(byteStringSyntaxes, func(y *syntax) bool { return s.isOneOf(y.extensions) }); i >= 0 {
 		y = byteStringSyntaxes[i]

@@ -4,9 +4,10 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/hazard"
-	"pgregory.net/rapid"
 )
 
 // Whatever the bytes, a file adds no hazard to itself, and each hazard is on one of its lines.
@@ -15,7 +16,7 @@ func TestPropertyOnlyAChangeAddsHazards(t *testing.T) {
 		`\u4e00`, "#1053", "s", "/", "q{", "<<E", "E", "#if 0", "R", "(", "chcp 65001", "# coding: utf-8", "#pragma code_page(1252)", `<?xml version="1.0" encoding="utf-16"?>`, strings.Repeat("x", 70)})
 	name := rapid.SampledFrom(strings.Fields("a.c a.php a.pl a.lua Makefile a.py a.xml a.rc a.bat a.ps1 a.properties a.cbl a.f a.dfm a.htm a.m"))
 	rapid.Check(t, func(t *rapid.T) {
-		file := hazard.File{Path: name.Draw(t, "name")}
+		file := hazard.Surroundings{Path: name.Draw(t, "name")}
 		c, _ := codec.Lookup(rapid.SampledFrom(strings.Fields("sjis sjis gbk utf-8 utf-16le cp037 iso-2022-jp")).Draw(t, "encoding"))
 		text, err := codec.Open([]byte(strings.Join(rapid.SliceOf(piece).Draw(t, "text"), "")), codec.Format{Codec: c, KeepInvalid: true})
 		if err != nil {

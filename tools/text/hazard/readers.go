@@ -170,5 +170,5 @@ func replacementCharacters(s *subject) (found []finding) {
 
 // HasRawText reports whether a file has text beyond ASCII outside its comments.
 func HasRawText(rel string, text *codec.Text) bool {
-	return !codec.IsASCII(newSubject(File{Path: rel}, text).withoutComments())
+	return !codec.IsASCII(newSubject(Surroundings{Path: rel}, text).withoutComments())
 }

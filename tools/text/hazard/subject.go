@@ -15,7 +15,7 @@ import (
 
 // A subject is one version of a file, as the checks see it.
 type subject struct {
-	File
+	Surroundings
 	codec.Format
 	extension string      // in lower case, or the name if it has none; or that of the language which its first line shows
 	text      *codec.Text // as other programs see it
@@ -27,9 +27,9 @@ type subject struct {
 	cached, maskedBytes []byte
 }
 
-func newSubject(file File, text *codec.Text) *subject {
+func newSubject(file Surroundings, text *codec.Text) *subject {
 	s := &subject{
-		File: file, Format: text.Format(), extension: extensionOf(file.Path),
+		Surroundings: file, Format: text.Format(), extension: extensionOf(file.Path),
 		text: text.Plain(), shown: text, settings: sync.OnceValue(file.readSettings),
 	}
 	if shown := extensionShownBy(s.stored()); shown != "" && s.syntax() == nil && !s.isOneOf(pageExtensions) {

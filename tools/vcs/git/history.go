@@ -23,7 +23,7 @@ type place struct {
 }
 
 // Versions implements [vcs.History].
-func (r *repository) Versions(file vcs.File, commits int) iter.Seq2[vcs.Version, error] {
+func (r *repository) Versions(file vcs.WorkingFile, commits int) iter.Seq2[vcs.Version, error] {
 	return func(yield func(vcs.Version, error) bool) {
 		head, err := r.head()
 		if err != nil {

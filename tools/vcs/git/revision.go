@@ -15,7 +15,7 @@ type revision struct {
 	staged     bool
 	entries    *index
 	changes    map[string]difference // by the rel now
-	movedFrom  func(vcs.File) string
+	movedFrom  func(vcs.WorkingFile) string
 }
 
 // Revision implements [vcs.History].
@@ -86,7 +86,7 @@ func (r *repository) compare(name string, staged bool) (*revision, error) {
 }
 
 // origin returns the rel that a file had in the tree, or "" if it is new.
-func (r *revision) origin(file vcs.File) (then string, changed bool) {
+func (r *revision) origin(file vcs.WorkingFile) (then string, changed bool) {
 	rel := r.rel(file.Path)
 	entry, tracked := r.entries.files[rel]
 	d, differs := r.changes[rel]
@@ -103,7 +103,7 @@ func (r *revision) origin(file vcs.File) (then string, changed bool) {
 }
 
 // Base implements [vcs.Revision].
-func (r *revision) Base(file vcs.File) (v vcs.Version, changed bool, err error) {
+func (r *revision) Base(file vcs.WorkingFile) (v vcs.Version, changed bool, err error) {
 	then, changed := r.origin(file)
 	if then == "" || !changed {
 		return vcs.Version{Name: r.name}, changed, nil

@@ -55,7 +55,7 @@ func (wc *workingCopy) failure(err error) error {
 func (wc *workingCopy) Close() {}
 
 // Versions implements [vcs.History].
-func (wc *workingCopy) Versions(file vcs.File, _ int) iter.Seq2[vcs.Version, error] {
+func (wc *workingCopy) Versions(file vcs.WorkingFile, _ int) iter.Seq2[vcs.Version, error] {
 	return func(yield func(vcs.Version, error) bool) {
 		v, changed, err := wc.pristine.Base(file)
 		if err == nil && !changed {
@@ -101,7 +101,7 @@ type revision struct {
 	*workingCopy
 	number, url string            // url is "" for the pristine text
 	items       map[string]string // what has happened to a path since, in svn's words
-	movedFrom   func(vcs.File) string
+	movedFrom   func(vcs.WorkingFile) string
 }
 
 func (wc *workingCopy) newRevision(number, url string, items map[string]string) *revision {
@@ -117,7 +117,7 @@ func (wc *workingCopy) newRevision(number, url string, items map[string]string) 
 }
 
 // Base implements [vcs.Revision].
-func (r *revision) Base(file vcs.File) (v vcs.Version, changed bool, err error) {
+func (r *revision) Base(file vcs.WorkingFile) (v vcs.Version, changed bool, err error) {
 	rel := relative(r.top, file.Path)
 	v.Name = r.number
 	if r.url != "" {

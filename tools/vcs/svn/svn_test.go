@@ -63,7 +63,7 @@ func TestNamesAsWindowsHasThem(t *testing.T) {
 	revision, err := history.Revision("")
 	must(t, err)
 	for rel, want := range map[string]string{"订单/a@b.c": "a\r\n", "moved.c": "b\r\n", "unit1.pas": "1\n2\n3\n"} {
-		file := vcs.File{Path: filepath.Join(top, rel)}
+		file := vcs.WorkingFile{Path: filepath.Join(top, rel)}
 		file.Data, err = os.ReadFile(file.Path)
 		must(t, err)
 		if v, changed, err := revision.Base(file); string(v.Data) != want || !changed || err != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
 
-// Ignores returns a test for [tools.Caller.Hides]. It applies the files of one name in top, in the syntax
+// Ignores returns a test for [access.Caller.Hides]. It applies the files of one name in top, in the syntax
 // of .gitignore, and with nested those in the folders below too.
 func Ignores(top, name string, nested bool) func(path string, isDir bool) string {
 	var files sync.Map // by directory

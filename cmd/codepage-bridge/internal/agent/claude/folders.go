@@ -11,8 +11,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
-	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // The server flags that stand for what depends on the directory in which
@@ -25,9 +25,9 @@ const (
 // Folders lists the folders of Claude Code's own that it sends the model to, in
 // a conversation that started in dir and works in workDir, which may be a
 // worktree. The denies keep the rest of those folders out of reach.
-func (m Machine) Folders(dir, workDir string, settings []Settings) (folders []tools.Folder, hidden, readOnly []tools.PathRule) {
+func (m Machine) Folders(dir, workDir string, settings []Settings) (folders []access.Folder, hidden, readOnly []access.PathRule) {
 	add := func(writable bool, names ...string) {
-		folders = append(folders, tools.Folder{Path: filepath.Join(names...), Writable: writable})
+		folders = append(folders, access.Folder{Path: filepath.Join(names...), Writable: writable})
 	}
 	for _, name := range []string{"CLAUDE.md", "rules", "skills", filepath.Join("plugins", "cache")} {
 		add(false, m.Claude, name)
@@ -43,10 +43,10 @@ func (m Machine) Folders(dir, workDir string, settings []Settings) (folders []to
 		add(true, dir, ".claude", "agent-memory-local")
 		// Long tool results are kept among the transcripts, which the model has no need of.
 		for _, transcripts := range []string{"/**/*.jsonl", "/*/subagents"} {
-			hidden = append(hidden, tools.PathRule{Pattern: literal(conversations) + transcripts})
+			hidden = append(hidden, access.PathRule{Pattern: literal(conversations) + transcripts})
 		}
 		session := literal(temporary) + "/*/"
-		readOnly = append(readOnly, tools.PathRule{Pattern: session + "*", Except: []string{session + "scratchpad"}})
+		readOnly = append(readOnly, access.PathRule{Pattern: session + "*", Except: []string{session + "scratchpad"}})
 	}
 	return folders, hidden, readOnly
 }

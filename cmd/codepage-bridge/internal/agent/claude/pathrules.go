@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
-	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // PathRule is a permission rule such as Read(./.env). Claude Code does not
@@ -23,8 +23,8 @@ type PathRule struct {
 }
 
 // Portable returns the rule as the tools take it.
-func (r PathRule) Portable() tools.PathRule {
-	return tools.PathRule{Pattern: r.Pattern, Except: r.Except}
+func (r PathRule) Portable() access.PathRule {
+	return access.PathRule{Pattern: r.Pattern, Except: r.Except}
 }
 
 // Flag returns the server flag that denies what the rule is about.

@@ -18,8 +18,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/tomlfile"
-	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // Agent is Codex.
@@ -194,7 +194,7 @@ func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in 
 		}
 		return m.OnShell(call)
 	}
-	limits := func(_ event, dir string) tools.Caller { return configuredLimits(m, dir) }
+	limits := func(_ event, dir string) access.Caller { return configuredLimits(m, dir) }
 	return policy.Dialect[event]{Prefix: "mcp__codepage_bridge__", Event: neutral, Reply: reply, Limits: limits}.Hook(ctx, o, in, out)
 }
 

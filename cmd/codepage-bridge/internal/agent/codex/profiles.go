@@ -8,14 +8,14 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/tomlfile"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
-	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // configuredLimits stand in for the sandbox, of which a hook is told nothing. The
 // user can switch profiles at any time, so they hide what any profile denies.
-func configuredLimits(m agent.Machine, dir string) tools.Caller {
-	box := sandbox{places: map[string]access{"": read}}
+func configuredLimits(m agent.Machine, dir string) access.Caller {
+	box := sandbox{places: map[string]clearance{"": read}}
 	dir = agent.RealPath(dir, dir)
 	for _, path := range deniedPaths(m, dir) {
 		if rest, inHome := strings.CutPrefix(filepath.ToSlash(path), "~/"); inHome {
@@ -30,7 +30,7 @@ func configuredLimits(m agent.Machine, dir string) tools.Caller {
 			_ = box.add(m, dir, e) // a bad pattern is the server's to report
 		}
 	}
-	return tools.Caller{Hides: box.hides}
+	return access.Caller{Hides: box.hides}
 }
 
 // deniedPaths lists the paths and patterns in the user's, the project's and the administrator's files. Relative ones start in dir.

@@ -12,8 +12,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
-	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // Codex sends its sandbox with each call to a server that declares this capability.
@@ -21,7 +21,7 @@ const sandboxCapability = "codex/sandbox-state-meta"
 
 // Known implements [agent.Limited].
 func (Agent) Known(m agent.Machine) bridge.Known {
-	caller := func(from bridge.Origin) (tools.Caller, error) { return callerOf(m, from.Meta) }
+	caller := func(from bridge.Origin) (access.Caller, error) { return callerOf(m, from.Meta) }
 	return bridge.Known{Name: "codex-mcp-client", ResultBytes: 32_000, Capability: sandboxCapability, Caller: caller}
 }
 
@@ -49,45 +49,45 @@ type sandboxEntry struct {
 	}
 }
 
-// An access is what a sandbox allows. Where two entries name one place, the higher holds.
-type access int
+// A clearance is what a sandbox allows. Where two entries name one place, the higher holds.
+type clearance int
 
 const (
-	read access = iota
+	read clearance = iota
 	write
 	deny
 )
 
 // A sandbox gives each path the access of the deepest place that holds it, and none outside them all.
 type sandbox struct {
-	places map[string]access // "" is the root, of every drive
+	places map[string]clearance // "" is the root, of every drive
 	hidden []*pattern.Pattern
 }
 
-func callerOf(m agent.Machine, raw map[string]any) (tools.Caller, error) {
+func callerOf(m agent.Machine, raw map[string]any) (access.Caller, error) {
 	var meta callMeta
 	if err := json.Unmarshal(jsonfile.Marshal(raw), &meta); err != nil {
 		const format = "Codex describes its sandbox in a new way (%w). Ask the user to update %s."
-		return tools.Caller{}, fmt.Errorf(format, err, agent.ServerName)
+		return access.Caller{}, fmt.Errorf(format, err, agent.ServerName)
 	}
-	box := sandbox{places: map[string]access{}}
+	box := sandbox{places: map[string]clearance{}}
 	switch {
 	case meta.Sandbox == nil && meta.Turn.Mode == "read-only":
 		box.places[""] = read
 	case meta.Sandbox == nil || meta.Sandbox.Profile.Files.Type != "restricted":
-		return tools.Caller{ID: meta.Thread}, nil
+		return access.Caller{ID: meta.Thread}, nil
 	default:
 		for _, e := range meta.Sandbox.Profile.Files.Entries {
 			if err := box.add(m, bridge.LocalPath(meta.Sandbox.Cwd), e); err != nil {
-				return tools.Caller{}, err
+				return access.Caller{}, err
 			}
 		}
 	}
-	return tools.Caller{ID: meta.Thread, Hides: box.hides, Freezes: box.freezes}, nil
+	return access.Caller{ID: meta.Thread, Hides: box.hides, Freezes: box.freezes}, nil
 }
 
 func (s *sandbox) add(m agent.Machine, cwd string, e sandboxEntry) error {
-	allowed, known := map[string]access{"read": read, "write": write}[e.Access]
+	allowed, known := map[string]clearance{"read": read, "write": write}[e.Access]
 	if !known {
 		allowed = deny
 	}
@@ -112,7 +112,7 @@ func (s *sandbox) add(m agent.Machine, cwd string, e sandboxEntry) error {
 	return nil
 }
 
-func (s sandbox) access(path string, isDir bool) access {
+func (s sandbox) access(path string, isDir bool) clearance {
 	rel := strings.TrimLeft(filepath.ToSlash(path), "/")
 	if slices.ContainsFunc(s.hidden, func(glob *pattern.Pattern) bool { return glob.Match(rel, isDir) }) {
 		return deny

@@ -26,7 +26,7 @@ func TestTheSandboxOfACall(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]access{
+	for name, want := range map[string]clearance{
 		"project/a.c": write, "project/vendor/a.c": read, "project/vendor/ours/a.c": write,
 		"projects/a.c": read, "keys/a.c": deny, "project/src/.env": deny,
 	} {

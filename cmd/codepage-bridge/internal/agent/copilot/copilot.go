@@ -17,8 +17,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
-	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 )
 
@@ -168,7 +168,7 @@ type result struct {
 
 // Hook implements [agent.Hooked].
 func (Agent) Hook(ctx context.Context, _ agent.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
-	limits := func(_ event, dir string) tools.Caller { return callerWith(commandLine(), agent.RealPath(dir, dir)) }
+	limits := func(_ event, dir string) access.Caller { return callerWith(commandLine(), agent.RealPath(dir, dir)) }
 	return policy.Dialect[event]{Prefix: agent.ServerName + "-", Event: neutral, Reply: reply, Limits: limits}.Hook(ctx, o, in, out)
 }
 

@@ -11,17 +11,17 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/bridge"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
-	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // Known implements [agent.Limited].
 func (Agent) Known(agent.Machine) bridge.Known {
-	caller := sync.OnceValues(func() (tools.Caller, error) {
+	caller := sync.OnceValues(func() (access.Caller, error) {
 		dir, err := agent.RealDir(".")
 		return callerWith(commandLine(), dir), err
 	})
-	return bridge.Known{Name: "copilot-cli", ResultBytes: 19_000, Caller: func(bridge.Origin) (tools.Caller, error) { return caller() }}
+	return bridge.Known{Name: "copilot-cli", ResultBytes: 19_000, Caller: func(bridge.Origin) (access.Caller, error) { return caller() }}
 }
 
 // commandLine returns that of the Copilot that started us, perhaps through launchers.
@@ -36,7 +36,7 @@ func commandLine() agent.CommandLine {
 }
 
 // callerWith has the limits that arguments put on Copilot's own file tools, in the directory where it works.
-func callerWith(args agent.CommandLine, dir string) tools.Caller {
+func callerWith(args agent.CommandLine, dir string) access.Caller {
 	rules := args.Rules("--deny-tool")
 	denied := func(kind, path string) string {
 		for _, rule := range rules {
@@ -48,7 +48,7 @@ func callerWith(args agent.CommandLine, dir string) tools.Caller {
 		return ""
 	}
 	outside := confinement(args, dir)
-	return tools.Caller{
+	return access.Caller{
 		Hides:   func(path string, _ bool) string { return cmp.Or(denied("read", path), outside(path)) },
 		Freezes: func(path string) string { return denied("write", path) },
 	}

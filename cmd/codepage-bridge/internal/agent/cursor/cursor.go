@@ -15,7 +15,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
-	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // Agent is Cursor.
@@ -69,13 +69,13 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 
 // Known implements [agent.Limited].
 func (Agent) Known(agent.Machine) bridge.Known {
-	return bridge.Known{Name: "cursor", Caller: func(bridge.Origin) (tools.Caller, error) { return limits(event{}, ""), nil }}
+	return bridge.Known{Name: "cursor", Caller: func(bridge.Origin) (access.Caller, error) { return limits(event{}, ""), nil }}
 }
 
 // limits hide what .cursorignore lists. Cursor need not start the server in the project, so any such file above a path counts.
-func limits(event, string) tools.Caller {
+func limits(event, string) access.Caller {
 	var drives sync.Map
-	return tools.Caller{Hides: func(path string, isDir bool) string {
+	return access.Caller{Hides: func(path string, isDir bool) string {
 		top := filepath.VolumeName(path) + string(filepath.Separator)
 		ignores, _ := drives.LoadOrStore(top, agent.Ignores(top, ".cursorignore", true))
 		return ignores.(func(string, bool) string)(path, isDir)

@@ -17,8 +17,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
-	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // Agent is Gemini CLI.
@@ -147,7 +147,7 @@ func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in 
 		e.Vague = slices.ContainsFunc(e.Paths, func(path string) bool { return mayCorrect(e, path) })
 		return e
 	}
-	limits := func(_ event, dir string) tools.Caller { return callerIn(m, dir) }
+	limits := func(_ event, dir string) access.Caller { return callerIn(m, dir) }
 	const prefix = "mcp_" + agent.ServerName + "_"
 	return policy.Dialect[event]{Prefix: prefix, Event: neutral, Reply: reply, Limits: limits}.Hook(ctx, o, in, out)
 }

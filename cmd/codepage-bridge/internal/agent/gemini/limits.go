@@ -12,13 +12,13 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/tomlfile"
-	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 )
 
 // Known implements [agent.Limited].
 func (Agent) Known(m agent.Machine) bridge.Known {
-	caller := func(bridge.Origin) (tools.Caller, error) {
+	caller := func(bridge.Origin) (access.Caller, error) {
 		dir, err := agent.RealDir(".")
 		return callerIn(m, dir), err
 	}
@@ -26,7 +26,7 @@ func (Agent) Known(m agent.Machine) bridge.Known {
 }
 
 // callerIn has the limits of Gemini's own tools: its ignore files, and the user's policies on paths.
-func callerIn(m agent.Machine, dir string) tools.Caller {
+func callerIn(m agent.Machine, dir string) access.Caller {
 	s, _ := loadSettings(m, dir) // Gemini does not start with a broken file
 	filtering := s.Context.FileFiltering
 	var ignores []func(string, bool) string
@@ -40,7 +40,7 @@ func callerIn(m agent.Machine, dir string) tools.Caller {
 		ignores = append(ignores, agent.Ignores(dir, file, false))
 	}
 	rules := loadPolicies(m)
-	return tools.Caller{
+	return access.Caller{
 		Hides: func(path string, isDir bool) string {
 			for _, ignored := range ignores {
 				if why := ignored(path, isDir); why != "" {

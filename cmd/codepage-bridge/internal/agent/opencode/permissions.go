@@ -16,25 +16,26 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // Known implements [agent.Limited].
 func (Agent) Known(agent.Machine) bridge.Known {
-	caller := func(from bridge.Origin) (tools.Caller, error) {
+	caller := func(from bridge.Origin) (access.Caller, error) {
 		session, _ := from.Meta["session"].(string)
-		return tools.Caller{ID: session}, nil
+		return access.Caller{ID: session}, nil
 	}
 	return bridge.Known{Name: name, Caller: caller, Hook: questionsFor}
 }
 
 // limits hide what the user may not have read. The last pattern that matches decides, and its stars match separators too.
-func limits(sent event, _ string) tools.Caller {
+func limits(sent event, _ string) access.Caller {
 	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".", `\\`, "/")
 	patterns := make([]*regexp.Regexp, len(sent.Reads))
 	for i, rule := range sent.Reads {
 		patterns[i] = regexp.MustCompile("(?is)^" + wildcards.Replace(regexp.QuoteMeta(rule[0])) + "$")
 	}
-	return tools.Caller{Hides: func(path string, isDir bool) string {
+	return access.Caller{Hides: func(path string, isDir bool) string {
 		rel, _ := filepath.Rel(sent.Worktree, path) // "" on another drive
 		last := -1
 		for i, pattern := range patterns {
@@ -111,7 +112,7 @@ func (call intent) named(ctx context.Context, w *tools.Workspace, request bridge
 	return paths
 }
 
-func spellings(paths ...tools.Path) (list []string) {
+func spellings(paths ...access.Path) (list []string) {
 	for _, path := range paths {
 		list = append(list, path.Absolute, path.Real)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // A Dialect is how one agent words its hooks. In is the JSON that it sends.
@@ -21,7 +22,7 @@ type Dialect[In any] struct {
 	Event  func(In) agent.Event
 	Reply  func(In, agent.Event, agent.Answer) any
 	// Limits gives the agent's own. The hooks around commands neither copy nor name what those hide.
-	Limits func(sent In, dir string) tools.Caller
+	Limits func(sent In, dir string) access.Caller
 }
 
 // Hook reads one event and writes the answer.
@@ -37,7 +38,7 @@ func (d Dialect[In]) Hook(ctx context.Context, o agent.HookOptions, in io.Reader
 	}
 	workspace, err := server.Open(tools.Options{Start: e.Dir, Roots: []string{e.Dir}})
 	if err == nil && e.Moment != agent.BeforeTool { // the guard must see every file
-		workspace, err = workspace.For(tools.Caller{Hides: d.Limits(sent, e.Dir).Hides})
+		workspace, err = workspace.For(access.Caller{Hides: d.Limits(sent, e.Dir).Hides})
 	}
 	if err != nil {
 		return err
@@ -62,8 +63,7 @@ func (p Policy) answer(ctx context.Context, e agent.Event) agent.Answer {
 
 // Recover takes back any change whose process was killed, so that a hook does not take it for damage. It returns what to tell the model.
 func (p Policy) Recover(ctx context.Context) string {
-	told, _ := p.Workspace.AfterRecovery(ctx, func(*tools.Workspace) (tools.Result, error) { return tools.Result{}, nil })
-	return told.Text()
+	return p.Workspace.Recover(ctx)
 }
 
 // ReadEvent decodes the JSON that an agent hands a hook.

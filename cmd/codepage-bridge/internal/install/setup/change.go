@@ -12,15 +12,15 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 )
 
-// A change is a setting that setup has made.
-type change struct {
+// A madeSetting is a setting that setup has made.
+type madeSetting struct {
 	agent.Setting
 	Before string   `json:"before,omitempty"` // the text that Server or Command replaced
 	Owners []string `json:"owners"`           // the installations that need it
 }
 
 // same reports whether two changes fill the same place, if perhaps with another program.
-func (c change) same(other agent.Setting) bool {
+func (c madeSetting) same(other agent.Setting) bool {
 	return c.File == other.File && slices.Equal(c.Path, other.Path) && slices.Equal(c.Items, other.Items) &&
 		elementOf(c.Setting).runsLike(elementOf(other)) &&
 		(c.Hook == nil || other.Hook != nil && c.Hook.Hooks[0].Equal(other.Hook.Hooks[0]))
@@ -42,7 +42,7 @@ func elementOf(s agent.Setting) (h loneHook) {
 }
 
 // container is the path of the object or list that the change adds to.
-func (c change) container() jsonfile.Path {
+func (c madeSetting) container() jsonfile.Path {
 	if c.Server != "" || c.Command != "" || c.Value != nil {
 		return c.Path[:len(c.Path)-1]
 	}
@@ -51,7 +51,7 @@ func (c change) container() jsonfile.Path {
 
 // locate returns the path of what the change adds, or nil if the file lacks it.
 // A value of the wrong shape counts as lacking; add then reports it.
-func (c change) locate(f document) jsonfile.Path {
+func (c madeSetting) locate(f document) jsonfile.Path {
 	switch {
 	case c.Server != "":
 		if command := stringAt(f, c.Path.To("command")); agent.IsBridge(command) || agent.SameFile(command, c.Server) {
@@ -86,7 +86,7 @@ func (c change) locate(f document) jsonfile.Path {
 }
 
 // locateHook prefers a hook under our matcher to one under another.
-func (c change) locateHook(f document) (at jsonfile.Path) {
+func (c madeSetting) locateHook(f document) (at jsonfile.Path) {
 	var groups []agent.HookGroup
 	_ = f.Decode(c.Path, &groups)
 	for i, group := range groups {
@@ -99,7 +99,7 @@ func (c change) locateHook(f document) (at jsonfile.Path) {
 }
 
 // outdated reports whether what locate found is another version of our script, or our hook under another matcher.
-func (c change) outdated(f document, at jsonfile.Path) bool {
+func (c madeSetting) outdated(f document, at jsonfile.Path) bool {
 	switch {
 	case at == nil:
 		return false
@@ -116,7 +116,7 @@ func stringAt(f document, path jsonfile.Path) (text string) {
 	return text
 }
 
-func (c change) add(f document) error {
+func (c madeSetting) add(f document) error {
 	lists, isJSON := f.(*jsonfile.File) // only in JSON does setup add to lists
 	switch {
 	case c.Server != "" && !isJSON:
@@ -143,7 +143,7 @@ func (c change) add(f document) error {
 }
 
 // remove takes out what locate found.
-func (c change) remove(f document, at jsonfile.Path) error {
+func (c madeSetting) remove(f document, at jsonfile.Path) error {
 	switch {
 	case c.Hook != nil:
 		group := at[:len(at)-2]
@@ -163,7 +163,7 @@ func (c change) remove(f document, at jsonfile.Path) error {
 }
 
 // describe returns the place and the content, for the report.
-func (c change) describe() (place, content string) {
+func (c madeSetting) describe() (place, content string) {
 	path := c.Path
 	if i := slices.Index(path, "mcpServers"); i > 0 && !isLowerCaseDrive(path[i-1]) {
 		path = path[i:]

@@ -12,7 +12,7 @@ import (
 // reconcile makes the files hold, on the owner's behalf, the wanted changes and no others.
 func (p *Plan) reconcile(wanted []agent.Setting) error {
 	for _, s := range wanted {
-		if err := p.claim(change{Setting: s}); err != nil {
+		if err := p.claim(madeSetting{Setting: s}); err != nil {
 			return err
 		}
 	}
@@ -35,7 +35,7 @@ func (p *Plan) reconcile(wanted []agent.Setting) error {
 }
 
 // claim adds a change. What the user already had stays theirs, and unrecorded.
-func (p *Plan) claim(c change) error {
+func (p *Plan) claim(c madeSetting) error {
 	file, err := p.open(c.File)
 	if err != nil {
 		return err
@@ -108,7 +108,7 @@ func (p *Plan) hasGainedHooks(file document) bool {
 func (p *Plan) installed() string {
 	isThere := func(s agent.Setting) bool {
 		file, err := p.open(s.File) // a broken file stops the plan later
-		return err == nil && (s.Hook != nil || s.Element != nil || s.Script != "") && change{Setting: s}.locate(file) != nil
+		return err == nil && (s.Hook != nil || s.Element != nil || s.Script != "") && madeSetting{Setting: s}.locate(file) != nil
 	}
 	entries, _ := p.Agent.Registrations(p.Machine, p.Dir) // as it does here
 	for _, entry := range entries {
@@ -131,7 +131,7 @@ func (p *Plan) adopt(found []agent.Setting) error {
 		if err != nil {
 			return err
 		}
-		c := change{Setting: s, Owners: []string{p.wanted.Owner}}
+		c := madeSetting{Setting: s, Owners: []string{p.wanted.Owner}}
 		if c.Command != "" || c.locate(file) == nil || p.record.indexOf(s) >= 0 {
 			continue
 		}

@@ -15,7 +15,7 @@ import (
 // away just that. Installations share files, and even one server entry, so
 // each thing lists its owners and goes with the last of them.
 type record struct {
-	Changes    []change            `json:"changes"`
+	Changes    []madeSetting       `json:"changes"`
 	EmptySlots []emptySlot         `json:"vacancies"`
 	Programs   map[string][]string `json:"programs"`    // copies of the program, and their owners
 	Dirs       []string            `json:"directories"` // those that setup created
@@ -27,11 +27,11 @@ type emptySlot struct {
 }
 
 func (r *record) owns(owner string) bool {
-	return slices.ContainsFunc(r.Changes, func(c change) bool { return slices.Contains(c.Owners, owner) })
+	return slices.ContainsFunc(r.Changes, func(c madeSetting) bool { return slices.Contains(c.Owners, owner) })
 }
 
 func (r *record) indexOf(s agent.Setting) int {
-	return slices.IndexFunc(r.Changes, func(c change) bool { return c.same(s) })
+	return slices.IndexFunc(r.Changes, func(c madeSetting) bool { return c.same(s) })
 }
 
 // remember notes an empty slot, unless the place was found empty before.
@@ -43,7 +43,7 @@ func (r *record) remember(file string, v jsonfile.EmptySlot) {
 
 // fills reports whether a change still lies at or below an empty slot.
 func (r *record) fills(v emptySlot) bool {
-	return slices.ContainsFunc(r.Changes, func(c change) bool {
+	return slices.ContainsFunc(r.Changes, func(c madeSetting) bool {
 		return c.File == v.File && len(c.Path) >= len(v.Path) && slices.Equal(c.Path[:len(v.Path)], v.Path)
 	})
 }

@@ -46,7 +46,7 @@ type Plan struct {
 
 type step struct {
 	sign string
-	change
+	madeSetting
 }
 
 // Prepare works out a plan, and changes nothing.

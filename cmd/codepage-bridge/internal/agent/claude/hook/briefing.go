@@ -17,6 +17,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // The client passes on 10,000 UTF-16 units of a hook's context, and only a preview of more.
@@ -53,12 +54,12 @@ func (b *brief) handBackAll(ctx context.Context, wanted func(path string, globs 
 
 // instructionsAmong returns those of some files that hold the project's instructions. The
 // model may have been told to read them, wherever they lie, since they did not fit in the briefing.
-func (h handler) instructionsAmong(ctx context.Context, files []tools.Path) (found []tools.Folder) {
+func (h handler) instructionsAmong(ctx context.Context, files []access.Path) (found []access.Folder) {
 	b := brief{handler: h}
 	b.handBackAll(ctx, func(string, []string) bool { return true })
 	for _, file := range files {
 		if slices.Contains(b.seen, file.Real) {
-			found = append(found, tools.Folder{Path: file.Real})
+			found = append(found, access.Folder{Path: file.Real})
 		}
 	}
 	return found
@@ -66,7 +67,7 @@ func (h handler) instructionsAmong(ctx context.Context, files []tools.Path) (fou
 
 // instructionsFor returns what the client would load when its own Read opens these files: the
 // instructions in the subdirectories that lead to them, and the rules whose paths: match them.
-func (h handler) instructionsFor(ctx context.Context, files []tools.Path) string {
+func (h handler) instructionsFor(ctx context.Context, files []access.Path) string {
 	b, top := brief{handler: h}, h.realPath(h.workDir())
 	for _, file := range files {
 		if !disk.Within(top, file.Real) || !h.isNew("instructions for "+file.Real) {
@@ -134,7 +135,7 @@ func (b *brief) handBack(ctx context.Context, dir string, paths []string, wanted
 }
 
 // reader returns a workspace that reads a folder or file as the server would, decoded by the rules.
-func (b *brief) reader(root string, more ...tools.Folder) (*tools.Workspace, error) {
+func (b *brief) reader(root string, more ...access.Folder) (*tools.Workspace, error) {
 	return b.open(tools.Options{ReadRoots: []string{root}, Confine: true, MaxTextFileMiB: maxInstructionsMiB}, more...)
 }
 

@@ -27,6 +27,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 type event struct {
@@ -54,7 +55,7 @@ type answer struct {
 	Verdict  any    `json:"decision,omitempty"` // the answer to a permission prompt, in the user's place
 	Warning  string `json:"-"`                  // for the user
 
-	Serves []tools.Folder `json:"-"` // to the call, besides what its caller is always served
+	Serves []access.Folder `json:"-"` // to the call, besides what its caller is always served
 }
 
 // The decisions about a call.
@@ -88,7 +89,7 @@ func (a answer) encode(name string) json.RawMessage {
 // A handler answers one event.
 type handler struct {
 	event
-	project
+	workplace
 	options   agent.HookOptions
 	workspace *tools.Workspace // the caller's
 	who       *caller          // nil outside the server
@@ -103,7 +104,7 @@ func Run(ctx context.Context, machine claude.Machine, o agent.HookOptions, in io
 	h := handler{event: e, options: o}
 	start, _ := agent.RealDir(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), h.Cwd)) // fails only without a working directory
 	settings, _ := machine.Settings(start)                                    // the client reports broken files itself
-	h.project = newProject(machine, start, settings)
+	h.workplace = newProject(machine, start, settings)
 	h.worktree = claude.Worktree(start, h.Cwd)
 	if o.Shell {
 		h.server = policy.LimitsOfServer(start, h.Name == claude.SessionStart, machine.Registrations)

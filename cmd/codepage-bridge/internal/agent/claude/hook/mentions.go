@@ -13,6 +13,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // attachMentions returns the files that a prompt mentions as @path and the
@@ -30,7 +31,7 @@ func (h handler) attachMentions(ctx context.Context) string {
 			continue
 		}
 		heading := fmt.Sprintf("The user mentioned %s. Go by this text of it, from %sRead:\n", path.Name, h.prefix())
-		asks := h.askRule([]tools.Path{path}, false, "Read").Decision != ""
+		asks := h.askRule([]access.Path{path}, false, "Read").Decision != ""
 		if err != nil || d.Media || asks {
 			unread = append(unread, path.Name)
 		} else if excerpt := h.excerpt(ctx, args, roomForText-length(text+heading)); excerpt == "" {

@@ -10,7 +10,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/rules"
-	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
@@ -53,8 +54,8 @@ func (h handler) checkCall(ctx context.Context, tool bridge.Tool) answer {
 	preview, err := request.Preview(ctx, h.workspace)
 	a := h.checkWriting(tool, preview.Paths(), err == nil)
 	// A writer may also name what it only reads, such as a patch or the folder to search.
-	onlyRead := slices.DeleteFunc(named, func(path tools.Path) bool {
-		return slices.ContainsFunc(preview.Paths(), func(changed tools.Path) bool { return changed.Real == path.Real })
+	onlyRead := slices.DeleteFunc(named, func(path access.Path) bool {
+		return slices.ContainsFunc(preview.Paths(), func(changed access.Path) bool { return changed.Real == path.Real })
 	})
 	if len(onlyRead) > 0 && a.Decision != denied && a.Decision != asked {
 		if reading := h.checkReading(ctx, "Read", onlyRead, true); reading.Decision == denied || reading.Decision == asked {
@@ -71,7 +72,7 @@ func (h handler) checkCall(ctx context.Context, tool bridge.Tool) answer {
 }
 
 // named returns the paths that a call names, and whether the tools take them all.
-func (h handler) named(ctx context.Context, request bridge.Request) (paths []tools.Path, all bool) {
+func (h handler) named(ctx context.Context, request bridge.Request) (paths []access.Path, all bool) {
 	given := request.Named
 	if request.Glob != "" {
 		given = []string{cmp.Or(h.workspace.SearchRoot(cmp.Or(given...), request.Glob), ".")}
@@ -84,7 +85,7 @@ func (h handler) named(ctx context.Context, request bridge.Request) (paths []too
 	return paths, len(paths) == len(given)
 }
 
-func (h handler) checkReading(ctx context.Context, builtIn string, paths []tools.Path, all bool) answer {
+func (h handler) checkReading(ctx context.Context, builtIn string, paths []access.Path, all bool) answer {
 	if withheld, _ := h.withheld(); slices.Contains(withheld, builtIn) {
 		return deny("The %s subagent may not use %s, so it may not use %s either.", h.AgentType, builtIn, h.Tool)
 	}
@@ -96,8 +97,8 @@ func (h handler) checkReading(ctx context.Context, builtIn string, paths []tools
 	a := h.askRule(paths, false, "Read", builtIn)
 	if len(outside) > 0 {
 		a.Serves = h.instructionsAmong(ctx, outside)
-		outside = except(except(outside, h.allowedByRule(false, "Read", builtIn)), func(path tools.Path) bool {
-			return h.workspace.Granted(path) || slices.Contains(a.Serves, tools.Folder{Path: path.Real})
+		outside = except(except(outside, h.allowedByRule(false, "Read", builtIn)), func(path access.Path) bool {
+			return h.workspace.Granted(path) || slices.Contains(a.Serves, access.Folder{Path: path.Real})
 		})
 	}
 	switch {
@@ -110,8 +111,8 @@ func (h handler) checkReading(ctx context.Context, builtIn string, paths []tools
 	return a
 }
 
-func (h handler) checkWriting(tool bridge.Tool, paths []tools.Path, all bool) answer {
-	only := func(test func(tools.Path) bool) bool { return all && len(paths) > 0 && len(except(paths, test)) == 0 }
+func (h handler) checkWriting(tool bridge.Tool, paths []access.Path, all bool) answer {
+	only := func(test func(access.Path) bool) bool { return all && len(paths) > 0 && len(except(paths, test)) == 0 }
 	builtIn := claude.BuiltInFor(tool)
 	withheld, known := h.withheld()
 	switch {
@@ -136,7 +137,7 @@ func (h handler) checkWriting(tool bridge.Tool, paths []tools.Path, all bool) an
 		return a
 	}
 	accepts := h.Permissions == acceptMode || h.Permissions == autoMode
-	runsUnasked := func(path tools.Path) bool {
+	runsUnasked := func(path access.Path) bool {
 		return accepts && h.inWorkspace(path) || h.isClientsOwn(path) || allowedByRule(path)
 	}
 	switch {
@@ -149,7 +150,7 @@ func (h handler) checkWriting(tool bridge.Tool, paths []tools.Path, all bool) an
 }
 
 // askAboutPlace prompts before a write to a path that the client protects, or outside its working directories.
-func (h handler) askAboutPlace(paths []tools.Path, allowedByRule func(tools.Path) bool) answer {
+func (h handler) askAboutPlace(paths []access.Path, allowedByRule func(access.Path) bool) answer {
 	if h.Permissions == bypassMode {
 		return answer{}
 	}
@@ -165,7 +166,7 @@ func (h handler) askAboutPlace(paths []tools.Path, allowedByRule func(tools.Path
 }
 
 // askOutside prompts for paths outside the working directories, unless the call would be refused all the same.
-func (h handler) askOutside(paths []tools.Path) answer {
+func (h handler) askOutside(paths []access.Path) answer {
 	if err := h.workspace.Unserved(paths[0]); err != nil && len(paths) == 1 {
 		return deny("%v", err)
 	}
@@ -173,7 +174,7 @@ func (h handler) askOutside(paths []tools.Path) answer {
 }
 
 // showChange puts the files and the start of the diff in the prompt of a call whose arguments show neither.
-func (h handler) showChange(a answer, tool bridge.Tool, preview *tools.Preview) answer {
+func (h handler) showChange(a answer, tool bridge.Tool, preview *project.Preview) answer {
 	diff := preview.Diff()
 	if diff == "" || tool.AlwaysAsks {
 		return a
@@ -207,7 +208,7 @@ func (h handler) isAllowListed() bool {
 }
 
 // askRule prompts if a rule under permissions.ask names one of the built-in tools or one of the paths.
-func (h handler) askRule(paths []tools.Path, writes bool, builtIns ...string) answer {
+func (h handler) askRule(paths []access.Path, writes bool, builtIns ...string) answer {
 	for _, s := range h.limits {
 		for _, builtIn := range builtIns {
 			if claude.NamesWholeTool(s.Permissions.Ask, builtIn) {
@@ -229,7 +230,7 @@ func (h handler) askRule(paths []tools.Path, writes bool, builtIns ...string) an
 }
 
 // allowedByRule returns a test for the paths that permissions.allow opens to the built-in tools. What may be edited may be read.
-func (h handler) allowedByRule(writes bool, builtIns ...string) func(tools.Path) bool {
+func (h handler) allowedByRule(writes bool, builtIns ...string) func(access.Path) bool {
 	var allows []claude.PathRule
 	for _, s := range h.settings {
 		whole := slices.ContainsFunc(builtIns, func(builtIn string) bool { return claude.NamesWholeTool(s.Permissions.Allow, builtIn) })
@@ -238,11 +239,11 @@ func (h handler) allowedByRule(writes bool, builtIns ...string) func(tools.Path)
 			continue
 		}
 		if whole {
-			return func(tools.Path) bool { return true }
+			return func(access.Path) bool { return true }
 		}
 		allows = append(allows, found...)
 	}
-	return func(path tools.Path) bool {
+	return func(path access.Path) bool {
 		path.Absolute, path.Links = path.Real, nil // a link must not lead out of what is allowed
 		return slices.ContainsFunc(allows, func(rule claude.PathRule) bool {
 			return (rule.Absolute() || h.holds(path.Real)) && h.workspace.Covers(rule.Portable(), path)
@@ -251,7 +252,7 @@ func (h handler) allowedByRule(writes bool, builtIns ...string) func(tools.Path)
 }
 
 // holdsRules reports whether a path is a rules file, or the file that its nearest rules file is a link to.
-func holdsRules(path tools.Path) bool {
+func holdsRules(path access.Path) bool {
 	nearest, _ := rules.Find(path.Dir()) // without one, the server refuses or there is nothing to change
 	return path.IsRulesFile() || agent.SameFile(nearest, path.Real)
 }
@@ -265,6 +266,6 @@ func (h handler) withheld() (builtIns []string, known bool) {
 }
 
 // except returns the paths that fail a test.
-func except(paths []tools.Path, test func(tools.Path) bool) []tools.Path {
+func except(paths []access.Path, test func(access.Path) bool) []access.Path {
 	return slices.DeleteFunc(slices.Clone(paths), test)
 }

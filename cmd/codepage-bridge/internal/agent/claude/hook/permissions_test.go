@@ -10,7 +10,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/bridge"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
-	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // unannounced makes a call of Claude Code's that no hook has seen, and checks its result or refusal.
@@ -19,7 +19,7 @@ func (c conversation) unannounced(tool, input, want string, roots ...string) str
 	from := bridge.Origin{Client: claude.ClientName, Arguments: []byte(input), Roots: roots}
 	from.Tool, _ = bridge.Find(tool)
 	workspace, err := c.Workspace(c.Context(), from)
-	var result tools.Result
+	var result report.Result
 	if err == nil {
 		result, err = bridge.Call(c.Context(), workspace, tool, from.Arguments)
 	}

@@ -7,14 +7,14 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
-	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // This file classifies paths as the client does: working directories, its own folders, the plan and worktrees.
 
 // inWorkspace reports whether the client counts a path among its working directories, or sends the model there.
-func (h handler) inWorkspace(path tools.Path) bool {
+func (h handler) inWorkspace(path access.Path) bool {
 	within := func(dir string) bool {
 		return disk.Within(h.realPath(agent.Absolute(h.start, h.machine.Expand(dir))), path.Real)
 	}
@@ -28,7 +28,7 @@ func (h handler) inWorkspace(path tools.Path) bool {
 }
 
 // ownFolder returns the deepest of the client's own folders that holds a path.
-func (h handler) ownFolder(path tools.Path) (deepest tools.Folder, found bool) {
+func (h handler) ownFolder(path access.Path) (deepest access.Folder, found bool) {
 	folders, _, _ := h.machine.Folders(h.start, h.workDir(), h.settings)
 	for _, folder := range folders {
 		if folder.Path = h.realPath(folder.Path); disk.Within(folder.Path, path.Real) && len(folder.Path) > len(deepest.Path) {
@@ -39,7 +39,7 @@ func (h handler) ownFolder(path tools.Path) (deepest tools.Folder, found bool) {
 }
 
 // isClientsOwn reports whether a file is the plan, memory or in the scratchpad, which the client has the model write without asking.
-func (h handler) isClientsOwn(path tools.Path) bool {
+func (h handler) isClientsOwn(path access.Path) bool {
 	folder, _ := h.ownFolder(path)
 	if h.holds(folder.Path) && h.isPlansFolder(folder.Path) {
 		return h.Permissions == planMode && h.isPlan(path) && h.created(path) // the project's own documents may lie there too
@@ -49,7 +49,7 @@ func (h handler) isClientsOwn(path tools.Path) bool {
 }
 
 // isPlan reports whether a file may be the plan. The client tells no hook its name.
-func (h handler) isPlan(path tools.Path) bool {
+func (h handler) isPlan(path access.Path) bool {
 	return filepath.Ext(path.Real) == ".md" && h.isPlansFolder(filepath.Dir(path.Real))
 }
 
@@ -61,7 +61,7 @@ func (h handler) isPlansFolder(real string) bool {
 }
 
 // created reports whether a file did not exist when the caller first set out to write it.
-func (h handler) created(path tools.Path) bool {
+func (h handler) created(path access.Path) bool {
 	was, _ := h.who.plans.LoadOrStore(path.Real, !agent.IsRegular(path.Real))
 	return was.(bool)
 }
@@ -75,7 +75,7 @@ func (h handler) confiningWorktree() string {
 }
 
 // inSharedCheckout reports whether the caller is confined to a worktree, and a file lies in the checkout outside it.
-func (h handler) inSharedCheckout(path tools.Path) bool {
+func (h handler) inSharedCheckout(path access.Path) bool {
 	worktree := h.confiningWorktree()
 	if worktree == "" || disk.Within(h.realPath(worktree), path.Real) || h.isClientsOwn(path) {
 		return false

@@ -11,10 +11,11 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/share"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
-// A project is where a caller works, and the client's settings for it at this moment.
-type project struct {
+// A workplace is where a caller works, and the client's settings for it at this moment.
+type workplace struct {
 	machine  claude.Machine
 	start    string   // where the client was started
 	worktree string   // the one that the caller has moved to, or ""
@@ -24,17 +25,17 @@ type project struct {
 	server   policy.ServerLimits
 }
 
-func newProject(machine claude.Machine, start string, settings []claude.Settings) project {
+func newProject(machine claude.Machine, start string, settings []claude.Settings) workplace {
 	around, _ := machine.SettingsAround(start) // doctor names broken files
-	return project{machine: machine, start: start, settings: settings, limits: slices.Concat(settings, around)}
+	return workplace{machine: machine, start: start, settings: settings, limits: slices.Concat(settings, around)}
 }
 
 // workDir is where the caller's relative paths start.
-func (p project) workDir() string { return cmp.Or(p.worktree, p.start) }
+func (p workplace) workDir() string { return cmp.Or(p.worktree, p.start) }
 
-func (p project) hasRules() bool              { return policy.HasRules(p.start) }
-func (p project) reachable(path string) bool  { return share.Reachable(p.start, path) }
-func (p project) realPath(path string) string { return agent.RealPath(p.start, path) }
+func (p workplace) hasRules() bool              { return policy.HasRules(p.start) }
+func (p workplace) reachable(path string) bool  { return share.Reachable(p.start, path) }
+func (p workplace) realPath(path string) string { return agent.RealPath(p.start, path) }
 
 // Grants say how much of the client's configuration the tools follow.
 type Grants struct {
@@ -43,14 +44,14 @@ type Grants struct {
 }
 
 // caller describes a caller in this project to the tools.
-func (p project) caller(id string, grants Grants) tools.Caller {
-	c := tools.Caller{ID: id, Worktree: p.worktree, Checkout: claude.Checkout(p.start)}
+func (p workplace) caller(id string, grants Grants) access.Caller {
+	c := access.Caller{ID: id, Worktree: p.worktree, Checkout: claude.Checkout(p.start)}
 	c.Folders, c.Deny, c.DenyWrite = p.machine.Folders(p.start, p.workDir(), p.settings)
 	if grants.Folders {
 		c.Folders = append(c.Folders, p.linkedRules(p.workDir())...)
 	} else {
 		c.Deny, c.DenyWrite = nil, nil
-		c.Folders = slices.DeleteFunc(c.Folders, func(f tools.Folder) bool { return !f.Writable || !p.holds(f.Path) || !p.hasRules() })
+		c.Folders = slices.DeleteFunc(c.Folders, func(f access.Folder) bool { return !f.Writable || !p.holds(f.Path) || !p.hasRules() })
 	}
 	for _, root := range p.roots {
 		if !agent.SameFile(root, p.start) { // there, the rules file or --root decides
@@ -70,13 +71,13 @@ func (p project) caller(id string, grants Grants) tools.Caller {
 }
 
 // holds reports whether a path lies in the start directory or the caller's worktree.
-func (p project) holds(path string) bool {
+func (p workplace) holds(path string) bool {
 	return disk.Within(p.start, path) || disk.Within(p.workDir(), path)
 }
 
 // linkedRules lists the places outside dir from which links bring instructions into it.
 // The client follows such links once the user has approved of imports from outside.
-func (p project) linkedRules(dir string) (folders []tools.Folder) {
+func (p workplace) linkedRules(dir string) (folders []access.Folder) {
 	folder, usersOwn := filepath.Join(dir, ".claude", "rules"), dir == p.machine.Claude
 	if usersOwn {
 		folder = filepath.Join(dir, "rules")
@@ -84,7 +85,7 @@ func (p project) linkedRules(dir string) (folders []tools.Folder) {
 	_, links := claude.MarkdownFiles(folder)
 	for _, link := range links {
 		if target := p.realPath(link); !disk.Within(dir, target) && !disk.Within(target, dir) && !p.holds(target) {
-			folders = append(folders, tools.Folder{Path: target})
+			folders = append(folders, access.Folder{Path: target})
 		}
 	}
 	if len(folders) > 0 && !usersOwn && !p.machine.ProjectState(p.start).Imports {
@@ -94,7 +95,7 @@ func (p project) linkedRules(dir string) (folders []tools.Folder) {
 }
 
 // open returns a workspace apart from the server's, within the client's denies.
-func (p project) open(options tools.Options, more ...tools.Folder) (*tools.Workspace, error) {
+func (p workplace) open(options tools.Options, more ...access.Folder) (*tools.Workspace, error) {
 	options.Start = p.start
 	workspace, err := p.server.Open(options)
 	if err != nil {

@@ -19,6 +19,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // A Session is the server's knowledge of the client that started it.
@@ -54,7 +55,7 @@ type announcement struct {
 	who     *caller
 	session string
 	roots   []string
-	serves  []tools.Folder
+	serves  []access.Folder
 }
 
 // isNew reports whether the caller has yet to be told of a subject, which it then counts as told.
@@ -104,7 +105,7 @@ func (s *Session) Workspace(ctx context.Context, from bridge.Origin) (*tools.Wor
 		}
 		call.serves = a.Serves
 	case s.Grants == Grants{}:
-		return base.For(tools.Caller{})
+		return base.For(access.Caller{})
 	default:
 		return base.For(s.project(&caller{}).caller("", s.Grants))
 	}
@@ -114,7 +115,7 @@ func (s *Session) Workspace(ctx context.Context, from bridge.Origin) (*tools.Wor
 
 // handler returns the handler for an event or call of Claude Code's, with its caller's workspace.
 func (s *Session) handler(e event, call announcement) (h handler, err error) {
-	h = handler{event: e, project: s.project(call.who), who: call.who, options: agent.HookOptions{Plugin: s.Plugin}}
+	h = handler{event: e, workplace: s.project(call.who), who: call.who, options: agent.HookOptions{Plugin: s.Plugin}}
 	h.roots = call.roots
 	c := h.caller(call.who.id, Grants{Folders: s.Grants.Folders, Denies: true})
 	c.Folders = append(c.Folders, call.serves...)
@@ -142,7 +143,7 @@ func (s *Session) returnTo(dir string) error {
 	if disk.Within(s.Start, dir) || !disk.Within(claude.Worktrees(dir), s.Start) {
 		return nil
 	}
-	moved, err := s.Base.For(tools.Caller{Worktree: dir, Checkout: s.Start})
+	moved, err := s.Base.For(access.Caller{Worktree: dir, Checkout: s.Start})
 	if err == nil {
 		s.Base, s.Start = moved, dir
 	}
@@ -212,9 +213,9 @@ func (s *Session) agentOf(e event) *caller {
 	return a
 }
 
-// project reads the settings anew, as the client does when they change. A file
+// workplace reads the settings anew, as the client does when they change. A file
 // that is broken now, perhaps halfway through an edit, keeps the denies that it had.
-func (s *Session) project(a *caller) project {
+func (s *Session) project(a *caller) workplace {
 	_, start := s.origin()
 	settings, err := s.Machine.Settings(start)
 	s.mu.Lock()
@@ -233,7 +234,7 @@ func (s *Session) project(a *caller) project {
 // Wanted returns a channel that is closed once the server has work here. For the plugin's,
 // that is when the project has rules, unless setup has given it a server of its own.
 func (s *Session) Wanted(ctx context.Context) <-chan struct{} {
-	wanted, here := make(chan struct{}), project{start: s.Start}
+	wanted, here := make(chan struct{}), workplace{start: s.Start}
 	decide := func() {
 		if !s.Plugin || !claude.IsSetUp(s.project(&caller{}).settings) {
 			s.idle.Store(false)

@@ -13,6 +13,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // conversation plays the client's part. The realclient package checks that the client does play it so.
@@ -51,7 +52,7 @@ func (c conversation) call(from event, tool, input, want string) {
 	got := c.hook(from).Reason
 	if got == "" {
 		workspace, err := c.Workspace(c.Context(), bridge.Origin{Meta: map[string]any{"claudecode/toolUseId": "id"}})
-		var result tools.Result
+		var result report.Result
 		if err == nil {
 			result, err = bridge.Call(c.Context(), workspace, tool, from.Input)
 		}
