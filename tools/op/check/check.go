@@ -9,7 +9,13 @@ import (
 	"context"
 	"errors"
 	"math"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/rules"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/follow"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/past"
@@ -33,9 +39,28 @@ func Run(ctx context.Context, store *project.Store, paths []access.Path, options
 	if earlier != nil {
 		defer earlier.Close()
 	}
-	scan := store.NewScan(project.ScanOptions{Progress: options.Progress}, paths...)
+	total, err := checkUnder(ctx, store, nil, earlier, paths, options)
+	if err != nil || options.Staged || len(total.Findings) == 0 {
+		return total, err
+	}
+	// Where a rule has only to follow its files, that is the one finding, and they are judged as they will be read then.
+	renames := follow.Plan(ctx, store, paths)
+	if renames.Lines == nil {
+		return total, ctx.Err()
+	}
+	total, err = checkUnder(ctx, store, renames.Rules, earlier, paths, options)
+	message := "Some files are not read by their rule. Run Repair (`codepage-bridge repair`) to rename it: " + strings.Join(renames.Lines, " ")
+	total.Findings = slices.Insert(total.Findings, 0, Finding{Path: rules.FileName, Kind: KindStaleRule, Message: message})
+	return total, err
+}
+
+// checkUnder takes the given rules, by their root, in place of those on disk.
+func checkUnder(
+	ctx context.Context, store *project.Store, given map[string]*rules.File, earlier *past.Past, paths []access.Path, options Options,
+) (total Report, err error) {
+	scan := store.NewScan(project.ScanOptions{Progress: options.Progress, Rules: given}, paths...)
 	scan.LeftOut = project.NewLeftOut(math.MaxInt32)
-	total := Report{Findings: []Finding{}, leftOut: &scan.LeftOut, staged: options.Staged}
+	total = Report{Findings: []Finding{}, leftOut: &scan.LeftOut, staged: options.Staged}
 	if options.Staged {
 		err = total.checkStaged(earlier, paths, options)
 	} else {
@@ -49,7 +74,14 @@ func Run(ctx context.Context, store *project.Store, paths []access.Path, options
 }
 
 func (r *Report) checkTree(ctx context.Context, scan *project.Scan, earlier *past.Past, options Options) error {
-	examine := func(_ project.Listed, file *project.File) outcome { return checkFile(earlier, file, options) }
+	examine := func(listed project.Listed, file *project.File) outcome {
+		if original, ok := conflictOriginal(file); ok && listed.Entry.Scope.Rules != nil {
+			side := file.Target
+			side.Rule = listed.Entry.Scope.Rules.Decide(original)
+			return checkFile(nil, side.Classify(file.Data), options)
+		}
+		return checkFile(earlier, file, options)
+	}
 	for f, one := range project.Examine(ctx, scan, examine) {
 		if _, unreadable := errors.AsType[*project.PassedOverError](f.Err); unreadable {
 			r.Findings = append(r.Findings, Finding{Path: f.Name, Kind: KindUnreadable, Message: f.Err.Error()})
@@ -58,6 +90,18 @@ func (r *Report) checkTree(ctx context.Context, scan *project.Scan, earlier *pas
 		}
 	}
 	return nil
+}
+
+var conflictSuffix = regexp.MustCompile(`\.(mine|working|(merge-left\.|merge-right\.)?r\d+)$`)
+
+// conflictOriginal returns a.c for the sides of its conflict that Subversion leaves beside it, such as a.c.mine and a.c.r1.
+func conflictOriginal(file *project.File) (path string, ok bool) {
+	path = conflictSuffix.ReplaceAllString(file.Real, "")
+	if path == file.Real || file.Kind != project.Text || file.Rule.Exact {
+		return "", false
+	}
+	_, err := os.Lstat(path)
+	return path, err == nil
 }
 
 func (r *Report) checkStaged(earlier *past.Past, paths []access.Path, options Options) error {
@@ -89,6 +133,9 @@ func checkFile(earlier *past.Past, file *project.File, options Options) outcome 
 		findings = hazards(file, options.Hazards)
 	}
 	changes, err := changesOf(earlier, file)
+	if slices.ContainsFunc(changes, func(f Finding) bool { return f.Kind == KindStaleRule }) { // which names the cause of a misfit
+		findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Kind == KindInvalid || f.Kind == KindReadsBetter })
+	}
 	return outcome{append(findings, changes...), file.Kind == project.Text, err}
 }
 

@@ -25,12 +25,12 @@ import (
 type Renames struct {
 	Rules map[string]*rules.File // as they will be, by their root
 	Lines []string               // one for each renamed rule
+	trees []tree
 }
 
-// Stage adds to a change the renaming of the rules whose files have gone to one of paths.
-func Stage(ctx context.Context, store *project.Store, change *project.Change, paths []access.Path) (r Renames, err error) {
-	r.Rules = map[string]*rules.File{}
-	done := map[string]bool{}
+// Plan works out the renaming of the rules whose files have gone to one of paths.
+func Plan(ctx context.Context, store *project.Store, paths []access.Path) Renames {
+	r, done := Renames{Rules: map[string]*rules.File{}}, map[string]bool{}
 	for _, path := range paths {
 		scope := store.Policy.Scope(path.Dir())
 		if scope.Rules == nil || done[scope.Root] {
@@ -39,16 +39,21 @@ func Stage(ctx context.Context, store *project.Store, change *project.Change, pa
 		done[scope.Root] = true
 		root := access.Path{Path: disk.Path{Absolute: scope.Root, Real: scope.Root}, IsDir: true}
 		t := tree{store, root, scope.Rules}
-		next, lines := t.followed(ctx, paths)
-		if lines == nil {
-			continue
+		if next, lines := t.followed(ctx, paths); lines != nil {
+			r.Rules[scope.Root], r.Lines, r.trees = next, append(r.Lines, lines...), append(r.trees, t)
 		}
-		if err := t.stage(ctx, change, next); err != nil {
-			return r, fmt.Errorf("The rules have to follow files that were moved: %s %w", strings.Join(lines, " "), err)
-		}
-		r.Rules[scope.Root], r.Lines = next, append(r.Lines, lines...)
 	}
-	return r, ctx.Err()
+	return r
+}
+
+// Stage adds the renames to a change.
+func (r Renames) Stage(ctx context.Context, change *project.Change) error {
+	for _, t := range r.trees {
+		if err := t.stage(ctx, change, r.Rules[t.root.Real]); err != nil {
+			return fmt.Errorf("The rules have to follow files that were moved: %s %w", strings.Join(r.Lines, " "), err)
+		}
+	}
+	return ctx.Err()
 }
 
 // A tree is the files that one rules file decides.

@@ -45,8 +45,8 @@ func (r *Run) Each(ctx context.Context, paths []access.Path) error {
 			return err
 		}
 	}
-	renames, err := follow.Stage(ctx, r.Store, r.Change, paths)
-	if err != nil {
+	renames := follow.Plan(ctx, r.Store, paths)
+	if err := renames.Stage(ctx, r.Change); err != nil {
 		return err
 	}
 	r.renamed = renames.Lines
