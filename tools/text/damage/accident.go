@@ -32,10 +32,12 @@ type reading struct {
 	skip   skip
 	// narrow is set if its table lacks the control and private codes that Windows has.
 	narrow bool
+	// stripsBit is set if it clears the top bit of each byte, as Node does for 'ascii'.
+	stripsBit bool
 	// again, if set, is the page in which the result was misread once more.
 	again *codec.Codec
-	// jis is set if its table follows the JIS standards, as iconv's and Java's do, and not Windows.
-	jis map[rune]rune
+	// table has the characters that it reads as others, as iconv and Java do, which follow the JIS standards and not Windows.
+	table map[rune]rune
 }
 
 // A skip says how much a program passes over at a byte that it cannot read.
@@ -51,6 +53,7 @@ const unreadable = codec.Invalid
 
 var (
 	ascii, latin1, windows1252 = mustLookUp("ascii"), mustLookUp("iso-8859-1"), mustLookUp("windows-1252")
+	macCyrillic                = mustLookUp("x-mac-cyrillic")
 	shiftJIS, eucJP, utf16le   = mustLookUp("shift_jis"), mustLookUp("euc-jp"), mustLookUp("utf-16le")
 )
 
@@ -64,6 +67,9 @@ func mustLookUp(label string) *codec.Codec {
 
 // next reads one character.
 func (r reading) next(data []byte) (char rune, size int) {
+	if r.stripsBit {
+		return rune(data[0] &^ utf8.RuneSelf), 1
+	}
 	char, size = r.readAs.DecodeRune(data)
 	if char < 0 && r.skip == skipPair {
 		if stray, ok := strayCharacter(r.readAs, data[0]); ok {
@@ -73,7 +79,7 @@ func (r reading) next(data []byte) (char rune, size int) {
 	lacking := r.narrow && char >= utf8.RuneSelf && unicode.In(char, unicode.Cc, unicode.Co) ||
 		data[0] == 0x80 && codec.IsMultibyte(r.readAs) && (r.narrow || r.skip == skipSequence)
 	if char >= 0 && !lacking {
-		if spelt, ok := r.jis[char]; ok {
+		if spelt, ok := r.table[char]; ok {
 			return spelt, size
 		}
 		return char, size
@@ -140,14 +146,14 @@ type piece struct {
 func (a accident) spoil(body string, own *codec.Codec) (s spoilt) {
 	data, out := []byte(body), make([]byte, 0, len(body))
 	for at := 0; at < len(data); {
-		if data[at] < utf8.RuneSelf && a.jis[rune(data[at])] == 0 {
+		if data[at] < utf8.RuneSelf && a.table[rune(data[at])] == 0 {
 			out, at = append(out, data[at]), at+1
 			continue
 		}
 		p := piece{old: codec.Span{Start: at}, now: codec.Span{Start: len(out)}}
-		// A piece ends before ASCII, where both the writer and the reader are between characters.
+		// A piece ends before ASCII or with its line, where both the writer and the reader are between characters.
 		var read []rune
-		for written := at; at == p.old.Start || at < len(data) && (at != written || data[at] >= utf8.RuneSelf); {
+		for written := at; at == p.old.Start || at < len(data) && (at != written || data[at] >= utf8.RuneSelf && data[at-1] != '\n'); {
 			char, size := a.next(data[at:])
 			p.broken = char == unreadable && a.readAs != codec.UTF8() && a.takesPair(data[at]) && (size == 1 || data[at+size-1] < utf8.RuneSelf)
 			read, at = append(read, char), at+size
@@ -205,14 +211,28 @@ func (a accident) code(char rune) string {
 
 // misreads reports whether the accident makes other text of a file in own, rather than only lose some or re-encode it.
 func (a accident) misreads(own *codec.Codec) bool {
-	return a.readAs != own && a.readAs.Legacy() && a.savedAs != ascii
+	return a.stripsBit || a.readAs != own && a.readAs.Legacy() && a.savedAs != ascii
 }
 
-// swallowsBreak reports whether the accident joins a line to the next.
-func (a accident) swallowsBreak(l line, own *codec.Codec) bool {
-	if a.skip != skipPair || l.ending != "\n" || l.body == "" || l.body[len(l.body)-1] < utf8.RuneSelf {
-		return false
+// swallowedBreaks returns the indexes of the lines that the accident joins to the next.
+// They are read as one text, since a bad byte may take the start of the next line too.
+func (a accident) swallowedBreaks(lines []line, own *codec.Codec) map[int]bool {
+	if a.skip != skipPair {
+		return nil
 	}
-	pieces := a.spoil(l.body, own).pieces
-	return pieces[len(pieces)-1].broken
+	var all strings.Builder
+	for _, l := range lines {
+		all.WriteString(l.body + l.ending)
+	}
+	text, swallowed := all.String(), map[int]bool{}
+	index, done := 0, 0
+	for _, p := range a.spoil(text, own).pieces {
+		index += strings.Count(text[done:p.old.Start], "\n")
+		for range strings.Count(text[p.old.Start:p.old.End], "\n") {
+			swallowed[index] = lines[index].ending == "\n"
+			index++
+		}
+		done = p.old.End
+	}
+	return swallowed
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 )
@@ -17,6 +18,7 @@ const (
 	Lost       Reason = "no earlier version has its text"
 	Ambiguous  Reason = "more than one earlier text fits, or the line may be new"
 	Unmappable Reason = "the rule's encoding cannot hold its text"
+	Scrambled  Reason = "it lost the top bit of each byte, and was also cut or edited; restore it from version control"
 	Unknown    Reason = "its bytes are in no encoding that is certain"
 )
 
@@ -111,6 +113,7 @@ func (t *trial) judgeTheRest(areNew bool) {
 	own := t.now.own()
 	recoded := t.widespread || heldAs(t.now.Format.Codec) != own
 	gainedLosses := t.now.countOf(replacement) > t.then.countOf(replacement)
+	alphabet := sync.OnceValue(t.then.alphabet)
 	for _, i := range t.changed {
 		l := t.now.lines[i]
 		f := fault{kind: cmp.Or(l.looks, Mixed)}
@@ -124,6 +127,8 @@ func (t *trial) judgeTheRest(areNew bool) {
 			f.kind, f.left = Replaced, Lost
 		case codec.IsASCII(l.body), l.vouched && l.looks == "":
 			continue
+		case areNew && own.Legacy() && l.looks == "" && !recoded && isKnownOnlyAsUTF8(l.body, own, alphabet):
+			f.body, f.left = t.encode(l.body)
 		case l.looks != "", recoded, areNew && own.Legacy() && IsAddedUTF8([]byte(l.body), own):
 			f.body, f.left = t.reencode(l.body)
 		case !isValid(l.body, own) && !t.now.rule.KeepInvalid:

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -64,6 +65,25 @@ func examineLegacy(data []byte, c *codec.Codec) (r Report) {
 // this asks for less than [Examine] does.
 func IsAddedUTF8(line []byte, c *codec.Codec) bool {
 	return sniff.ReadsBetterAsUTF8(line, c) && !isShortKana(string(c.AppendDecoded(nil, line)))
+}
+
+// isKnownOnlyAsUTF8 reports whether a new line has characters that its file had if it is read as UTF-8, and none of them if read in c.
+func isKnownOnlyAsUTF8(line string, c *codec.Codec, had func() map[rune]bool) bool {
+	isKnown := func(r rune) bool { return had()[r] }
+	isUnknown := func(r rune) bool { return r >= utf8.RuneSelf && !had()[r] }
+	hasLetter := strings.ContainsFunc(line, func(r rune) bool { return r >= utf8.RuneSelf && unicode.IsLetter(r) })
+	return hasLetter && utf8.ValidString(line) && !strings.ContainsFunc(line, isUnknown) && !strings.ContainsFunc(decode(line, c), isKnown)
+}
+
+// alphabet returns the non-ASCII characters of a version.
+func (v *Version) alphabet() map[rune]bool {
+	alphabet := map[rune]bool{}
+	for _, l := range v.lines {
+		for _, char := range decode(l.body, heldAs(v.Format.Codec)) {
+			alphabet[char] = char >= utf8.RuneSelf
+		}
+	}
+	return alphabet
 }
 
 // isShortKana reports whether a line's non-ASCII text is only short words of half-width katakana.

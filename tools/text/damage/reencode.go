@@ -83,9 +83,7 @@ func (t *trial) encode(text string) (string, Reason) {
 			return "", Lost
 		}
 	}
-	for windows, jis := range t.jis {
-		text = strings.ReplaceAll(text, string(jis), string(windows))
-	}
+	text = t.inOurTable(text)
 	data, err := t.now.own().Encode(text)
 	if _, whole := t.now.Want.Codec.Encode(text); err != nil || whole != nil {
 		return "", Unmappable
@@ -93,17 +91,27 @@ func (t *trial) encode(text string) (string, Reason) {
 	return string(data), ""
 }
 
+func (r reading) inOurTable(text string) string {
+	for ours, theirs := range r.table {
+		text = strings.ReplaceAll(text, string(theirs), string(ours))
+	}
+	return text
+}
+
 // unread takes the accident's misreading back. What has been typed since may stand beside the misread text.
 func (t *trial) unread(text string) (string, Reason) {
 	var out strings.Builder
-	for text != "" {
+	high := countHigh(text)
+	for text = t.inOurTable(text); text != ""; {
 		raw, end := bytesRead(text, t.readAs)
 		if end == 0 {
-			_, end = utf8.DecodeRuneInString(text)
+			end = strings.IndexFunc(text+" ", func(r rune) bool { return codeIn(t.readAs, r) != "" })
 		}
+		// Text is typed in words. One character that the page lacks may as well be from another table of that page.
+		isStray := raw == "" && utf8.RuneCountInString(text[:end]) == 1 && (high > end || !unicode.IsLetter(firstRune(text)))
 		stretch, reason := "", Reason("")
 		switch {
-		case raw != "" && t.isBroken(text[:end], raw):
+		case isStray, raw != "" && t.isBroken(text[:end], raw):
 			reason = Lost
 		case raw != "" && isValid(raw, t.old) && !t.wasTyped(text[:end], raw):
 			stretch, reason = t.converted(raw)

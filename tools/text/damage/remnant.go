@@ -24,7 +24,7 @@ func (t *trial) asExpected(now string, old line, s spoilt) string {
 	const longestLine = 4000
 	text := trimBlanks(now)
 	mayBeChance := !t.confirmed && countHigh(old.body) < leastRemnant
-	if text == "" || text == trimBlanks(s.text) || !t.leavesRemnants(t.old) || len(now) > longestLine || mayBeChance {
+	if text == "" || !t.leavesRemnants(t.old) || len(now) > longestLine || mayBeChance || containsWhole(text, trimBlanks(s.text), t.mark) {
 		return now
 	}
 	if t.isRemnant(text, old.text()) {
@@ -76,7 +76,7 @@ func (a accident) remnantSize(text, old string) (found int) {
 			if char >= 0 && code != "" && strings.HasPrefix(old[from:], code) {
 				next = append(next, from+len(code))
 			}
-			if isMark || code == "" && a.readAs != codec.UTF8() {
+			if isMark || code == "" && a.readAs != codec.UTF8() || a.mayStandFor(char, old[from:]) {
 				next = a.appendSkips(next, old, from)
 			}
 		}
@@ -90,6 +90,12 @@ func (a accident) remnantSize(text, old string) (found int) {
 		}
 	}
 	return found
+}
+
+// mayStandFor reports whether a program may have saved the first character of old, which the page lacks, as one that is like it.
+func (a accident) mayStandFor(char rune, old string) bool {
+	read, size := utf8.DecodeRuneInString(old)
+	return a.readAs == codec.UTF8() && char < utf8.RuneSelf && size > 1 && a.code(read) == ""
 }
 
 // appendSkips adds the offsets that one mark may lead to from an offset in old.
@@ -110,7 +116,7 @@ func (a accident) appendSkips(ends []int, old string, from int) []int {
 		return append(ends, from+size)
 	}
 	// In UTF-8 the continuation bytes may go with a bad byte. Perl takes the sequence after it too, unless that is a short, sound one.
-	const mostSkipped = 6
+	const mostSkipped = 14
 	ends = append(ends, from+1)
 	for end := from + 2; end <= min(len(old), from+mostSkipped) && old[end-1] >= utf8.RuneSelf; end++ {
 		if !utf8.RuneStart(old[end-1]) && (end != from+3 || !utf8.ValidString(old[from+1:end])) {

@@ -78,25 +78,42 @@ func (d difference) try(s suspect) *trial {
 	}
 	pairs, copies := align(keys, now, origins), distinctive(keys, origins, a.mark)
 	t.widespread = len(results) > t.untouched
+	scraps := scrapsOf(results)
 	for _, j := range d.changed {
 		p := pairs[j]
 		i, isCopy := copies[now[j]]
 		if isCopy && (p.old < 0 || p.unsure && keys[p.old] == now[j] || keys[p.old] != now[j] && !t.isRemnant(now[j], origins[p.old])) {
 			p = pair{old: i}
 		}
-		if p.old >= 0 && keys[p.old] != origins[p.old] {
+		if a.stripsBit && scraps[now[j]] {
+			t.faults[j] = fault{kind: Garbled, left: Scrambled}
+		} else if p.old >= 0 && keys[p.old] != origins[p.old] {
 			t.restore(j, old[p.old], p.unsure)
 		}
 	}
 	return t
 }
 
+// scrapsOf returns the parts of the lines in which a byte became a line break.
+func scrapsOf(results map[string]string) map[string]bool {
+	scraps := map[string]bool{}
+	for _, result := range results {
+		for scrap := range strings.SplitSeq(result, "\n") {
+			if scrap != result {
+				scraps[trimBlanks(strings.TrimRight(scrap, "\r"))] = true
+			}
+		}
+	}
+	return scraps
+}
+
 // joinedLines returns the old lines, with those as one whose line break the accident swallows.
 func (t *trial) joinedLines() (joined []line) {
 	lines := t.then.lines
+	swallowed := t.swallowedBreaks(lines, t.old)
 	for i := 0; i < len(lines); i++ {
 		l, bodies := lines[i], []string{lines[i].body}
-		for i < len(lines) && t.swallowsBreak(lines[i], t.old) {
+		for swallowed[i] {
 			next := line{}
 			i++
 			if i < len(lines) {
@@ -139,7 +156,8 @@ func countHigh(text string) (count int) {
 func (t *trial) restore(j int, old line, unsure bool) {
 	s := t.spoil(old.body, t.old)
 	now := t.asExpected(t.now.lines[j].body, old, s)
-	f, firm := fault{kind: t.kindOf(s), restored: true}, true
+	f := fault{kind: t.kindOf(s), restored: true}
+	var firm bool
 	key, text := trimBlanks(s.text), trimBlanks(now)
 	if text == key {
 		f.body, f.left = t.reindent(old, s.text, now)
@@ -151,6 +169,9 @@ func (t *trial) restore(j int, old line, unsure bool) {
 		editedBefore := t.edited
 		places, firm = t.place(old.body, s, now)
 		switch isWeak := likeness(key, text) == byPosition; {
+		case t.stripsBit && len(places) < len(s.pieces):
+			t.faults[j] = fault{kind: Garbled, left: Scrambled}
+			return
 		case isWeak && f.kind == Dropped && codec.IsASCII(now) && (key == "" || firm):
 			t.faults[j] = fault{kind: Dropped, left: Ambiguous} // nothing but its place says that it is the old line
 			return
@@ -266,6 +287,7 @@ type placed struct {
 
 // place finds the pieces on a line that may have been edited. It is firm if the line is unchanged around one that differs.
 func (t *trial) place(old string, s spoilt, now string) (places []placed, firm bool) {
+	const leastJoined = 4
 	blocks, done := sharedBlocks("\n"+s.text+"\n", "\n"+now+"\n"), 0
 	t.edited += len(s.text) + len(now) + 4
 	for _, b := range blocks {
@@ -294,7 +316,9 @@ func (t *trial) place(old string, s spoilt, now string) (places []placed, firm b
 		if !keptBefore && t.continues(lastRune(before), p) || !keptAfter && t.continues(firstRune(after), p) {
 			continue
 		}
-		places = append(places, placed{p, p.broken && !keptAfter && (!atEnd || !strings.HasPrefix(after, " ")), differs})
+		// It swallowed its line break, and not the start of an edit, if the next line still follows.
+		isJoined := strings.HasSuffix(was, "\n") && slices.ContainsFunc(blocks, func(b block) bool { return b.old >= end && b.size > leastJoined })
+		places = append(places, placed{p, p.broken && !keptAfter && !isJoined && (!atEnd || !strings.HasPrefix(after, " ")), differs})
 		done = p.now.End
 		if size := p.now.End - p.now.Start; differs {
 			t.junk += countHigh(now[p.now.Start:p.now.End])
@@ -355,6 +379,8 @@ func (t *trial) isConvincing() bool {
 	switch {
 	case t.lines == 0:
 		return false
+	case t.stripsBit: // which leaves some bytes as a person would type them: a for á
+		return t.firm > 0 && t.untouched == 0 && countHigh(strippedAlike.Replace(string(t.text))) >= leastJunkBytes
 	case t.misreads(t.old) || t.lost == 0:
 		unlikeAnEdit := t.savedAs != t.now.own() || t.old == codec.UTF8() || t.widespread && countHigh(string(t.text)) >= leastJunkBytes
 		unlikeChance := t.confirmed || t.junk >= leastJunkBytes || t.untouched == 0 && t.savedAs != t.now.own()
@@ -384,8 +410,9 @@ func (t *trial) isCorrection() bool {
 }
 
 var (
-	markInWord = regexp.MustCompile(`[A-Za-z]\?[A-Za-z]`)
-	operators  = regexp.MustCompile(`[\w)\]] \?\?=? \S|\w\?\w+:|\?\w+=`) // a ?? b, a?b:c and page?id=1
+	strippedAlike = strings.NewReplacer("\xe1", "", "\xc1", "", "\xa0", "", "\xad", "")
+	markInWord    = regexp.MustCompile(`[A-Za-z]\?[A-Za-z]`)
+	operators     = regexp.MustCompile(`[\w)\]] \?\?=? \S|\w\?\w+:|\?\w+=`) // a ?? b, a?b:c and page?id=1
 )
 
 // looksLost reports whether a line has question marks where neither prose nor code has them.

@@ -85,7 +85,7 @@ func (d difference) accidents(sample []line) (list []accident) {
 				if mark == "" || leavesJunk {
 					continue
 				}
-				if r.skip == skipByte && r.jis == nil {
+				if r.skip == skipByte && r.table == nil {
 					list = append(list, accident{reading: r, savedAs: saved, mark: mark, coarse: true})
 				}
 				if r.readAs == d.old && saved == d.old {
@@ -95,6 +95,7 @@ func (d difference) accidents(sample []line) (list []accident) {
 			}
 		}
 	}
+	list = append(list, accident{reading: reading{readAs: latin1, stripsBit: true}, savedAs: ascii})
 	for _, mark := range fillers {
 		byCharacter, byByte := reading{readAs: d.old}, reading{readAs: latin1}
 		list = append(list, accident{reading: byCharacter, savedAs: ascii, mark: mark}, accident{reading: byByte, savedAs: ascii, mark: mark},
@@ -154,10 +155,10 @@ func jisWith(more map[rune]rune) map[rune]rune {
 
 // readings returns the right reading, the usual wrong ones, and those of other pages that give the characters which are there now.
 func (d difference) readings(sample []line, alphabet map[rune]bool) []reading {
-	list := []reading{{readAs: d.old}, {readAs: latin1}}
+	list := []reading{{readAs: d.old}}
 	if d.old == shiftJIS || d.old == eucJP {
 		for _, table := range jisTables {
-			list = append(list, reading{readAs: d.old, jis: table})
+			list = append(list, reading{readAs: d.old, table: table})
 		}
 	}
 	if d.old.Legacy() {
@@ -165,6 +166,7 @@ func (d difference) readings(sample []line, alphabet map[rune]bool) []reading {
 			list = append(list, reading{readAs: codec.UTF8(), skip: skipSequence, again: again}, reading{readAs: codec.UTF8(), again: again})
 		}
 	}
+	list = append(list, reading{readAs: latin1}) // after UTF-8, which also explains remnants where both make the same
 	if len(alphabet) == 0 {
 		return list
 	}
@@ -173,7 +175,8 @@ func (d difference) readings(sample []line, alphabet map[rune]bool) []reading {
 		data = append(data, l.body...)
 	}
 	// What was saved in the page that it was read in has its old bytes, apart from the pairs that broke.
-	brokenUTF8 := d.old == codec.UTF8() && !utf8.ValidString(d.sample)
+	// The mark of Shift-JIS, 81 45, may complete a character.
+	brokenUTF8 := d.old == codec.UTF8() && (!utf8.ValidString(d.sample) || strings.Contains(d.sample, "\x81E"))
 	for _, page := range slices.Concat(ANSIPages(), codec.All()) {
 		known := slices.ContainsFunc(list, func(r reading) bool { return r.readAs == page })
 		if known || !page.Legacy() || !page.ASCIICompatible() {
@@ -186,6 +189,9 @@ func (d difference) readings(sample []line, alphabet map[rune]bool) []reading {
 		for _, skip := range skips {
 			if r := (reading{readAs: page, skip: skip}); brokenUTF8 && len(skips) > 1 || isMostlyIn(alphabet, r.all(data)) {
 				list = append(list, r, reading{readAs: page, skip: skip, narrow: true})
+				if page == macCyrillic { // as it was before the euro
+					list = append(list, reading{readAs: page, table: map[rune]rune{'€': '¤'}})
+				}
 			}
 		}
 	}
@@ -201,7 +207,7 @@ func isMostlyIn(alphabet map[rune]bool, text []rune) bool {
 			balance--
 		}
 	}
-	return balance > 0
+	return balance >= 0
 }
 
 // A suspect is an accident with the evidence for it.
@@ -238,7 +244,7 @@ func (d difference) weigh(a accident, lines []line) suspect {
 		if result.text == l.body {
 			continue
 		}
-		joins := a.swallowsBreak(l, d.old)
+		joins := a.swallowedBreaks([]line{l}, d.old)[0]
 		made.WriteString(result.text)
 		if !joins {
 			made.WriteString("\n")
