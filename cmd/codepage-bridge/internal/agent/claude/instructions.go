@@ -58,7 +58,8 @@ func Excluded(path string, settings []Settings) bool {
 	for _, s := range settings {
 		for _, glob := range s.Excludes {
 			real, _ := agent.RealDir(path) // it is absolute already
-			if p, err := pattern.Compile("/" + fromRoot(glob)); err == nil && (p.Match(fromRoot(path), false) || p.Match(fromRoot(real), false)) {
+			p, err := pattern.Compile("/" + fromRoot(glob))
+			if err == nil && (p.Match(fromRoot(path), false) || p.Match(fromRoot(real), false)) {
 				return true
 			}
 		}
@@ -73,7 +74,8 @@ func MarkdownFiles(dir string) (files, links []string) {
 	entries, seen := 0, map[string]bool{}
 	var visit func(path string)
 	visit = func(path string) {
-		if entries++; entries > maxEntries || share.LinkedFrom(path) {
+		entries++
+		if entries > maxEntries || share.LinkedFrom(path) {
 			return
 		}
 		real, err := filepath.EvalSymlinks(path)
@@ -117,7 +119,8 @@ func FrontMatter(text, field string) (items []string, body string) {
 		}
 		// A comma in braces belongs to its pattern.
 		for _, item := range regexp.MustCompile(`(?:\{[^}]*\}|[^,])+`).FindAllString(line, -1) {
-			if item = strings.Trim(item, " \t\"'"); item != "" {
+			item = strings.Trim(item, " \t\"'")
+			if item != "" {
 				items = append(items, item)
 			}
 		}

@@ -100,7 +100,8 @@ func loadPolicies(m agent.Machine) (list policies) {
 func (p policies) deny(tool, dir, path string) string {
 	for _, r := range p {
 		names, _ := r.ToolName.([]any)
-		if names = append(slices.Clip(names), r.ToolName); !slices.Contains(names, any(tool)) && !slices.Contains(names, any("*")) {
+		names = append(slices.Clip(names), r.ToolName)
+		if !slices.Contains(names, any(tool)) && !slices.Contains(names, any("*")) {
 			continue
 		}
 		rel, _ := filepath.Rel(dir, path) // "" on another drive

@@ -52,18 +52,13 @@ func (p Policy) answer(ctx context.Context, e agent.Event) agent.Answer {
 	if e.Moment == agent.BeforeTool {
 		return p.Guard(ctx, e)
 	}
-	recovered, briefing := p.Recover(ctx), ""
+	recovered, briefing := p.Workspace.Recover(ctx), "" // first, so that an interrupted change is not taken for damage
 	if e.Moment == agent.SessionStart || e.Moment == agent.SubagentStart {
 		briefing = p.Briefing()
 	}
 	a := p.Shell(ctx, e)
 	a.Context = strings.TrimSpace(strings.Join([]string{briefing, a.Context, recovered}, "\n"))
 	return a
-}
-
-// Recover takes back any change whose process was killed, so that a hook does not take it for damage. It returns what to tell the model.
-func (p Policy) Recover(ctx context.Context) string {
-	return p.Workspace.Recover(ctx)
 }
 
 // ReadEvent decodes the JSON that an agent hands a hook.

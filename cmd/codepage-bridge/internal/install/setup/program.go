@@ -56,7 +56,8 @@ func (p *Plan) planCopy(executable string, destinations []string) error {
 			return nil
 		}
 	}
-	const format = "This program is in a temporary place, and %s holds another version. Remove that, or move this one to where it will stay."
+	const format = "This program is in a temporary place, and %s holds another version. " +
+		"Remove that, or move this one to where it will stay."
 	return fmt.Errorf(format, p.program)
 }
 
@@ -84,7 +85,8 @@ func (p *Plan) releasePrograms() {
 		if path == p.program {
 			continue
 		}
-		if p.record.Programs[path] = without(owners, p.wanted.Owner); len(p.record.Programs[path]) == 0 {
+		p.record.Programs[path] = without(owners, p.wanted.Owner)
+		if len(p.record.Programs[path]) == 0 {
 			delete(p.record.Programs, path)
 			p.obsolete = append(p.obsolete, path)
 		}

@@ -173,7 +173,8 @@ func (p *Plan) Apply(finish func() error) error {
 	p.clearLeftovers()
 	saved := 0
 	for err == nil && saved < len(writes) {
-		if err = writes[saved].save(); err == nil {
+		err = writes[saved].save()
+		if err == nil {
 			saved++
 		}
 	}
@@ -209,7 +210,8 @@ func (p *Plan) writes() (list []write, err error) {
 		}
 		list = append(list, w)
 	}
-	if list = slices.DeleteFunc(list, write.changesNothing); len(list) == 0 && p.adopted {
+	list = slices.DeleteFunc(list, write.changesNothing)
+	if len(list) == 0 && p.adopted {
 		return nil, nil
 	}
 	recordWrite := write{path: p.recordFile.Name, old: p.recordFile.Original, mode: 0o600}
@@ -220,7 +222,8 @@ func (p *Plan) writes() (list []write, err error) {
 	}
 	p.created = p.record.Dirs
 	p.record.Dirs = slices.DeleteFunc(slices.Clone(p.created), func(dir string) bool { return !p.record.uses(dir, recordWrite.path) })
-	if recordWrite.new, err = p.record.bytes(); err != nil || recordWrite.changesNothing() {
+	recordWrite.new, err = p.record.bytes()
+	if err != nil || recordWrite.changesNothing() {
 		return list, err
 	}
 	if p.Undo {

@@ -40,7 +40,8 @@ func (w write) save() error {
 		return fmt.Errorf("%s changed while setup was running. Close the client and run setup again.", w.path)
 	}
 	if info, err := os.Stat(w.path); err == nil {
-		if w.mode = info.Mode().Perm(); w.mode&0o200 == 0 {
+		w.mode = info.Mode().Perm()
+		if w.mode&0o200 == 0 {
 			return fmt.Errorf("%s is read-only. Make it writable, or choose another --scope.", w.path)
 		}
 	}

@@ -19,7 +19,9 @@ type Agent struct{}
 // Folders implements [agent.Agent].
 func (Agent) Folders() agent.Folders {
 	return agent.Folders{
-		Protected: []string{".mcp.json", ".claude.json", ".claude/settings*.json", ".claude/hooks", ".claude/skills/" + claude.HooksPluginName},
+		Protected: []string{
+			".mcp.json", ".claude.json", ".claude/settings*.json", ".claude/hooks", ".claude/skills/" + claude.HooksPluginName,
+		},
 		Worktrees: []string{".claude/worktrees"},
 	}
 }

@@ -113,7 +113,8 @@ func (p *inForce) add(s claude.Settings) {
 		p.serverOffIn = s.File
 	}
 	if s.DisableAllHooks != nil {
-		if p.hooksOffIn = ""; *s.DisableAllHooks {
+		p.hooksOffIn = ""
+		if *s.DisableAllHooks {
 			p.hooksOffIn = s.File
 		}
 	}
@@ -197,7 +198,8 @@ func (e *exam) builtIns(p inForce, r agent.Registration) {
 	switch {
 	case len(exposed) > 0 && e.protectedAbove() != "":
 		e.Problem(fmt.Sprintf("Start the client in %s. Or: %s", e.protectedAbove(), e.rerunEverywhere(r)),
-			"A client that starts in this subfolder does not load the project's settings, so nothing keeps the built-in %s from legacy files.",
+			"A client that starts in this subfolder does not load the project's settings, "+
+				"so nothing keeps the built-in %s from legacy files.",
 			strings.Join(exposed, ", "))
 	case len(exposed) > 0:
 		e.Problem(e.Rerun(r), "Nothing keeps the built-in %s from legacy files.", strings.Join(exposed, ", "))
@@ -221,7 +223,8 @@ func (e *exam) protected(dir string) bool {
 // protectedAbove returns the nearest directory above this one in which a client is protected, or "".
 func (e *exam) protectedAbove() string {
 	for dir := e.Dir; dir != filepath.Dir(dir); {
-		if dir = filepath.Dir(dir); e.protected(dir) {
+		dir = filepath.Dir(dir)
+		if e.protected(dir) {
 			return dir
 		}
 	}

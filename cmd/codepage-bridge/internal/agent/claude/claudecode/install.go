@@ -43,8 +43,8 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 	in.besideCopilot = r.Scope != agent.User && (copilot.IsSetUp(r) || wouldLoseHooks(r, file, settings))
 	var advice []string
 	if in.besideCopilot {
-		advice = []string{"Copilot CLI would reject Claude Code's settings for some of the bridge's hooks, so those are in .claude/skills/" +
-			claude.HooksPluginName + "."}
+		advice = []string{"Copilot CLI would reject Claude Code's settings for some of the bridge's hooks, " +
+			"so those are in .claude/skills/" + claude.HooksPluginName + "."}
 	}
 	if in.besideCopilot && r.Scope == agent.Local {
 		advice = append(advice, "Do not commit that folder. If you start Claude Code in a subfolder, set it up with --scope user.")

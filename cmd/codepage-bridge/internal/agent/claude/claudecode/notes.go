@@ -39,7 +39,8 @@ func (r report) stillDenied() (notes []string) {
 		denied := r.permissionsNow(s, "deny", s.Permissions.Deny)
 		off := slices.DeleteFunc(claude.BuiltIns(), func(tool string) bool { return !claude.NamesWholeTool(denied, tool) })
 		if len(off) > 0 {
-			notes = append(notes, fmt.Sprintf("%s still denies the built-in %s. To have them back, remove them there, or undo the setup that added them.", s.File, strings.Join(off, ", ")))
+			notes = append(notes, fmt.Sprintf("%s still denies the built-in %s. "+
+				"To have them back, remove them there, or undo the setup that added them.", s.File, strings.Join(off, ", ")))
 		}
 	}
 	return notes
@@ -52,7 +53,8 @@ func (r report) editsNote() string {
 	}
 	for _, s := range r.settings {
 		if claude.Covers(r.permissionsNow(s, "allow", s.Permissions.Allow), claude.ToolPrefix+"Edit") {
-			return fmt.Sprintf("%s still allows %sEdit, so it will not ask. Remove it there, or give that setup --edits ask too.", s.File, claude.ToolPrefix)
+			return fmt.Sprintf("%s still allows %sEdit, so it will not ask. Remove it there, or give that setup --edits ask too.",
+				s.File, claude.ToolPrefix)
 		}
 	}
 	return "The bridge's edits follow the permission mode, as the built-in Edit does."

@@ -98,7 +98,8 @@ func (h handler) mendGrep(ctx context.Context) answer {
 	args["path"] = path
 	result, err := bridge.Call(ctx, h.workspace, "Grep", jsonfile.Marshal(args))
 	if err != nil {
-		return answer{Context: fmt.Sprintf("This result lacks any match in legacy text, and %sGrep refuses the search: %v", h.prefix(), err)}
+		return answer{Context: fmt.Sprintf("This result lacks any match in legacy text, and %sGrep refuses the search: %v",
+			h.prefix(), err)}
 	}
 	// In this mode the client shows the content as it is.
 	return answer{Output: map[string]any{"mode": "content", "content": result.Text(), "numFiles": 0, "filenames": []string{}}}

@@ -104,7 +104,7 @@ func Run(ctx context.Context, machine claude.Machine, o agent.HookOptions, in io
 	h := handler{event: e, options: o}
 	start, _ := agent.RealDir(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), h.Cwd)) // fails only without a working directory
 	settings, _ := machine.Settings(start)                                    // the client reports broken files itself
-	h.workplace = newProject(machine, start, settings)
+	h.workplace = newWorkplace(machine, start, settings)
 	h.worktree = claude.Worktree(start, h.Cwd)
 	if o.Shell {
 		h.server = policy.LimitsOfServer(start, h.Name == claude.SessionStart, machine.Registrations)
@@ -124,7 +124,7 @@ func (h handler) answerAfterRecovery(ctx context.Context) answer {
 	if h.Name == claude.PostCompact || h.Name == claude.PermissionRequest { // whose answers the model never sees
 		return h.answer(ctx)
 	}
-	recovered := h.policy().Recover(ctx)
+	recovered := h.workspace.Recover(ctx) // first, so that an interrupted change is not taken for damage
 	a := h.answer(ctx)
 	if recovered != "" {
 		a.Context = strings.TrimSpace(a.Context + "\n" + recovered)

@@ -187,7 +187,8 @@ func (h handler) showChange(a answer, tool bridge.Tool, preview *project.Preview
 	for _, path := range preview.Paths() {
 		files.Add(path.Name)
 	}
-	return ask("%s", strings.TrimSpace(a.Reason+"\n"+tool.Name+" changes "+report.Counted(files.Count, "file")+": "+files.Names()+"\n"+diff))
+	changes := tool.Name + " changes " + report.Counted(files.Count, "file") + ": " + files.Names()
+	return ask("%s", strings.TrimSpace(a.Reason+"\n"+changes+"\n"+diff))
 }
 
 // answerPrompt lets the plan and previews through in plan mode, where the client

@@ -31,7 +31,8 @@ func (h handler) inWorkspace(path access.Path) bool {
 func (h handler) ownFolder(path access.Path) (deepest access.Folder, found bool) {
 	folders, _, _ := h.machine.Folders(h.start, h.workDir(), h.settings)
 	for _, folder := range folders {
-		if folder.Path = h.realPath(folder.Path); disk.Within(folder.Path, path.Real) && len(folder.Path) > len(deepest.Path) {
+		folder.Path = h.realPath(folder.Path)
+		if disk.Within(folder.Path, path.Real) && len(folder.Path) > len(deepest.Path) {
 			deepest, found = folder, true
 		}
 	}

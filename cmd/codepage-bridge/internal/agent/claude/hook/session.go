@@ -107,7 +107,7 @@ func (s *Session) Workspace(ctx context.Context, from bridge.Origin) (*tools.Wor
 	case s.Grants == Grants{}:
 		return base.For(access.Caller{})
 	default:
-		return base.For(s.project(&caller{}).caller("", s.Grants))
+		return base.For(s.workplace(&caller{}).caller("", s.Grants))
 	}
 	h, err := s.handler(event{}, call)
 	return h.workspace, err
@@ -115,13 +115,14 @@ func (s *Session) Workspace(ctx context.Context, from bridge.Origin) (*tools.Wor
 
 // handler returns the handler for an event or call of Claude Code's, with its caller's workspace.
 func (s *Session) handler(e event, call announcement) (h handler, err error) {
-	h = handler{event: e, workplace: s.project(call.who), who: call.who, options: agent.HookOptions{Plugin: s.Plugin}}
+	h = handler{event: e, workplace: s.workplace(call.who), who: call.who, options: agent.HookOptions{Plugin: s.Plugin}}
 	h.roots = call.roots
 	c := h.caller(call.who.id, Grants{Folders: s.Grants.Folders, Denies: true})
 	c.Folders = append(c.Folders, call.serves...)
 	c.Elsewhere = "Use the built-in tools there, or ask the user to add its folder with /add-dir."
 	if s.Grants.Folders {
-		c.Elsewhere = fmt.Sprintf("Put temporary files in your scratchpad, %s. For any other, ask the user to add its folder with /add-dir.",
+		c.Elsewhere = fmt.Sprintf("Put temporary files in your scratchpad, %s. "+
+			"For any other, ask the user to add its folder with /add-dir.",
 			claude.Scratchpad(h.start, cmp.Or(call.session, agent.ServerName)))
 	}
 	base, _ := s.origin()
@@ -215,7 +216,7 @@ func (s *Session) agentOf(e event) *caller {
 
 // workplace reads the settings anew, as the client does when they change. A file
 // that is broken now, perhaps halfway through an edit, keeps the denies that it had.
-func (s *Session) project(a *caller) workplace {
+func (s *Session) workplace(a *caller) workplace {
 	_, start := s.origin()
 	settings, err := s.Machine.Settings(start)
 	s.mu.Lock()
@@ -226,7 +227,7 @@ func (s *Session) project(a *caller) workplace {
 		}
 	}
 	s.settings = settings
-	p := newProject(s.Machine, start, settings)
+	p := newWorkplace(s.Machine, start, settings)
 	p.worktree = a.worktree
 	return p
 }
@@ -236,7 +237,7 @@ func (s *Session) project(a *caller) workplace {
 func (s *Session) Wanted(ctx context.Context) <-chan struct{} {
 	wanted, here := make(chan struct{}), workplace{start: s.Start}
 	decide := func() {
-		if !s.Plugin || !claude.IsSetUp(s.project(&caller{}).settings) {
+		if !s.Plugin || !claude.IsSetUp(s.workplace(&caller{}).settings) {
 			s.idle.Store(false)
 			close(wanted)
 		}

@@ -25,7 +25,7 @@ type workplace struct {
 	server   policy.ServerLimits
 }
 
-func newProject(machine claude.Machine, start string, settings []claude.Settings) workplace {
+func newWorkplace(machine claude.Machine, start string, settings []claude.Settings) workplace {
 	around, _ := machine.SettingsAround(start) // doctor names broken files
 	return workplace{machine: machine, start: start, settings: settings, limits: slices.Concat(settings, around)}
 }
