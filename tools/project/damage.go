@@ -3,8 +3,10 @@ package project
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/damage"
 )
 
@@ -14,6 +16,15 @@ const RepairAdvice = "Repair (`codepage-bridge repair`) restores the text and ke
 // resavedAdvice is for a file under a legacy rule that is UTF-8 throughout, where the rule may be right.
 const resavedAdvice = "If another program saved it as UTF-8 by mistake, " +
 	"Repair (`codepage-bridge repair`) with its path takes that back and keeps the edits."
+
+// droppedAdvice is for a file that [File.isRemnant].
+const droppedAdvice = "It looks like what a script leaves when it drops the bytes that are not UTF-8. " +
+	"If an earlier version has the text, " + RepairAdvice + "."
+
+// isRemnant reports a file under a double-byte rule that is valid UTF-8, and no language in it. A utf-8 rule would only hide the loss.
+func (f *File) isRemnant() bool {
+	return f.Format.Codec.Legacy() && codec.IsMultibyte(f.Format.Codec) && utf8.Valid(f.Data) && sniff.IsJumble(f.Data)
+}
 
 // FormatOf says how to open a file that holds data. It must open in the middle of a merge, although the labels of the
 // conflict markers are UTF-8.

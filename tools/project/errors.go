@@ -57,13 +57,19 @@ type UndecodableError struct {
 	Codec *codec.Codec
 	Bad   *codec.MalformedError
 	Best  *sniff.Candidate // or nil
+
+	isRemnant bool
 }
 
 func (f *File) undecodableError() error {
 	if damaged := f.DamagedError(); damaged != nil {
 		return damaged
 	}
-	return &UndecodableError{f.Target, f.Format.Codec, f.Malformed(), f.likeliestEncoding()}
+	refusal := &UndecodableError{Target: f.Target, Codec: f.Format.Codec, Bad: f.Malformed(), isRemnant: f.isRemnant()}
+	if !refusal.isRemnant {
+		refusal.Best = f.likeliestEncoding()
+	}
+	return refusal
 }
 
 func (e *UndecodableError) Error() string {
@@ -73,6 +79,9 @@ func (e *UndecodableError) Error() string {
 	}
 	refusal := fmt.Sprintf("%s does not decode: %v. Encoding decided by: %s.", e.Name, e.Bad, reason)
 	keep := AddRuleAdvice(e.Rule, e.Codec, "invalid=keep") + "; each bad byte then shows as a marker like ⟦E4⟧ and survives edits"
+	if e.isRemnant {
+		return fmt.Sprintf("%s %s Otherwise, %s.", refusal, droppedAdvice, keep)
+	}
 	if e.Best != nil && e.Best.Codec == e.Rule.Was {
 		return refusal + " " + unconvertedAdvice(e.Rule)
 	}
@@ -93,17 +102,23 @@ type MisreadError struct {
 	Codec     *codec.Codec
 	Better    sniff.Candidate
 	Malformed bool
+
+	isRemnant bool
 }
 
 // MisreadError returns the error for what [File.BetterEncoding] found.
 func (f *File) MisreadError(better sniff.Candidate) *MisreadError {
-	return &MisreadError{f.Target, f.Format.Codec, better, f.Malformed() != nil}
+	return &MisreadError{f.Target, f.Format.Codec, better, f.Malformed() != nil, f.isRemnant()}
 }
 
 func (e *MisreadError) Error() string {
 	betterOptions, ruleOptions := CarriedOptions(e.Rule, e.Better.Codec), CarriedOptions(e.Rule, e.Codec)
 	if e.Malformed {
 		ruleOptions = append(ruleOptions, "invalid=keep")
+	}
+	if e.isRemnant {
+		return fmt.Sprintf("%s is garbled. %s If the text is meant, add the line `%s` to %s.",
+			e.Name, droppedAdvice, rules.ExactLine(e.Rule.Path, e.Codec.Name(), ruleOptions...), rules.FileName)
 	}
 	better := e.Better.Codec.Name()
 	if e.Better.Sample != "" { // plain ASCII has none

@@ -63,7 +63,9 @@ func (f *File) Warnings() (notes []string) {
 		notes = append(notes, fmt.Sprintf("Decoded as %s by the rules, but the file looks like %s. If it is, %s.",
 			name, c.Name(), AddRuleAdvice(f.Rule, c)))
 	}
-	if f.LikeUTF8() {
+	if f.LikeUTF8() && f.isRemnant() {
+		notes = append(notes, "The file is garbled. "+droppedAdvice)
+	} else if f.LikeUTF8() {
 		notes = append(notes, fmt.Sprintf("Decoded as %s by the rules, but the file is valid UTF-8 and reads better that way. "+
 			"If it is UTF-8, %s. %s", name, AddRuleAdvice(f.Rule, codec.UTF8()), resavedAdvice))
 	}
