@@ -42,8 +42,8 @@ func NewHistory(ctx context.Context, store *project.Store, given string) (*Histo
 	return h, err
 }
 
-// A change is an entry of the journal, as the caller may see it.
-type change struct {
+// A visibleEntry is an entry of the journal, as the caller may see it.
+type visibleEntry struct {
 	*journal.Entry
 	names      report.List // of the files that are not hidden
 	hasRules   bool
@@ -51,8 +51,8 @@ type change struct {
 }
 
 // changes yields the history's changes, newest first, without those whose files are all hidden.
-func (h *History) changes(ctx context.Context) iter.Seq[*change] {
-	return func(yield func(*change) bool) {
+func (h *History) changes(ctx context.Context) iter.Seq[*visibleEntry] {
+	return func(yield func(*visibleEntry) bool) {
 		for entry, err := range h.store.Journal.History() {
 			if err != nil {
 				h.unreadable.Add(err.Error())
@@ -86,8 +86,8 @@ func (h *History) includes(entry *journal.Entry) bool {
 	return false
 }
 
-func (h *History) examine(ctx context.Context, entry *journal.Entry) *change {
-	c := &change{Entry: entry, names: report.List{Room: 200}}
+func (h *History) examine(ctx context.Context, entry *journal.Entry) *visibleEntry {
+	c := &visibleEntry{Entry: entry, names: report.List{Room: 200}}
 	for f, err := range entry.Files() {
 		c.unreadable = err
 		if err != nil {
@@ -103,12 +103,12 @@ func (h *History) examine(ctx context.Context, entry *journal.Entry) *change {
 	return c
 }
 
-func (h *History) isCallers(c *change) bool {
+func (h *History) isCallers(c *visibleEntry) bool {
 	return h.store.Caller == "" || c.Caller == h.store.Caller
 }
 
 // latest finds the caller's newest change, and opens all the entries of its call.
-func (h *History) latest(ctx context.Context) (*change, []*journal.Entry, error) {
+func (h *History) latest(ctx context.Context) (*visibleEntry, []*journal.Entry, error) {
 	others := 0
 	for c := range h.changes(ctx) {
 		if h.damaged != nil && h.path == nil {

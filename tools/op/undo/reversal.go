@@ -25,7 +25,7 @@ const (
 // A Reversal is the way back from one call.
 type Reversal struct {
 	store   *project.Store
-	change  *change
+	latest  *visibleEntry
 	entries []*journal.Entry
 
 	files                      int
@@ -38,7 +38,7 @@ type Reversal struct {
 func (h *History) Latest(ctx context.Context, resultBytes int) (*Reversal, error) {
 	c, entries, err := h.latest(ctx)
 	names := report.List{Room: resultBytes / 12}
-	r := &Reversal{store: h.store, change: c, entries: entries, restored: names, removed: names, already: names}
+	r := &Reversal{store: h.store, latest: c, entries: entries, restored: names, removed: names, already: names}
 	if err != nil {
 		r.Close()
 		return nil, err
@@ -65,7 +65,7 @@ func (r *Reversal) IDs() (ids []string) {
 	return ids
 }
 
-func (r *Reversal) what() string { return fmt.Sprintf("%s of %s", r.change.Label, r.change.When()) }
+func (r *Reversal) what() string { return fmt.Sprintf("%s of %s", r.latest.Label, r.latest.When()) }
 
 // Stage adds every file to the change. It refuses if any cannot go back.
 func (r *Reversal) Stage(ctx context.Context, change *project.Change) error {
@@ -93,7 +93,7 @@ func (r *Reversal) Stage(ctx context.Context, change *project.Change) error {
 		err = cmp.Or(err, ctx.Err())
 		if errors.Is(err, journal.ErrDamaged) {
 			err = fmt.Errorf("Its record in the history is damaged. Use version control. To go further back, ask the user to delete %s.",
-				r.change.Path)
+				r.latest.Path)
 		}
 		if err != nil {
 			return r.refuse(err)
@@ -139,7 +139,7 @@ func (r *Reversal) target(ctx context.Context, real string) (project.Target, err
 func (r *Reversal) stageFile(ctx context.Context, t project.Target, c journal.Transition, change *project.Change) error {
 	r.files++
 	now, restored := t.FromSnapshot(c.Before), t.FromSnapshot(c.After)
-	if t.IsRulesFile() && now.Exists && r.change.names.Count > 1 {
+	if t.IsRulesFile() && now.Exists && r.latest.names.Count > 1 {
 		if err := r.checkStranded(ctx, now, restored); err != nil {
 			return err
 		}

@@ -48,5 +48,5 @@ func (r *Reversal) checkStranded(ctx context.Context, now, restored *project.Fil
 // mayBeNewer needs no time after a conversion, which leaves every other file as it read before.
 func (r *Reversal) mayBeNewer(real string) bool {
 	info, err := os.Stat(real)
-	return r.change.Label == "convert" || err != nil || !info.ModTime().Before(r.change.Time)
+	return r.latest.Label == "convert" || err != nil || !info.ModTime().Before(r.latest.Time)
 }
