@@ -14,7 +14,7 @@ type earlier struct {
 	installation
 	program     string
 	ourHooks    []agent.Setting
-	callsServer bool // the first release had no such hooks, and none for the shell
+	callsServer bool // settings in format 1 may have no such hooks, and none for the shell
 }
 
 // earlierIn returns nil unless the settings file has our hooks for three
