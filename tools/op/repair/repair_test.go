@@ -136,6 +136,9 @@ func TestRepair(t *testing.T) {
 		{"a letter that the file has", file("cp437", "6\x94\n7ö\n", "6\x94\n"), "6\x94\n7\x94\n", nil},
 		{"Mac Cyrillic before the euro", file("cp1251", "// пол¤ должны\n// им¤ файла\n", "// \xef\xee\xeb\xff \xe4\xee\xeb\xe6\xed\xfb\n"),
 			"// \xef\xee\xeb\xff \xe4\xee\xeb\xe6\xed\xfb\n// \xe8\xec\xff \xf4\xe0\xe9\xeb\xe0\n", nil},
+		{"a control character for a dash", file("cp1252", "a \x17 b\n", "a \x97 b\n"), "a \x97 b\n", nil},
+		{"transliterated, with marks", file("gbk", "f(2, \"??exe,??\");\n// cafe...\n", gbk("f(1, \"测试exe，修改\");\n// café…\n")),
+			gbk("f(2, \"测试exe，修改\");\n// café…\n"), nil},
 		{"top bits cleared", file("gbk", "// 3uJ<;/MxBgA,=S\r\nopen(2); // 4r?*\r\n", old), gbk("// 初始化网络连接\r\nopen(2); // 打开\r\n"), nil},
 
 		{"a character from another table", file("cp1251", "// Îòêðûòü\n// èì™ è ïîë№ ôàéëà\n", "// \xce\xf2\xea\xf0\xfb\xf2\xfc\n"),
@@ -168,6 +171,7 @@ func TestRepair(t *testing.T) {
 		{"a tilde on an edited line", file("euc-jp", "if (ok) /~a/ \xa4\xa2\xa4\xa4\n", "/~a/ \xa4\xa2\xa4\xa4\n"), "", nil},
 		{"converted, with a letter that another page has there", was("cp1251", file("utf-8", "// В дом\n// да\n", "// \xc2 \xe4\xee\xec\n// \xe4\xe0\n")), "", nil},
 		{"accents taken off", file("cp1252", "// esta la\n// ja ha\n", "// est\xe1 l\xe1\n// j\xe1 h\xe1\n"), "", nil},
+		{"accents taken off a question", file("cp1252", "// voce e o joao?\n", "// voc\xea \xe9 o jo\xe3o?\n"), "", nil},
 		{"reworded", file("gbk", gbk("// 初始化连接\r\nopen(1); // 开\r\n"), old), "", nil},
 		{"comments deleted", file("gbk", "open(1);\r\n", old), "", nil},
 		{"one string emptied", file("gbk", old+"s = \"\";\n", old+gbk("s = \"错误\";\n")), "", nil},

@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
@@ -19,6 +21,8 @@ type accident struct {
 	spared map[rune]bool
 	// coarse is set if one mark stands for a whole row of characters.
 	coarse bool
+	// approximates is set if it writes the nearest ASCII where there is any, as iconv's //TRANSLIT does.
+	approximates bool
 }
 
 // fillers are marks that ordinary text is full of, so they show no more of a loss than no mark does.
@@ -183,6 +187,12 @@ func (a accident) save(out []byte, read []rune, s *spoilt) []byte {
 			continue
 		}
 		s.lost++
+		if a.approximates {
+			if near := nearestASCII(char); near != "" {
+				out = append(out, near...)
+				continue
+			}
+		}
 		if !unicode.In(char, unicode.Z, unicode.Cf) && !strings.ContainsRune("？¿؟❓❔⁇", char) {
 			s.telling++
 		}
@@ -191,6 +201,17 @@ func (a accident) save(out []byte, read []rune, s *spoilt) []byte {
 		}
 	}
 	return out
+}
+
+var plainPunctuation = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "–", "-", "—", "--", "«", "<<", "»", ">>")
+
+// nearestASCII returns c for č and a comma for a full-width one, or "".
+func nearestASCII(char rune) string {
+	near := strings.TrimRightFunc(norm.NFKD.String(plainPunctuation.Replace(string(char))), unicode.IsMark)
+	if !codec.IsASCII(near) {
+		return ""
+	}
+	return near
 }
 
 func (r reading) all(data []byte) (read []rune) {

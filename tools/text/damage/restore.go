@@ -380,7 +380,8 @@ func (t *trial) isConvincing() bool {
 	case t.lines == 0:
 		return false
 	case t.stripsBit: // which leaves some bytes as a person would type them: a for á
-		return t.firm > 0 && t.untouched == 0 && countHigh(strippedAlike.Replace(string(t.text))) >= leastJunkBytes
+		isJunk := countHigh(strippedAlike.Replace(string(t.text))) >= leastJunkBytes || hasControls(t.spoil(string(t.text), t.old).text)
+		return t.firm > 0 && t.untouched == 0 && isJunk
 	case t.misreads(t.old) || t.lost == 0:
 		unlikeAnEdit := t.savedAs != t.now.own() || t.old == codec.UTF8() || t.widespread && countHigh(string(t.text)) >= leastJunkBytes
 		unlikeChance := t.confirmed || t.junk >= leastJunkBytes || t.untouched == 0 && t.savedAs != t.now.own()

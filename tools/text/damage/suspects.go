@@ -96,6 +96,9 @@ func (d difference) accidents(sample []line) (list []accident) {
 		}
 	}
 	list = append(list, accident{reading: reading{readAs: latin1, stripsBit: true}, savedAs: ascii})
+	if strings.Contains(d.sample, "?") { // without any mark, it cannot be told from a person who takes accents off
+		list = append(list, accident{reading: reading{readAs: d.old}, savedAs: ascii, mark: "?", approximates: true})
+	}
 	for _, mark := range fillers {
 		byCharacter, byByte := reading{readAs: d.old}, reading{readAs: latin1}
 		list = append(list, accident{reading: byCharacter, savedAs: ascii, mark: mark}, accident{reading: byByte, savedAs: ascii, mark: mark},
