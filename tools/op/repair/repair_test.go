@@ -139,11 +139,17 @@ func TestRepair(t *testing.T) {
 		{"a control character for a dash", file("cp1252", "a \x17 b\n", "a \x97 b\n"), "a \x97 b\n", nil},
 		{"transliterated, with marks", file("gbk", "f(2, \"??exe,??\");\n// cafe...\n", gbk("f(1, \"测试exe，修改\");\n// café…\n")),
 			gbk("f(2, \"测试exe，修改\");\n// café…\n"), nil},
+		{"a blank is no mark", file("gbk", "// ??????????alpha??? /* x */\n", gbk("// 以下函数中的颜色参数alpha值无效\n")), gbk("// 以下函数中的颜色参数alpha值无效 /* x */\n"), nil},
+		{"dropped before a new comment", file("gbk", "item=BBS // x\n", gbk("item=BBS我的最爱\n")), gbk("item=BBS我的最爱 // x\n"), nil},
+		{"a wave dash that is new", file("shift_jis", sjis("// 接続\n")+"// 一〜三まで\n", sjis("// 接続\n")), sjis("// 接続\n// 一～三まで\n"), nil},
+		{"dropped, beside a new operator", file("gbk", "a ? 1 : 0;\n//item /* x */\n", gbk("//将item移动至链条头部\n")), gbk("a ? 1 : 0;\n//将item移动至链条头部 /* x */\n"), nil},
+		{"a break that was not swallowed", file("utf-8", " * 鏃堕棿鏈夊簭鎺\ufffd /* x */\n */\n", " * 时间有序接\n */\n"), " * 时间有序接 /* x */\n */\n", nil},
 		{"top bits cleared", file("gbk", "// 3uJ<;/MxBgA,=S\r\nopen(2); // 4r?*\r\n", old), gbk("// 初始化网络连接\r\nopen(2); // 打开\r\n"), nil},
 
 		{"a character from another table", file("cp1251", "// Îòêðûòü\n// èì™ è ïîë№ ôàéëà\n", "// \xce\xf2\xea\xf0\xfb\xf2\xfc\n"),
 			"// \xce\xf2\xea\xf0\xfb\xf2\xfc\n// èì™ è ïîë№ ôàéëà\n", []int{2}},
 		{"a cleared bit cuts a line", file("shift_jis", "// \x10Z\x11\x31\n// \nJ\x02-\n", sjis("// 接続\n// 開く\n")), sjis("// 接続\n") + "// \nJ\x02-\n", []int{2, 3}},
+		{"dropped after a tab", file("gbk", "title\t\nif (ok) \n", gbk("title\t主页\n例子\n")), gbk("title\t主页\n") + "if (ok) \n", []int{2}},
 		{"other text, lost", file("gbk", lose(gbk("// 打开文件\n"))+"// \ufffd\ufffd\ufffd\ufffd\ufffd\ufffd\n", gbk("// 打开文件\n// 关闭连接\n")),
 			gbk("// 打开文件\n") + "// \ufffd\ufffd\ufffd\ufffd\ufffd\ufffd\n", []int{2}},
 		{"either side of a merge", fileWith("gbk", "// ??\n", side("// 打开\n"), side("// 关闭\n")), "", []int{1}},
@@ -204,6 +210,16 @@ func TestRepair(t *testing.T) {
 		if string(result.Data) != test.want || !slices.Equal(left, test.left) {
 			t.Errorf("%s: got %q, leaving %v; want %q, leaving %v", test.name, result.Data, result.Left, test.want, test.left)
 		}
+	}
+}
+
+// A blank line that was mended must not make another look like the dropped text of a damaged commit.
+func TestNoJunkComesBack(t *testing.T) {
+	const marked = "茵?ず\n\n      ?????????篏帥??障???\n      (?喝???ISO-2022-JP/KR/CN ??戎?? ??OFF ????障???\n"
+	misread := strings.ReplaceAll(marked, "?", "\ufffd")
+	got := file("utf-8", misread, misread, "表示\n\n      にあるものが使えます。\n").Repair().Data
+	if want := "表示\n\n      にあるものが使えます。\n"; !strings.HasPrefix(string(got), want) {
+		t.Errorf("got %q; want it to start with %q", got, want)
 	}
 }
 

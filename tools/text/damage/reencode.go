@@ -84,6 +84,9 @@ func (t *trial) encode(text string) (string, Reason) {
 		}
 	}
 	text = t.inOurTable(text)
+	if own := t.now.own(); own == shiftJIS || own == eucJP {
+		text = reading{table: jisSymbols}.inOurTable(text)
+	}
 	data, err := t.now.own().Encode(text)
 	if _, whole := t.now.Want.Codec.Encode(text); err != nil || whole != nil {
 		return "", Unmappable

@@ -76,7 +76,10 @@ func (a accident) remnantSize(text, old string) (found int) {
 			if char >= 0 && code != "" && strings.HasPrefix(old[from:], code) {
 				next = append(next, from+len(code))
 			}
-			if isMark || code == "" && a.readAs != codec.UTF8() || a.mayStandFor(char, old[from:]) {
+			if char == '\\' && a.readAs == codec.UTF8() && strings.HasPrefix(old[from:], "¥") { // as Japanese pages save it
+				next = append(next, from+len("¥"))
+			}
+			if isMark || code == "" && a.readAs != codec.UTF8() {
 				next = a.appendSkips(next, old, from)
 			}
 		}
@@ -90,12 +93,6 @@ func (a accident) remnantSize(text, old string) (found int) {
 		}
 	}
 	return found
-}
-
-// mayStandFor reports whether a program may have saved the first character of old, which the page lacks, as one that is like it.
-func (a accident) mayStandFor(char rune, old string) bool {
-	read, size := utf8.DecodeRuneInString(old)
-	return a.readAs == codec.UTF8() && char < utf8.RuneSelf && size > 1 && a.code(read) == ""
 }
 
 // appendSkips adds the offsets that one mark may lead to from an offset in old.

@@ -87,11 +87,18 @@ func (d difference) try(s suspect) *trial {
 		}
 		if a.stripsBit && scraps[now[j]] {
 			t.faults[j] = fault{kind: Garbled, left: Scrambled}
-		} else if p.old >= 0 && keys[p.old] != origins[p.old] {
+		} else if p.old >= 0 && keys[p.old] != origins[p.old] && (keys[p.old] == now[j] || !keptItsTail(old[p.old], had, has)) {
 			t.restore(j, old[p.old], p.unsure)
 		}
 	}
 	return t
+}
+
+// keptItsTail reports whether the last of some joined lines is still there by itself, so that its line break was not swallowed.
+func keptItsTail(joined line, had, has map[string]int) bool {
+	at := strings.LastIndexByte(joined.body, '\n')
+	tail := trimBlanks(joined.body[at+1:])
+	return at >= 0 && tail != "" && has[tail] >= had[tail]
 }
 
 // scrapsOf returns the parts of the lines in which a byte became a line break.
@@ -265,7 +272,11 @@ func (t *trial) reindent(old line, spoilt, now string) (string, Reason) {
 		indent, trail, _ := strings.Cut(now, text)
 		oldTrail := old.body[len(oldIndent)+len(old.text()):]
 		indent = strings.TrimSuffix(indent, strings.TrimPrefix(spoiltIndent, oldIndent))
-		body = indent + old.text() + strings.TrimPrefix(trail, strings.TrimSuffix(spoiltTrail, oldTrail))
+		trail, isWhole := strings.CutPrefix(trail, strings.TrimSuffix(spoiltTrail, oldTrail))
+		if !isWhole {
+			trail = oldTrail
+		}
+		body = indent + old.text() + trail
 	}
 	return t.converted(body)
 }
@@ -323,7 +334,8 @@ func (t *trial) place(old string, s spoilt, now string) (places []placed, firm b
 		if size := p.now.End - p.now.Start; differs {
 			t.junk += countHigh(now[p.now.Start:p.now.End])
 			isWord := size > 0 && strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ")
-			firm = firm || keptBefore && keptAfter || (keptBefore || keptAfter) && size > 1 || isWord
+			gainedComment := atEnd && keptBefore && (strings.HasPrefix(after, " /*") || strings.HasPrefix(after, " //"))
+			firm = firm || keptBefore && keptAfter || (keptBefore || keptAfter) && size > 1 || isWord || gainedComment
 		}
 	}
 	return places, firm

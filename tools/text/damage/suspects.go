@@ -29,6 +29,11 @@ func differenceOf(then, now *Version) difference {
 			d.vanished = append(d.vanished, l)
 		}
 	}
+	for _, l := range now.lines {
+		if l.mended { // it is accounted for, and makes no line like it a new one
+			has[l.key()]--
+		}
+	}
 	var sample strings.Builder
 	for i, l := range now.lines {
 		if l.mended || l.settled || has[l.key()] <= had[l.key()] {
@@ -258,6 +263,9 @@ func (d difference) weigh(a accident, lines []line) suspect {
 		}
 		// The line may have been edited, or joined to the next.
 		sought += len(result.pieces)
+		if rest := trimBlanks(result.text); a.mark == "" && result.lost > 0 && sought <= mostSought && strings.Contains(d.sample, rest) {
+			s.pieces += len(rest) // dropped text has no pieces to show
+		}
 		for i, p := range result.pieces {
 			if sought > mostSought || p.now.Start == p.now.End {
 				continue
