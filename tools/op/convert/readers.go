@@ -74,10 +74,10 @@ func (t *tree) readerOf(file *project.File) reader {
 
 // cannotTake lets the user name a file to give it another codepage, as only they know the reader's.
 func (r reader) cannotTake(file *project.File, to *codec.Codec, named bool) bool {
-	switch {
-	case r.limit == "":
+	switch r.limit {
+	case "":
 		return false
-	case r.limit == gitLimit:
+	case gitLimit:
 		return to != codec.UTF8()
 	}
 	return !to.Legacy() || !named && file.Format.Codec.Legacy()

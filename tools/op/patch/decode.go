@@ -44,6 +44,7 @@ func readings(s *section, file *project.File, isText bool) []*codec.Codec {
 
 // decoded returns the hunks with their lines as the view of a file in that format would show them.
 func decoded(hunks []*hunk, from *codec.Codec, format codec.Format) ([]*hunk, error) {
+	keepsInvalid := format.KeepInvalid && from == format.Codec
 	copies := make([]*hunk, len(hunks))
 	for i, h := range hunks {
 		copies[i] = new(*h)
@@ -51,7 +52,7 @@ func decoded(hunks []*hunk, from *codec.Codec, format codec.Format) ([]*hunk, er
 		for j, l := range h.lines {
 			if from != codec.UTF8() || !utf8.ValidString(l.text) {
 				raw := []byte(l.text)
-				if from.FirstInvalid(raw) >= 0 && !(format.KeepInvalid && from == format.Codec) {
+				if from.FirstInvalid(raw) >= 0 && !keepsInvalid {
 					return nil, faultAt(l.number, "This line is neither UTF-8 nor in the encoding of its file, %s. "+
 						"Save the patch as UTF-8, or pass it through `codepage-bridge decode` with --encoding.", format.Codec.Name())
 				}
