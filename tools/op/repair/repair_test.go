@@ -144,6 +144,10 @@ func TestRepair(t *testing.T) {
 		{"a wave dash that is new", file("shift_jis", sjis("// 接続\n")+"// 一〜三まで\n", sjis("// 接続\n")), sjis("// 接続\n// 一～三まで\n"), nil},
 		{"dropped, beside a new operator", file("gbk", "a ? 1 : 0;\n//item /* x */\n", gbk("//将item移动至链条头部\n")), gbk("a ? 1 : 0;\n//将item移动至链条头部 /* x */\n"), nil},
 		{"a break that was not swallowed", file("utf-8", " * 鏃堕棿鏈夊簭鎺\ufffd /* x */\n */\n", " * 时间有序接\n */\n"), " * 时间有序接 /* x */\n */\n", nil},
+		{"symbols that left a scrap", file("cp437", "b \"??\xa2\"\n", "a \"\xc0\xc4\xc3\xb3\"\n"), "b \"\xc0\xc4\xc3\xb3\"\n", nil},
+		{"an edited last line was ended", file("gbk", "a ??\nif (ok) b ??\n", gbk("a 打开\nb 关闭")), gbk("a 打开\nif (ok) b 关闭"), nil},
+		{"most lines dropped to blanks", file("gbk", "a \n\t\nb \n\t\nc\n\t\nd\n\t\nx\ny\n", gbk("a 一\n\t二\nb 三\n\t四\nc\n\t五\nd\n\t六\n")),
+			gbk("a 一\n\t二\nb 三\n\t四\nc\n\t五\nd\n\t六\nx\ny\n"), nil},
 		{"top bits cleared", file("gbk", "// 3uJ<;/MxBgA,=S\r\nopen(2); // 4r?*\r\n", old), gbk("// 初始化网络连接\r\nopen(2); // 打开\r\n"), nil},
 
 		{"a character from another table", file("cp1251", "// Îòêðûòü\n// èì™ è ïîë№ ôàéëà\n", "// \xce\xf2\xea\xf0\xfb\xf2\xfc\n"),
@@ -178,6 +182,7 @@ func TestRepair(t *testing.T) {
 		{"converted, with a letter that another page has there", was("cp1251", file("utf-8", "// В дом\n// да\n", "// \xc2 \xe4\xee\xec\n// \xe4\xe0\n")), "", nil},
 		{"accents taken off", file("cp1252", "// esta la\n// ja ha\n", "// est\xe1 l\xe1\n// j\xe1 h\xe1\n"), "", nil},
 		{"accents taken off a question", file("cp1252", "// voce e o joao?\n", "// voc\xea \xe9 o jo\xe3o?\n"), "", nil},
+		{"an operator in the place of a line", file("utf-8", "a\nx = ready ? 1 : 0;\n", "a\nこれはサンプルです。\n"), "", nil},
 		{"reworded", file("gbk", gbk("// 初始化连接\r\nopen(1); // 开\r\n"), old), "", nil},
 		{"comments deleted", file("gbk", "open(1);\r\n", old), "", nil},
 		{"one string emptied", file("gbk", old+"s = \"\";\n", old+gbk("s = \"错误\";\n")), "", nil},

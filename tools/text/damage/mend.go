@@ -112,7 +112,7 @@ func (v *Version) EndedLike(then *Version) *Version {
 		}
 	}
 	// A program that goes line by line ends the last one too.
-	if last, old := &next.lines[len(next.lines)-1], then.lines[len(then.lines)-1]; old.ending == "" && last.body == old.body {
+	if last, old := &next.lines[len(next.lines)-1], then.lines[len(then.lines)-1]; old.ending == "" && strings.Contains(last.body, old.body) {
 		last.ending = ""
 	}
 	return &next

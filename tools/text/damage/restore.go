@@ -1,6 +1,7 @@
 package damage
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,13 +26,15 @@ type trial struct {
 	foreign func() *codec.Codec // that lines which do not decode are in, if that is certain
 	garbled func() bool         // whether any line looks garbled
 
-	untouched int // lines that the accident would have changed, and that are still there
+	untouched   int // lines that the accident would have changed, and that are still there
+	unexplained int // changed texts that it does not make
 	evidence
 }
 
 // evidence is what the lines that an accident explains have in common.
 type evidence struct {
 	lines, firm   int    // firm lines were not edited where their text was
+	left          int    // lines that it cannot restore
 	lost, telling int    // as in spoilt
 	edited        int    // bytes that the accident does not account for
 	letters       int    // that became marks
@@ -78,7 +81,11 @@ func (d difference) try(s suspect) *trial {
 	}
 	pairs, copies := align(keys, now, origins), distinctive(keys, origins, a.mark)
 	t.widespread = len(results) > t.untouched
-	scraps := scrapsOf(results)
+	scraps, unexplained := scrapsOf(results), maps.Clone(d.isChanged)
+	for _, result := range results {
+		delete(unexplained, result)
+	}
+	t.unexplained = len(unexplained)
 	for _, j := range d.changed {
 		p := pairs[j]
 		i, isCopy := copies[now[j]]
@@ -170,12 +177,15 @@ func (t *trial) restore(j int, old line, unsure bool) {
 		f.body, f.left = t.reindent(old, s.text, now)
 		t.edited += max(len(now)-len(s.text), len(s.text)-len(now))
 		// A translation has blank lines too, but many others as well.
-		firm = key != "" || 2*len(t.isChanged) <= len(t.vanished)+1
+		firm = key != "" || 2*t.unexplained < len(t.vanished)
 	} else {
 		var places []placed
 		editedBefore := t.edited
 		places, firm = t.place(old.body, s, now)
 		switch isWeak := likeness(key, text) == byPosition; {
+		case key == "?": // which any line may have
+			t.faults[j] = fault{kind: f.kind, left: Ambiguous}
+			return
 		case t.stripsBit && len(places) < len(s.pieces):
 			t.faults[j] = fault{kind: Garbled, left: Scrambled}
 			return
@@ -196,6 +206,9 @@ func (t *trial) restore(j int, old line, unsure bool) {
 	}
 	if unsure {
 		f.left = Ambiguous
+	}
+	if f.left != "" {
+		t.left++
 	}
 	t.faults[j] = f
 	t.lines, t.lost, t.telling = t.lines+1, t.lost+s.lost, t.telling+s.telling
@@ -382,8 +395,11 @@ func (t *trial) splice(old, now string, places []placed, someMissing bool) (stri
 
 // beats reports whether the trial explains more lines than another, or as many with smaller edits.
 func (t *trial) beats(other *trial) bool {
-	return t.firm > other.firm || t.firm == other.firm && t.edited < other.edited
+	return t.score() > other.score() || t.score() == other.score() && t.edited < other.edited
 }
+
+// score counts the lines that it cannot restore for less, but for one, as even the right accident may meet an edit.
+func (t *trial) score() int { return 2*t.firm - max(t.left-1, 0) }
 
 // isConvincing tells damage from what someone may have typed. A program spares no line, and a person seldom types junk.
 func (t *trial) isConvincing() bool {
@@ -410,7 +426,8 @@ func (t *trial) isConvincing() bool {
 	case t.coarse:
 		return t.widespread && t.letters > 1
 	}
-	return t.letters > 1 || t.now.ASCII || t.untouched == 0 && t.lines >= leastSymbolLines
+	leftScraps := t.readAs != t.old && !codec.IsASCII(t.spoil(string(t.text), t.old).text)
+	return t.letters > 1 || t.now.ASCII || leftScraps || t.untouched == 0 && t.lines >= leastSymbolLines
 }
 
 // isCorrection reports whether the old lines were in the wrong encoding, and the supposed misreading has put that right.
