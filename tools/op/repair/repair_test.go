@@ -183,6 +183,7 @@ func TestRepair(t *testing.T) {
 		{"accents taken off", file("cp1252", "// esta la\n// ja ha\n", "// est\xe1 l\xe1\n// j\xe1 h\xe1\n"), "", nil},
 		{"accents taken off a question", file("cp1252", "// voce e o joao?\n", "// voc\xea \xe9 o jo\xe3o?\n"), "", nil},
 		{"an operator in the place of a line", file("utf-8", "a\nx = ready ? 1 : 0;\n", "a\nこれはサンプルです。\n"), "", nil},
+		{"wide spaces cleared", file("shift_jis", sjis("接続\n\na\n\nb\n\nc\n\n"), sjis("接続\n　\na\n　\nb\n　\nc\n　\n")), "", nil},
 		{"reworded", file("gbk", gbk("// 初始化连接\r\nopen(1); // 开\r\n"), old), "", nil},
 		{"comments deleted", file("gbk", "open(1);\r\n", old), "", nil},
 		{"one string emptied", file("gbk", old+"s = \"\";\n", old+gbk("s = \"错误\";\n")), "", nil},

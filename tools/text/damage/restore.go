@@ -176,8 +176,8 @@ func (t *trial) restore(j int, old line, unsure bool) {
 	if text == key {
 		f.body, f.left = t.reindent(old, s.text, now)
 		t.edited += max(len(now)-len(s.text), len(s.text)-len(now))
-		// A translation has blank lines too, but many others as well.
-		firm = key != "" || 2*t.unexplained < len(t.vanished)
+		// A translation has blank lines too, but many others as well. And people clear lines of wide spaces.
+		firm = key != "" || 2*t.unexplained < len(t.vanished) && strings.TrimSpace(decode(old.body, t.old)) != ""
 	} else {
 		var places []placed
 		editedBefore := t.edited
