@@ -133,6 +133,7 @@ func TestRepair(t *testing.T) {
 		{"marks that complete a character", file("utf-8", "new: [c:―\u2001E]\n", "old: [c:―― ]\n"), "new: [c:―― ]\n", nil},
 		{"such marks on an edited line", file("utf-8", "\"━E,\n\"┠\", \"━E, \"┨\", \"━E, // x\n", "\"┃\",\n\"┠\", \"┏\", \"┨\", \"┓\",\n"),
 			"\"┃\",\n\"┠\", \"┏\", \"┨\", \"┓\", // x\n", nil},
+		{"a letter that could be misread drawing", file("cp437", "6\x94\n7 'Ä'\n", "6\x94\n"), "6\x94\n7 '\x8e'\n", nil},
 		{"a letter that the file has", file("cp437", "6\x94\n7ö\n", "6\x94\n"), "6\x94\n7\x94\n", nil},
 		{"Mac Cyrillic before the euro", file("cp1251", "// пол¤ должны\n// им¤ файла\n", "// \xef\xee\xeb\xff \xe4\xee\xeb\xe6\xed\xfb\n"),
 			"// \xef\xee\xeb\xff \xe4\xee\xeb\xe6\xed\xfb\n// \xe8\xec\xff \xf4\xe0\xe9\xeb\xe0\n", nil},

@@ -60,6 +60,13 @@ func misreadLines(lines []string, among []int, ruled *codec.Codec) (misread []in
 	if 2*len(misread) <= len(among) {
 		return nil, nil
 	}
+	// A few letters that the rule's encoding has were more likely typed: Ä is no misread ─.
+	asLatin1, _ := charmap.Windows1252.NewDecoder().Bytes(pooled)
+	if ruled != nil && withWords == 0 && !codec.IsMultibyte(ruled) {
+		if _, err := ruled.Encode(string(asLatin1)); err == nil {
+			return nil, nil
+		}
+	}
 	// Without a rule to agree with, one line may be a table of letters.
 	votes, least := sniff.Votes{ruled: 1}, 0.9
 	if ruled == nil {
@@ -72,7 +79,6 @@ func misreadLines(lines []string, among []int, ruled *codec.Codec) (misread []in
 		return nil, nil
 	}
 	actual = cmp.Or(ruled, best.Codec)
-	asLatin1, _ := charmap.Windows1252.NewDecoder().Bytes(pooled)
 	text := actual.AppendDecoded(nil, pooled)
 	if !actual.Legacy() || bytes.Equal(text, asLatin1) || ruled == nil && !hasOtherScript(text) {
 		return nil, nil
