@@ -137,7 +137,8 @@ func examineUTF8(data []byte, declared, malformed bool) Report {
 	}
 	// A file without any UTF-8 is not mixed: it lacks a rule.
 	c := sniff.Best(legacy, nil).Codec
-	if c != nil && c.Legacy() && c.ASCIICompatible() && (declared || slices.ContainsFunc(lines, func(line []byte) bool { return holdsUTF8(line, c) })) {
+	hasUTF8 := func(line []byte) bool { return holdsUTF8(line, c) }
+	if c != nil && c.Legacy() && c.ASCIICompatible() && (declared || slices.ContainsFunc(lines, hasUTF8)) {
 		r.addMixed(foreign, c)
 	}
 	return r

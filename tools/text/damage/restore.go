@@ -341,7 +341,8 @@ func (t *trial) place(old string, s spoilt, now string) (places []placed, firm b
 			continue
 		}
 		// It swallowed its line break, and not the start of an edit, if the next line still follows.
-		isJoined := strings.HasSuffix(was, "\n") && slices.ContainsFunc(blocks, func(b block) bool { return b.old >= end && b.size > leastJoined })
+		isLater := func(b block) bool { return b.old >= end && b.size > leastJoined }
+		isJoined := strings.HasSuffix(was, "\n") && slices.ContainsFunc(blocks, isLater)
 		places = append(places, placed{p, p.broken && !keptAfter && !isJoined && (!atEnd || !strings.HasPrefix(after, " ")), differs})
 		done = p.now.End
 		if size := p.now.End - p.now.Start; differs {
