@@ -134,6 +134,8 @@ func TestRepair(t *testing.T) {
 		{"such marks on an edited line", file("utf-8", "\"━E,\n\"┠\", \"━E, \"┨\", \"━E, // x\n", "\"┃\",\n\"┠\", \"┏\", \"┨\", \"┓\",\n"),
 			"\"┃\",\n\"┠\", \"┏\", \"┨\", \"┓\", // x\n", nil},
 		{"a letter that could be misread drawing", file("cp437", "6\x94\n7 'Ä'\n", "6\x94\n"), "6\x94\n7 '\x8e'\n", nil},
+		{"dropped beside a line that is UTF-8 by chance", file("cp437", "a \xc4\xbf\nb  one\nc  two\n", "a \xc4\xbf\nb \xb3 one\nc \xc4\xd9 two\n"),
+			"a \xc4\xbf\nb \xb3 one\nc \xc4\xd9 two\n", nil},
 		{"a letter that the file has", file("cp437", "6\x94\n7ö\n", "6\x94\n"), "6\x94\n7\x94\n", nil},
 		{"Mac Cyrillic before the euro", file("cp1251", "// пол¤ должны\n// им¤ файла\n", "// \xef\xee\xeb\xff \xe4\xee\xeb\xe6\xed\xfb\n"),
 			"// \xef\xee\xeb\xff \xe4\xee\xeb\xe6\xed\xfb\n// \xe8\xec\xff \xf4\xe0\xe9\xeb\xe0\n", nil},

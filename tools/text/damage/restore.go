@@ -66,9 +66,11 @@ func (d difference) try(s suspect) *trial {
 			continue
 		}
 		result := trimBlanks(a.spoil(l.body, d.old).text)
+		// A program that drops what is not UTF-8 spares the lines that are UTF-8 by chance.
+		mayBeSpared := a.mark == "" && a.savedAs == ascii && !a.stripsBit && d.old.Legacy() && utf8.ValidString(l.body)
 		if has[l.text()] < max(had[l.text()], 1) {
 			keys[i], results[l.text()] = result, result
-		} else if result != keys[i] {
+		} else if result != keys[i] && !mayBeSpared {
 			t.untouched++
 		}
 	}
