@@ -63,7 +63,7 @@ func (w *worker) joinPieces(f *searchedFile, file *io.SectionReader, format code
 		}
 		// Only now is the number of its first line known, so the piece is read again.
 		if p.matching > 0 && w.printsLines() && room > 0 {
-			text, plain := reader.read(p.offset)
+			text, _, plain := reader.read(p.offset)
 			if !plain {
 				return false
 			}
@@ -86,11 +86,8 @@ type pieceReader struct {
 }
 
 func (r *pieceReader) count(offset int64) piece {
-	text, plain := r.read(offset)
-	p := piece{offset: offset, plain: plain}
-	if plain {
-		p.matching, p.otherSpelling = r.countLines(text), r.hasOtherSpelling(text)
-	}
+	text, matching, plain := r.read(offset)
+	p := piece{offset: offset, plain: plain, matching: matching, otherSpelling: plain && r.hasOtherSpelling(text)}
 	if plain && r.Mode == ContentMode {
 		p.breaks = text.CountBreaks(search.Span{End: text.Len()})
 	}
@@ -98,18 +95,18 @@ func (r *pieceReader) count(offset int64) piece {
 }
 
 // read starts at a round offset. From one byte earlier, some processors copy at a quarter of the speed.
-func (r *pieceReader) read(offset int64) (text search.Text, plain bool) {
+func (r *pieceReader) read(offset int64) (text search.Text, matching int, plain bool) {
 	n, err := r.file.ReadAt(r.data, offset)
 	atEnd := offset+int64(n) == r.file.Size()
 	if err != nil && (!errors.Is(err, io.EOF) || !atEnd) {
-		return text, false
+		return text, 0, false
 	}
 	data, format := r.data[:n], r.format
 	last := min(pieceBytes, n)
 	if rest := bytes.IndexByte(data[last:], '\n'); rest >= 0 {
 		data = data[:last+rest+1]
 	} else if !atEnd {
-		return text, false
+		return text, 0, false
 	}
 	if offset > 0 {
 		_, data, _ = bytes.Cut(data, []byte{'\n'})
@@ -117,8 +114,12 @@ func (r *pieceReader) read(offset int64) (text search.Text, plain bool) {
 	}
 	// In a text without any LF, a CR would be taken for a line break.
 	if bytes.IndexByte(data, 0) >= 0 || bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0 {
-		return text, false
+		return text, 0, false
 	}
 	text = r.buffer.File(data, format)
-	return text, examine(r.searched.Target, format, data, text, true) == verdict{codec: format.Codec}
+	matching = r.countLines(text)
+	// Looking for damage costs more than the search, and mere counts show no garbled line.
+	damageMatters := r.warnings.seeksNonASCII || matching > 0 && r.printsLines()
+	found := examine(r.searched.Target, format, data, text, damageMatters)
+	return text, matching, found == verdict{codec: format.Codec}
 }
