@@ -41,7 +41,10 @@ func (f *File) BetterEncoding() (sniff.Candidate, bool) {
 
 // likeliestEncoding returns the sniffer's answer whatever the rule says, or nil. A BOM leaves nothing to guess.
 func (f *File) likeliestEncoding() *sniff.Candidate {
-	if best := sniff.Best(f.Data, nil); !f.Format.BOM && best.Codec != nil && !best.Damaged {
+	if f.Format.BOM {
+		return nil
+	}
+	if best := sniff.Best(f.Data, nil); best.Codec != nil && !best.Damaged {
 		return &best.Candidate
 	}
 	return nil

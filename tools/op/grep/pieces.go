@@ -63,11 +63,11 @@ func (w *worker) joinPieces(f *searchedFile, file *io.SectionReader, format code
 		}
 		// Only now is the number of its first line known, so the piece is read again.
 		if p.matching > 0 && w.printsLines() && room > 0 {
-			text, _, plain := reader.read(p.offset)
-			if !plain {
+			lines, ok := reader.read(p.offset)
+			if !ok || !reader.hasNothingToNote(lines, true) {
 				return false
 			}
-			out := w.Layout.print(w.matcher, text, label, number, room)
+			out := w.Layout.print(w.matcher, lines.text, label, number, room)
 			all.Lines, all.Cut, room = append(all.Lines, out.Lines...), all.Cut || out.Cut, room-bytes.Count(out.Lines, []byte{'\n'})
 		}
 		all.Matching, number = all.Matching+p.matching, number+p.breaks
@@ -86,27 +86,43 @@ type pieceReader struct {
 }
 
 func (r *pieceReader) count(offset int64) piece {
-	text, matching, plain := r.read(offset)
-	p := piece{offset: offset, plain: plain, matching: matching, otherSpelling: plain && r.hasOtherSpelling(text)}
-	if plain && r.Mode == ContentMode {
-		p.breaks = text.CountBreaks(search.Span{End: text.Len()})
+	lines, ok := r.read(offset)
+	if !ok {
+		return piece{offset: offset}
+	}
+	p := piece{offset: offset, matching: r.countLines(lines.text), otherSpelling: r.hasOtherSpelling(lines.text)}
+	// Looking for damage costs more than the search, and mere counts show no garbled line.
+	p.plain = r.hasNothingToNote(lines, r.warnings.seeksNonASCII || p.matching > 0 && r.printsLines())
+	if r.Mode == ContentMode {
+		p.breaks = lines.text.CountBreaks(search.Span{End: lines.text.Len()})
 	}
 	return p
 }
 
+// pieceLines are the whole lines of a piece.
+type pieceLines struct {
+	data   []byte
+	format codec.Format
+	text   search.Text
+}
+
+func (r *pieceReader) hasNothingToNote(l pieceLines, damageMatters bool) bool {
+	return examine(r.searched.Target, l.format, l.data, l.text, damageMatters) == verdict{codec: l.format.Codec}
+}
+
 // read starts at a round offset. From one byte earlier, some processors copy at a quarter of the speed.
-func (r *pieceReader) read(offset int64) (text search.Text, matching int, plain bool) {
+func (r *pieceReader) read(offset int64) (lines pieceLines, ok bool) {
 	n, err := r.file.ReadAt(r.data, offset)
 	atEnd := offset+int64(n) == r.file.Size()
 	if err != nil && (!errors.Is(err, io.EOF) || !atEnd) {
-		return text, 0, false
+		return lines, false
 	}
 	data, format := r.data[:n], r.format
 	last := min(pieceBytes, n)
 	if rest := bytes.IndexByte(data[last:], '\n'); rest >= 0 {
 		data = data[:last+rest+1]
 	} else if !atEnd {
-		return text, 0, false
+		return lines, false
 	}
 	if offset > 0 {
 		_, data, _ = bytes.Cut(data, []byte{'\n'})
@@ -114,12 +130,7 @@ func (r *pieceReader) read(offset int64) (text search.Text, matching int, plain 
 	}
 	// In a text without any LF, a CR would be taken for a line break.
 	if bytes.IndexByte(data, 0) >= 0 || bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0 {
-		return text, 0, false
+		return lines, false
 	}
-	text = r.buffer.File(data, format)
-	matching = r.countLines(text)
-	// Looking for damage costs more than the search, and mere counts show no garbled line.
-	damageMatters := r.warnings.seeksNonASCII || matching > 0 && r.printsLines()
-	found := examine(r.searched.Target, format, data, text, damageMatters)
-	return text, matching, found == verdict{codec: format.Codec}
+	return pieceLines{data, format, r.buffer.File(data, format)}, true
 }
