@@ -2,12 +2,12 @@ package codec
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 )
 
 // Escapes is a notation in which a file spells text with ASCII alone. The empty value means none.
@@ -55,8 +55,8 @@ func (e Escapes) Show(text string) string {
 }
 
 var (
-	javaJoint   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\\r?\n[ \t]*`) })
-	delphiJoint = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'[ \t]*\+[ \t]*\r?\n[ \t]*'`) })
+	javaJoint   = lazy.Regexp(`\\\r?\n[ \t]*`)
+	delphiJoint = lazy.Regexp(`'[ \t]*\+[ \t]*\r?\n[ \t]*'`)
 )
 
 // Joints returns the places in shown text where a string goes on in the next line. They are no part of the string.
@@ -155,7 +155,7 @@ func findJavaEscapes(text string) (found []substitution) {
 	return found
 }
 
-var javaHexLetter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\u[0-9]{0,3}[a-fA-F]`) })
+var javaHexLetter = lazy.Regexp(`\\u[0-9]{0,3}[a-fA-F]`)
 
 // javaFormatOf returns the format of text's escapes, or "". native2ascii writes lower case, and most IDEs upper.
 func javaFormatOf(text string) string {
@@ -228,7 +228,7 @@ func delphiRun(text string, at int) (run []substitution) {
 	}
 }
 
-var delphiString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:'[^'\n]*')+`) })
+var delphiString = lazy.Regexp(`(?:'[^'\n]*')+`)
 
 func spellDelphiString(literal string) string {
 	if IsASCII(literal) {

@@ -8,14 +8,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 )
-
-func lazily(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 func (f *settingsFile) mentions(words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(f.text, []byte(word)) })
@@ -198,9 +194,10 @@ func blanked(expression *regexp.Regexp, text []byte) []byte {
 }
 
 var (
-	gradleComments = lazily(`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(//.*|/\*(?s:.*?)\*/)`)
-	gradleJavadoc  = lazily(`((?i:javadoc)\s*[>)]?\s*(?:\(\)\s*)?\{[^}]*|(?i:javadoc)\.options.*)`)
-	gradleOption   = lazily(`(?:(?:[oO]ptions\*?\.|[oO]ptions\s*\{[^}]*?\b)encoding\s*=?|["']-encoding["']\s*(?:,|<<))\s*["']([\w-]+)["']`)
+	gradleComments = lazy.Regexp(`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(//.*|/\*(?s:.*?)\*/)`)
+	gradleJavadoc  = lazy.Regexp(`((?i:javadoc)\s*[>)]?\s*(?:\(\)\s*)?\{[^}]*|(?i:javadoc)\.options.*)`)
+	gradleOption   = lazy.Regexp(`(?:(?:[oO]ptions\*?\.|[oO]ptions\s*\{[^}]*?\b)encoding\s*=?|` +
+		`["']-encoding["']\s*(?:,|<<))\s*["']([\w-]+)["']`)
 )
 
 func parseGradle(f *settingsFile) error {
@@ -215,12 +212,12 @@ func parseGradle(f *settingsFile) error {
 }
 
 var (
-	buildComments = lazily(`(?m)(^[ \t]*#.*|<!--(?s:.*?)-->)`)
-	msvcInUse     = lazily(`MSVC(?:[^A-Z]|$)|\bcl\.exe|/nologo`) // not MinGW's MSVCRT
-	gccOption     = lazily(`-finput-charset=["']?([\w-]+)`)
-	msvcOption    = lazily(`[/-]source-charset:["']?(\.?[\w-]+)`)
-	msvcUTF8      = lazily(`[\s>":;=(][/-](utf-8)(?:[\s<">;)]|$)`)
-	javacOption   = lazily(`(?i:javac|jflags).*?[ \t]-encoding[ \t]+["']?([\w-]+)`)
+	buildComments = lazy.Regexp(`(?m)(^[ \t]*#.*|<!--(?s:.*?)-->)`)
+	msvcInUse     = lazy.Regexp(`MSVC(?:[^A-Z]|$)|\bcl\.exe|/nologo`) // not MinGW's MSVCRT
+	gccOption     = lazy.Regexp(`-finput-charset=["']?([\w-]+)`)
+	msvcOption    = lazy.Regexp(`[/-]source-charset:["']?(\.?[\w-]+)`)
+	msvcUTF8      = lazy.Regexp(`[\s>":;=(][/-](utf-8)(?:[\s<">;)]|$)`)
+	javacOption   = lazy.Regexp(`(?i:javac|jflags).*?[ \t]-encoding[ \t]+["']?([\w-]+)`)
 )
 
 // parseMake reads the options in a makefile, or in what generates one.

@@ -11,6 +11,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 )
 
 // lines yields each line without the space around it, and where that starts.
@@ -65,7 +66,7 @@ func forPlace(reader, place string) Setting {
 	return Setting{Pattern: cmp.Or(place, "*"), IsPath: place != "", reader: reader}
 }
 
-var editorConfigPair = lazily(`(?i)^(charset|root)\s*[=:]\s*["']?([\w.-]*)`)
+var editorConfigPair = lazy.Regexp(`(?i)^(charset|root)\s*[=:]\s*["']?([\w.-]*)`)
 
 func parseEditorConfig(f *settingsFile) error {
 	s := Setting{reader: "editorconfig"}
@@ -91,8 +92,8 @@ func parseEditorConfig(f *settingsFile) error {
 }
 
 var (
-	attributesPattern = lazily(`^(?:"([^"]*)"|([^#\s]\S*))`)
-	encodingAttribute = lazily(`\s[-!]?((?:working-tree-)?encoding)(?:=(\S+)|\b)`)
+	attributesPattern = lazy.Regexp(`^(?:"([^"]*)"|([^#\s]\S*))`)
+	encodingAttribute = lazy.Regexp(`\s[-!]?((?:working-tree-)?encoding)(?:=(\S+)|\b)`)
 )
 
 func parseGitAttributes(f *settingsFile) error {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 )
 
 // An element is a node of an XML file, with its place in the text.
@@ -98,7 +99,7 @@ func (e *element) attribute(name string) string {
 	return ""
 }
 
-var attributes = lazily(`([\w:.-]+)\s*=\s*("[^"]*"|'[^']*')`)
+var attributes = lazy.Regexp(`([\w:.-]+)\s*=\s*("[^"]*"|'[^']*')`)
 
 // attributeSpan returns where an attribute's value stands. It is empty if the element has none.
 func (e *element) attributeSpan(name string) codec.Span {

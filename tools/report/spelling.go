@@ -3,11 +3,12 @@ package report
 import (
 	"encoding/hex"
 	"fmt"
-	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 )
 
 // A name that is not UTF-8, or holds a control character, is listed in quotes with Go's escapes:
@@ -32,11 +33,11 @@ func FromOneLine(given string) string {
 	return given
 }
 
-var marker = regexp.MustCompile(`⟦[0-9A-F]{2}⟧`)
+var marker = lazy.Regexp(`⟦[0-9A-F]{2}⟧`)
 
 // FromMarkers puts the bytes in the place of markers such as ⟦D6⟧.
 func FromMarkers(text string) string {
-	return marker.ReplaceAllStringFunc(text, func(one string) string {
+	return marker().ReplaceAllStringFunc(text, func(one string) string {
 		b, _ := hex.DecodeString(strings.Trim(one, "⟦⟧"))
 		return string(b)
 	})

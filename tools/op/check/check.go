@@ -10,10 +10,10 @@ import (
 	"errors"
 	"math"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/follow"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
@@ -92,11 +92,11 @@ func (r *Report) checkTree(ctx context.Context, scan *project.Scan, earlier *pas
 	return nil
 }
 
-var conflictSuffix = regexp.MustCompile(`\.(mine|working|(merge-left\.|merge-right\.)?r\d+)$`)
+var conflictSuffix = lazy.Regexp(`\.(mine|working|(merge-left\.|merge-right\.)?r\d+)$`)
 
 // conflictOriginal returns a.c for the sides of its conflict that Subversion leaves beside it, such as a.c.mine and a.c.r1.
 func conflictOriginal(file *project.File) (path string, ok bool) {
-	path = conflictSuffix.ReplaceAllString(file.Real, "")
+	path = conflictSuffix().ReplaceAllString(file.Real, "")
 	if path == file.Real || file.Kind != project.Text || file.Rule.Exact {
 		return "", false
 	}

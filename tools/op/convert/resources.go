@@ -3,10 +3,10 @@ package convert
 import (
 	"context"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/hazard"
@@ -14,7 +14,7 @@ import (
 
 // The resource compiler reads what a script includes in that script's codepage, so they are converted together or not at all.
 
-var include = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<](?:[^">\n]*[/\\])?([^">\n]+)`)
+var include = lazy.Regexp(`(?m)^[ \t]*#[ \t]*include[ \t]*["<](?:[^">\n]*[/\\])?([^">\n]+)`)
 
 // An includer is a resource script that includes a file.
 type includer struct {
@@ -33,7 +33,7 @@ func (t *tree) readIncludes(ctx context.Context, store *project.Store) {
 			continue
 		}
 		script := includer{f.real, lacksItsPage(file)}
-		for _, match := range include.FindAllSubmatch(writtenText(file), -1) {
+		for _, match := range include().FindAllSubmatch(writtenText(file), -1) {
 			name := strings.ToLower(string(match[1]))
 			t.includers[name] = append(t.includers[name], script)
 		}

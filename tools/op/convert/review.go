@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/hazard"
@@ -47,7 +47,7 @@ func (c *conversion) review(t *tree, file *project.File, next *recoded, hazards 
 	switch {
 	case isOneOf(extension, dataExtensions) && hasTextOutsideComments(next.text, "#;"):
 		c.report.ask(dataKind, "Data files. Whatever reads them has to read "+c.To.Name(), Place{Path: file.Name})
-	case extension == ".asp" && !next.format.BOM && !aspCodepage.Match(next.text):
+	case extension == ".asp" && !next.format.BOM && !aspCodepage().Match(next.text):
 		const advice = "Pages that IIS reads in the system's codepage. Start those that are not included with `<%%@ CODEPAGE=%d %%>`"
 		c.report.ask(settingKind, fmt.Sprintf(advice, c.To.CodePage()), Place{Path: file.Name})
 	case !next.format.BOM && isUndeclaredPage(file, next.text):
@@ -62,7 +62,7 @@ func (c *conversion) review(t *tree, file *project.File, next *recoded, hazards 
 	}
 }
 
-var aspCodepage = regexp.MustCompile(`(?i)<%\s*@[^>]*\bcodepage`)
+var aspCodepage = lazy.Regexp(`(?i)<%\s*@[^>]*\bcodepage`)
 
 // isUndeclaredPage leaves out the parts of pages, which have no <html>.
 func isUndeclaredPage(file *project.File, text []byte) bool {
@@ -109,7 +109,7 @@ func (c *conversion) reviewMentions(t *tree, file *project.File, text []byte, fr
 }
 
 // phpEncodings are those that mbstring has, as iconv names them.
-var phpEncodings = regexp.MustCompile(`^(GB|EUC-|ISO-8859-|KOI8-|CP(850|866|932|949|950)$|WINDOWS-125[124]$)`)
+var phpEncodings = lazy.Regexp(`^(GB|EUC-|ISO-8859-|KOI8-|CP(850|866|932|949|950)$|WINDOWS-125[124]$)`)
 
 // literalAdvice says how to keep the bytes that a program sees in a file's literals. It is "" if they stay as they are.
 func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) string {
@@ -133,7 +133,7 @@ func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) s
 			return "MSVC keeps them by itself, and gcc with `" + flags + "`"
 		}
 		return "gcc keeps them with `" + flags + "`"
-	case (extension == ".php" || extension == ".phtml") && phpEncodings.MatchString(old):
+	case (extension == ".php" || extension == ".phtml") && phpEncodings().MatchString(old):
 		return fmt.Sprintf("PHP keeps them with mbstring and `zend.multibyte=1 zend.script_encoding=%s internal_encoding=%s`", now, old)
 	case isOneOf(extension, ".pas .pp .lpr .dpr"):
 		if t.compiler(file) == declared.Delphi && next.format.BOM {

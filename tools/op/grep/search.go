@@ -11,10 +11,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"sync/atomic"
 
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/walk"
@@ -30,7 +30,7 @@ const (
 )
 
 // nonASCII matches a pattern that names other characters than ASCII, as they are or by an escape.
-var nonASCII = regexp.MustCompile(`[^\x00-\x7F]|\\[xpPu]|:\^ascii:|\^\[:ascii:`)
+var nonASCII = lazy.Regexp(`[^\x00-\x7F]|\\[xpPu]|:\^ascii:|\^\[:ascii:`)
 
 // A Query says what to look for, where, and how to print it.
 type Query struct {

@@ -21,7 +21,7 @@ func newWarnings(query Query) *warnings {
 	share := func(parts int) report.List { return report.List{Room: query.NoteBytes / parts} }
 	return &warnings{
 		undecodable: share(4), likeUTF8: share(8), foreign: share(16), damaged: share(8), decodedByBOM: share(100),
-		seeksNonASCII: nonASCII.MatchString(query.Pattern),
+		seeksNonASCII: nonASCII().MatchString(query.Pattern),
 	}
 }
 

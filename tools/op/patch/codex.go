@@ -59,7 +59,7 @@ func (r *reader) takeCodexHunks(s *section) {
 		h := &hunk{number: r.number()}
 		for strings.HasPrefix(r.peek(0), "@@") {
 			heading := r.peek(0)[len("@@"):]
-			if ranges := hunkHeader.FindString(r.peek(0)); ranges != "" { // a habit from unified diffs
+			if ranges := hunkHeader().FindString(r.peek(0)); ranges != "" { // a habit from unified diffs
 				heading = ""
 			}
 			heading = strings.TrimSpace(heading)

@@ -4,21 +4,21 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 var (
-	hunkHeader = regexp.MustCompile(`^@@ +-(\d{1,9})(?:,(\d{1,9}))? +\+(\d{1,9})(?:,(\d{1,9}))? *@@`)
+	hunkHeader = lazy.Regexp(`^@@ +-(\d{1,9})(?:,(\d{1,9}))? +\+(\d{1,9})(?:,(\d{1,9}))? *@@`)
 	// spacedStamp matches a time or revision whose tab has become spaces.
-	spacedStamp = regexp.MustCompile(` +\d{4}-\d\d-\d\d \d\d:\d\d.*|  +\(.*\) *$`)
+	spacedStamp = lazy.Regexp(` +\d{4}-\d\d-\d\d \d\d:\d\d.*|  +\(.*\) *$`)
 	// afterHunks matches the lines with which a mail, a log or a chat goes on after a file's last hunk.
-	afterHunks = regexp.MustCompile("^(```|~~~|-- ?$|diff |Index: |Property changes on: |Only in |From |commit |base-commit: |-{10}|EOF$)")
-	binaryMark = regexp.MustCompile(`^(GIT binary patch$|Binary files .* differ$|Files .* differ$|Cannot display: file marked as)`)
+	afterHunks = lazy.Regexp("^(```|~~~|-- ?$|diff |Index: |Property changes on: |Only in |From |commit |base-commit: |-{10}|EOF$)")
+	binaryMark = lazy.Regexp(`^(GIT binary patch$|Binary files .* differ$|Files .* differ$|Cannot display: file marked as)`)
 )
 
 const gitHeader = "diff --git "
@@ -39,7 +39,7 @@ func (r *reader) startsSection() bool {
 }
 
 func isBinaryMark(text string) bool {
-	return text != "" && strings.Contains("GBFC", text[:1]) && binaryMark.MatchString(text)
+	return text != "" && strings.Contains("GBFC", text[:1]) && binaryMark().MatchString(text)
 }
 
 func (r *reader) atIndex() bool {
@@ -100,7 +100,7 @@ func (p *unifiedParser) step() error {
 			return faultAt(p.number(), "The patch names %s but lacks its text, as `svn diff` does for a moved, copied or empty file. "+
 				"Make it with `svn diff --git`. If that file is to stay as it is, take this line out.", report.Clip(p.indexed, 200))
 		}
-	case afterHunks.MatchString(text):
+	case afterHunks().MatchString(text):
 		p.open = nil
 		if strings.HasPrefix(text, "From ") || strings.HasPrefix(text, "commit ") {
 			p.commit = len(p.sections)
@@ -118,7 +118,7 @@ func (p *unifiedParser) step() error {
 // of it that lost its first character, or that a mailer wrapped.
 func (p *unifiedParser) skipProse() error {
 	number, first := p.number(), p.peek(0)
-	for ; !p.done() && !p.startsSection() && !afterHunks.MatchString(p.peek(0)); p.next++ {
+	for ; !p.done() && !p.startsSection() && !afterHunks().MatchString(p.peek(0)); p.next++ {
 		if text := p.peek(0); text != "" && strings.Contains("+-@", text[:1]) {
 			return strayLine(number, first)
 		}
@@ -258,7 +258,7 @@ func (p *unifiedParser) takeNames(s *section) bool {
 // splitStamp parts a name from the time or revision after it.
 func splitStamp(text string) (name, stamp string) {
 	name, stamp, hasTab := strings.Cut(text, "\t")
-	if at := spacedStamp.FindStringIndex(text); at != nil && !hasTab {
+	if at := spacedStamp().FindStringIndex(text); at != nil && !hasTab {
 		name, stamp = text[:at[0]], text[at[0]:]
 	}
 	return unquote(strings.TrimSpace(name)), stamp
@@ -310,7 +310,7 @@ func withoutPrefixes(oldName, newName string) (string, string) {
 func (p *unifiedParser) takeHunk() error {
 	h := &hunk{number: p.number()}
 	oldLeft, newLeft := 0, 0
-	if found := hunkHeader.FindStringSubmatch(p.peek(0)); found != nil {
+	if found := hunkHeader().FindStringSubmatch(p.peek(0)); found != nil {
 		h.numbered = true
 		h.oldStart, oldLeft = parseRange(found[1], found[2])
 		h.newStart, newLeft = parseRange(found[3], found[4])
@@ -340,7 +340,7 @@ func (p *unifiedParser) takeHunk() error {
 		return nil
 	}
 	isShort := h.numbered && oldLeft >= 0 && newLeft >= 0
-	if next := p.peek(0); isShort && !p.done() && !p.startsSection() && !strings.HasPrefix(next, "@@") && !afterHunks.MatchString(next) {
+	if next := p.peek(0); isShort && !p.done() && !p.startsSection() && !strings.HasPrefix(next, "@@") && !afterHunks().MatchString(next) {
 		return strayLine(p.number(), next)
 	}
 	leading, trailing := h.context()

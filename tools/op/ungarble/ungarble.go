@@ -9,16 +9,15 @@
 package ungarble
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 )
 
 const (
@@ -127,9 +126,9 @@ func (o output) realLine(at int, lines []string) (_ string, pieces int) {
 
 // What searches and numbering put before a line of a file: "a.c:12:", "> a.c:12:", "a.c-12-", "a.c:", "12:" or "12 ".
 var (
-	pathAndNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:> )?(?:(.+?):(\d+):|(.+?)-(\d+)-)`) })
-	pathAlone     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((?:\w:)?[^:]+):`) })
-	numberAlone   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+(?:\s*[-:|]|\s)`) })
+	pathAndNumber = lazy.Regexp(`^(?:> )?(?:(.+?):(\d+):|(.+?)-(\d+)-)`)
+	pathAlone     = lazy.Regexp(`^((?:\w:)?[^:]+):`)
+	numberAlone   = lazy.Regexp(`^\d+(?:\s*[-:|]|\s)`)
 )
 
 // lookUp returns the part of a line that is some original's, and its real text, if there is one answer.

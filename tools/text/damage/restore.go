@@ -2,7 +2,6 @@ package damage
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 )
 
@@ -271,7 +271,7 @@ func lostLetters(old, now string) (count int) {
 			count++
 		}
 	}
-	if count > 0 && markInWord.MatchString(now) {
+	if count > 0 && markInWord().MatchString(now) {
 		count++
 	}
 	return count
@@ -444,12 +444,12 @@ func (t *trial) isCorrection() bool {
 
 var (
 	strippedAlike = strings.NewReplacer("\xe1", "", "\xc1", "", "\xa0", "", "\xad", "")
-	markInWord    = regexp.MustCompile(`[A-Za-z]\?[A-Za-z]`)
-	operators     = regexp.MustCompile(`[\w)\]] \?\?=? \S|\w\?\w+:|\?\w+=`) // a ?? b, a?b:c and page?id=1
+	markInWord    = lazy.Regexp(`[A-Za-z]\?[A-Za-z]`)
+	operators     = lazy.Regexp(`[\w)\]] \?\?=? \S|\w\?\w+:|\?\w+=`) // a ?? b, a?b:c and page?id=1
 )
 
 // looksLost reports whether a line has question marks where neither prose nor code has them.
 func looksLost(text string) bool {
-	hasMarks := func(text string) bool { return strings.Contains(text, "??") || markInWord.MatchString(text) }
-	return strings.Contains(text, "?") && hasMarks(text) && hasMarks(operators.ReplaceAllString(text, " "))
+	hasMarks := func(text string) bool { return strings.Contains(text, "??") || markInWord().MatchString(text) }
+	return strings.Contains(text, "?") && hasMarks(text) && hasMarks(operators().ReplaceAllString(text, " "))
 }

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"sync"
 
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
@@ -28,8 +29,8 @@ func (f Surroundings) readSettings() *declared.Settings {
 }
 
 var (
-	visualStudioProject = expression(`(?i)\.(?:vcx?proj|dsp|dsw|sln)$`)
-	optionsFile         = expression(`(?i)makefile|^(?:cmakelists\.txt|configure\.ac|meson\.build|php\.ini|\.user\.ini|\.htaccess)$|` +
+	visualStudioProject = lazy.Regexp(`(?i)\.(?:vcx?proj|dsp|dsw|sln)$`)
+	optionsFile         = lazy.Regexp(`(?i)makefile|^(?:cmakelists\.txt|configure\.ac|meson\.build|php\.ini|\.user\.ini|\.htaccess)$|` +
 		`\.(?:mk|mak|inc|cmake|vfproj|sh|bat)$`)
 )
 

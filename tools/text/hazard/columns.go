@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 )
 
 // A fixed-form compiler counts columns in bytes, and drops what follows this one without a warning.
@@ -24,14 +25,14 @@ type fixedForm struct {
 }
 
 var (
-	cobolDirective = expression(`(?i)(?:>>\s*source|\$\s*set.*sourceformat).*(?:free|variable)`)
-	verilogList    = expression(`(?i)\A\s*(?:\+(?:incdir|define|libext)\+|(?:-[a-z] +)?[\w$./{}()\\-]+\.(?:s?vh?|vhdl?)\z)`)
+	cobolDirective = lazy.Regexp(`(?i)(?:>>\s*source|\$\s*set.*sourceformat).*(?:free|variable)`)
+	verilogList    = lazy.Regexp(`(?i)\A\s*(?:\+(?:incdir|define|libext)\+|(?:-[a-z] +)?[\w$./{}()\\-]+\.(?:s?vh?|vhdl?)\z)`)
 )
 
 var (
 	cobol = fixedForm{
 		name: "COBOL", inlineComment: "*>", firstTabStop: 8,
-		widerLimit: expression(`(?i)\s--?(?:free|fformat=(?:free|variable|xcard)|ftext-column)\b|sourceformat\W+(?:free|variable)`),
+		widerLimit: lazy.Regexp(`(?i)\s--?(?:free|fformat=(?:free|variable|xcard)|ftext-column)\b|sourceformat\W+(?:free|variable)`),
 		isComment:  func(line []byte) bool { return len(line) > 6 && (line[6] == '*' || line[6] == '/') },
 		isFreeForm: func(line []byte) bool {
 			if bytes.ContainsAny(line, ">$") && cobolDirective().Match(line) {
@@ -43,7 +44,7 @@ var (
 	}
 	fortran = fixedForm{
 		name: "Fortran", inlineComment: "!", firstTabStop: 6,
-		widerLimit: expression(`(?i)fixed-line-length|free-form|extend[-_]?source|-Mextend|-qfixed=|[\s"][-/](?:132|80|free)\b|` +
+		widerLimit: lazy.Regexp(`(?i)fixed-line-length|free-form|extend[-_]?source|-Mextend|-qfixed=|[\s"][-/](?:132|80|free)\b|` +
 			`Fortran_FORMAT\s+FREE|FixedFormLineLength|fileFormatFree`),
 		isComment: func(line []byte) bool { return len(line) > 0 && strings.IndexByte("cCdD*#", line[0]) >= 0 },
 		isFreeForm: func(line []byte) bool {

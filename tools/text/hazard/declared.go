@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
@@ -20,7 +21,7 @@ func (s *subject) declarations() (heeded []declared.Declaration) {
 	return heeded
 }
 
-var codingComment = expression(`(?i)(?:\A|[^a-z])(?:file|fileen|en)?coding[:=][ \t]*\z`)
+var codingComment = lazy.Regexp(`(?i)(?:\A|[^a-z])(?:file|fileen|en)?coding[:=][ \t]*\z`)
 
 // isForEditors reports whether the declaration that follows is a coding: comment in a language that ignores it.
 func (s *subject) isForEditors(before []byte) bool {

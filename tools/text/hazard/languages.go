@@ -3,6 +3,8 @@ package hazard
 import (
 	"bytes"
 	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 )
 
 const (
@@ -76,9 +78,9 @@ var perlSyntax = &syntax{
 }
 
 var (
-	zendMultibyte    = expression(`(?im)^[^;#\n]*zend\.multibyte[\s="']+(?:on|1|true|yes)\b`)
-	declaresEncoding = expression(`declare\s*\(\s*encoding\b`)
-	usesEncoding     = expression(`(?m)^\s*use\s+(?:encoding|Filter::Encoding|Sjis|Big5|GBK|mb)\b`)
+	zendMultibyte    = lazy.Regexp(`(?im)^[^;#\n]*zend\.multibyte[\s="']+(?:on|1|true|yes)\b`)
+	declaresEncoding = lazy.Regexp(`declare\s*\(\s*encoding\b`)
+	usesEncoding     = lazy.Regexp(`(?m)^\s*use\s+(?:encoding|Filter::Encoding|Sjis|Big5|GBK|mb)\b`)
 )
 
 var batchSyntax = &syntax{extensions: batchExtensions, forms: []form{
@@ -134,10 +136,10 @@ func (s *subject) syntax() *syntax {
 }
 
 var (
-	objectiveC  = expression(`(?m)^\s*(?:#\s*(?:import|include)|@(?:import|interface|implementation))\b`)
-	ifZero      = expression(`\A#[ \t]*if[ \t]+0[ \t]*(?:/|\r?\n)`)
-	rawOpener   = expression(`\AR"([^\s()\\"]{0,16})\(`)
-	conditional = expression(`\A\s*#\s*(if|el|endif)`)
+	objectiveC  = lazy.Regexp(`(?m)^\s*(?:#\s*(?:import|include)|@(?:import|interface|implementation))\b`)
+	ifZero      = lazy.Regexp(`\A#[ \t]*if[ \t]+0[ \t]*(?:/|\r?\n)`)
+	rawOpener   = lazy.Regexp(`\AR"([^\s()\\"]{0,16})\(`)
+	conditional = lazy.Regexp(`\A\s*#\s*(if|el|endif)`)
 )
 
 // disabledCode runs from #if 0 to its #else or #endif.

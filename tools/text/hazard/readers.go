@@ -3,12 +3,11 @@ package hazard
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
@@ -16,9 +15,7 @@ func (s *subject) undeclaredLegacy() bool { return s.Codec.Legacy() && s.declara
 
 func (s *subject) plainUTF8() bool { return s.Codec == codec.UTF8() && !s.BOM }
 
-var python2 = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)\A#!.*python2|^[ \t]*(print[ \t]+(u?["']|[\w.]+[ \t]*([,+%\[(]|\r?$))|except [\w.]+, \w+:)`)
-})
+var python2 = lazy.Regexp(`(?m)\A#!.*python2|^[ \t]*(print[ \t]+(u?["']|[\w.]+[ \t]*([,+%\[(]|\r?$))|except [\w.]+, \w+:)`)
 
 // IsPython2 reports a source with what only Python 2 has, whose strings are bytes and whose default is ASCII.
 func IsPython2(text []byte) bool { return python2().Match(text) }

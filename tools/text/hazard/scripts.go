@@ -7,14 +7,15 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 )
 
 // What the shells expect.
 
 var (
-	needsPowerShellCore = expression(`(?im)\A#!|^#requires\s+-(?:version\s+[6-9]|psedition\s+core)`)
-	linkerCommands      = expression(`(?m)^\s*(?:MEMORY|SECTIONS)\s*(?:\{|$)|\A\s*(?:/\*|//|--?[a-z])`)
-	jumps               = expression(`(?im)^[ \t@]*:[^:\s]|\bgoto\b|\bcall[ \t]*:`)
+	needsPowerShellCore = lazy.Regexp(`(?im)\A#!|^#requires\s+-(?:version\s+[6-9]|psedition\s+core)`)
+	linkerCommands      = lazy.Regexp(`(?m)^\s*(?:MEMORY|SECTIONS)\s*(?:\{|$)|\A\s*(?:/\*|//|--?[a-z])`)
+	jumps               = lazy.Regexp(`(?im)^[ \t@]*:[^:\s]|\bgoto\b|\bcall[ \t]*:`)
 )
 
 func powerShellWithoutBOM(s *subject) []finding {

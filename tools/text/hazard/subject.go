@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
@@ -38,7 +39,7 @@ func newSubject(file Surroundings, text *codec.Text) *subject {
 	return s
 }
 
-var interpreter = expression(`\A#![^\n]*?\b(?:(python|perl|ruby)|(?:ba|da|k|z)?(sh)\b)`)
+var interpreter = lazy.Regexp(`\A#![^\n]*?\b(?:(python|perl|ruby)|(?:ba|da|k|z)?(sh)\b)`)
 
 // extensionShownBy tells the language of a file such as app.config or form.cgi by its start, or is "".
 func extensionShownBy(data []byte) string {

@@ -3,8 +3,8 @@ package hazard
 import (
 	"bytes"
 	"iter"
-	"regexp"
-	"sync"
+
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 )
 
 // A syntax is as much of a language as tells strings and comments from the rest.
@@ -128,21 +128,16 @@ func delimited(text []byte, spansLines bool) int {
 	return 0
 }
 
-// expression compiles a regular expression when it is first used.
-func expression(source string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-}
-
 // matching is a form that a regular expression describes.
 func matching(source string) lengthFunc {
-	compiled := expression(`\A(?:` + source + `)`)
+	compiled := lazy.Regexp(`\A(?:` + source + `)`)
 	return func(text []byte, at int) int { return len(compiled().Find(text[at:])) }
 }
 
 // after limits a form to where the line before it ends in a regular expression.
 func after(source string, length lengthFunc) lengthFunc {
 	const reach = 80
-	compiled := expression(`(?:` + source + `)\z`)
+	compiled := lazy.Regexp(`(?:` + source + `)\z`)
 	return func(text []byte, at int) int {
 		n := length(text, at)
 		if n == 0 {
@@ -160,7 +155,7 @@ const onlyIndent = `^[ \t]*`
 
 // hereDocument runs from a match of opener to the line that starts with the name that it captures.
 func hereDocument(opener string) lengthFunc {
-	compiled := expression(`\A` + opener)
+	compiled := lazy.Regexp(`\A` + opener)
 	return func(text []byte, at int) int {
 		match := compiled().FindSubmatch(text[at:])
 		if match == nil {

@@ -18,15 +18,14 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 )
 
 const noBreakSpaces = `\x{a0}\x{202f}`
 
 // token is one piece of a regular expression: a class, an escape, a run of Java's or Delphi's escapes, or a character.
-var token = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)\\Q.*?(?:\\E|$)|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]|\\u([[:xdigit:]]{4})|\\x\{([[:xdigit:]]{1,6})\}|` +
-		`((?:\\\\u[[:xdigit:]]{4})+|(?:#\d{3,5}){2,})|\\[pP]\{.*?\}|\\.|.`)
-})
+var token = lazy.Regexp(`(?s)\\Q.*?(?:\\E|$)|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\]|\\u([[:xdigit:]]{4})|\\x\{([[:xdigit:]]{1,6})\}|` +
+	`((?:\\\\u[[:xdigit:]]{4})+|(?:#\d{3,5}){2,})|\\[pP]\{.*?\}|\\.|.`)
 
 // Widen returns a pattern that matches all that source does, and its literal text in other
 // spellings: with look-alikes, with a backslash after a character whose last byte is 0x5C,

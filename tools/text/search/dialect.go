@@ -2,10 +2,10 @@ package search
 
 import (
 	"fmt"
-	"regexp"
 	"regexp/syntax"
 	"strings"
-	"sync"
+
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 )
 
 // unicodeClasses holds ripgrep's meaning of Perl's classes, which are ASCII in
@@ -17,9 +17,7 @@ var unicodeClasses = map[byte]string{
 }
 
 // token matches the pieces of a pattern that must be read as a whole.
-var token = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)^(?:\\Q.*?(?:\\E|$)|\\u[[:xdigit:]]{4}|\\u\{[[:xdigit:]]+\}|\\.|\[:\^?[a-z]+:\]|⟦[0-9A-F]{2}⟧|.)`)
-})
+var token = lazy.Regexp(`(?s)^(?:\\Q.*?(?:\\E|$)|\\u[[:xdigit:]]{4}|\\u\{[[:xdigit:]]+\}|\\.|\[:\^?[a-z]+:\]|⟦[0-9A-F]{2}⟧|.)`)
 
 // translate rewrites a pattern for Go's parser: \u4E2D and the markers of bad
 // bytes get their meaning and, if widen is set, \w, \d and \s their Unicode one.

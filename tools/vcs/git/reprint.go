@@ -5,11 +5,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/share"
 )
 
@@ -27,13 +26,11 @@ var printers = map[string][]string{
 var listers = []string{"status", "branch", "tag", "remote", "rev-parse", "rev-list", "ls-files", "ls-tree", "describe", "shortlog"}
 
 // displayOption matches the options that only choose what is printed. Others can write a file or start a program.
-var displayOption = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:--|-\d+|-[abceEFhHiIlMnpPRsuvwW]+\d*|-[ABCU]\d*|-[GLS].*|--(?:` +
-		`cached|staged|stat|numstat|shortstat|name-only|name-status|patch|no-patch|unified|function-context|diff-filter|find-renames|` +
-		`ignore-(?:all-space|space-change|space-at-eol|cr-at-eol|blank-lines|case)|word-diff|minimal|patience|histogram|relative|` +
-		`color|no-color|no-ext-diff|no-prefix|oneline|format|pretty|date|decorate|graph|all|follow|reverse|first-parent|no-merges|` +
-		`max-count|skip|since|until|author|grep|line-number|full-name)(?:=.*)?)$`)
-})
+var displayOption = lazy.Regexp(`^(?:--|-\d+|-[abceEFhHiIlMnpPRsuvwW]+\d*|-[ABCU]\d*|-[GLS].*|--(?:` +
+	`cached|staged|stat|numstat|shortstat|name-only|name-status|patch|no-patch|unified|function-context|diff-filter|find-renames|` +
+	`ignore-(?:all-space|space-change|space-at-eol|cr-at-eol|blank-lines|case)|word-diff|minimal|patience|histogram|relative|` +
+	`color|no-color|no-ext-diff|no-prefix|oneline|format|pretty|date|decorate|graph|all|follow|reverse|first-parent|no-merges|` +
+	`max-count|skip|since|until|author|grep|line-number|full-name)(?:=.*)?)$`)
 
 // reprint is [vcs.System.Reprint].
 func reprint(ctx context.Context, dir string, args []string, maxBytes int64) (out []byte, ok bool) {

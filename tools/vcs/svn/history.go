@@ -10,13 +10,13 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 )
 
@@ -199,7 +199,7 @@ func (r *revision) Read(file string) ([]byte, error) {
 }
 
 // noSuchFile matches the codes by which svn cat says that a target is a folder, is not there, or has never been committed.
-var noSuchFile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[EW](195007|160013|200005|155010|195002|200009)`) })
+var noSuchFile = lazy.Regexp(`[EW](195007|160013|200005|155010|195002|200009)`)
 
 // cat returns a file as svn would write it, with its line endings and keywords.
 func (wc *workingCopy) cat(target string) ([]byte, error) {

@@ -2,13 +2,12 @@ package shell
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 )
 
 // A hint names what a command could not show or find because the text is not UTF-8.
@@ -18,9 +17,7 @@ type hint struct {
 }
 
 // takenForBinary matches what GNU grep prints in place of lines that are not UTF-8, in its wording since version 3.5 and in the older one.
-var takenForBinary = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`grep: .+: binary file matches|Binary file .+ matches`)
-})
+var takenForBinary = lazy.Regexp(`grep: .+: binary file matches|Binary file .+ matches`)
 
 // hints returns the hints for a call. program is how its tool starts this binary.
 func hints(call Call, program string, filtered bool) (found []hint) {

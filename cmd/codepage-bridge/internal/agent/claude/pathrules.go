@@ -3,11 +3,11 @@ package claude
 import (
 	"errors"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
@@ -69,13 +69,13 @@ func (m Machine) PathAllows(s Settings) (allows []PathRule) {
 // next character or separate folders, and a limit that binds too little never shows, so it holds either way.
 func (m Machine) PathLimits(s Settings, list []string) []PathRule {
 	return m.pathRules(s, list, func(path string) []string {
-		path = crowdedName.ReplaceAllString(strings.TrimSpace(path), "*")
+		path = crowdedName().ReplaceAllString(strings.TrimSpace(path), "*")
 		return slices.Compact([]string{path, withSlashes(path)})
 	})
 }
 
 // crowdedName is a name's part with more wildcards than a pattern may have. A limit takes it for one star.
-var crowdedName = regexp.MustCompile(`[*?](?:[^/\\*?]*[*?]){6,}`)
+var crowdedName = lazy.Regexp(`[*?](?:[^/\\*?]*[*?]){6,}`)
 
 // withSlashes takes each backslash for a separator, apart from those that the client puts before \, ( and ) in any rule.
 func withSlashes(path string) string {

@@ -12,13 +12,13 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 )
 
 // Agent is opencode.
@@ -30,7 +30,7 @@ var (
 	//go:embed plugin.js
 	plugin     string
 	pluginFile = filepath.Join("plugins", agent.ServerName+".js")
-	serverLine = regexp.MustCompile(`(?m)^const server = (\{.*\})\r?$`)
+	serverLine = lazy.Regexp(`(?m)^const server = (\{.*\})\r?$`)
 
 	builtIns = agent.Tools{
 		"read": agent.Reads, "grep": agent.Searches, "bash": agent.RunsBash,
@@ -60,7 +60,7 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 			"command": program, "args": append([]string{"serve"}, slices.Concat(agent.RootFlags(r.Scope)...)...), "hook": hook,
 			"guarded": builtIns.Matcher(agent.Edits, agent.Writes, agent.Patches),
 		})
-		script := serverLine.ReplaceAllLiteralString(strings.ReplaceAll(plugin, "\r\n", "\n"), "const server = "+string(server))
+		script := serverLine().ReplaceAllLiteralString(strings.ReplaceAll(plugin, "\r\n", "\n"), "const server = "+string(server))
 		return []agent.Setting{{File: file, Path: jsonfile.Path{"plugin"}, Script: script}}
 	}
 	advice := agent.KeepOutOfGit(r, ".opencode/"+filepath.ToSlash(pluginFile))
@@ -72,7 +72,7 @@ func find(r agent.Registration) ([]agent.Registration, error) {
 	if source.Original == nil {
 		return nil, err
 	}
-	match := serverLine.FindSubmatch(source.Original)
+	match := serverLine().FindSubmatch(source.Original)
 	if match == nil || json.Unmarshal(match[1], &r.Server) != nil {
 		return nil, fmt.Errorf("%s is not as setup wrote it. Move it out of the way, and run setup with --client %s.", r.File, name)
 	}
@@ -82,7 +82,7 @@ func find(r agent.Registration) ([]agent.Registration, error) {
 // Examine reports a plugin of another version, and an entry that would offer the tools without it.
 func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 	body := func(script string) string {
-		return serverLine.ReplaceAllString(strings.ReplaceAll(script, "\r\n", "\n"), "")
+		return serverLine().ReplaceAllString(strings.ReplaceAll(script, "\r\n", "\n"), "")
 	}
 	if source, _ := jsonfile.Read(r.File); body(string(source.Original)) != body(plugin) {
 		e.Problem(e.Rerun(r), "%s is not the plugin of this version.", r.File)
