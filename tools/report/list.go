@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -35,6 +36,16 @@ func (l *List) String() string {
 // Items returns those that had room.
 func (l *List) Items() []string { return l.names }
 
+// Rows returns those that had room, and one more that counts the rest by a format with %d.
+func (l *List) Rows(rest string) []string { return withRest(l.names, l.Count, rest) }
+
+func withRest(first []string, count int, rest string) []string {
+	if count == len(first) {
+		return first
+	}
+	return append(slices.Clip(first), fmt.Sprintf(rest, count-len(first)))
+}
+
 // AndMore lists the first of count things, and counts the rest: "a, b and 3 more".
 func AndMore(first []string, count int) string {
 	text := strings.Join(first, ", ")
@@ -49,10 +60,7 @@ func FirstFew(items []string) string { return AndMore(items[:min(len(items), 10)
 
 // AtMost keeps the first of some lines or notes, and adds one that counts the rest by a format with %d.
 func AtMost(most int, items []string, rest string) []string {
-	if len(items) <= most {
-		return items
-	}
-	return append(items[:most:most], fmt.Sprintf(rest, len(items)-most))
+	return withRest(items[:min(len(items), most)], len(items), rest)
 }
 
 // LineRange returns "line 3" or "lines 3-5".
