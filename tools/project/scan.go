@@ -12,6 +12,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/git"
 )
 
 // A Scan goes through the files at and below some paths, in the order of their paths, and
@@ -47,7 +48,7 @@ type Listed struct {
 
 // NewScan prepares a scan, which runs by [Scan.Files], [Examine] or [Each].
 func (s *Store) NewScan(options ScanOptions, tops ...access.Path) *Scan {
-	options.NoLinks = options.Root != "" // or a link could stand in for its target
+	options.NoLinks = options.NoLinks || options.Root != "" // or a link could stand in for its target
 	return &Scan{Tops: tops, ScanOptions: options, LeftOut: NewLeftOut(commandNoteBytes), store: s}
 }
 
@@ -88,7 +89,7 @@ func Each[T any](ctx context.Context, s *Scan, newWorker func(context.Context) f
 		work := newWorker(ctx)
 		return func(e walk.Entry) result {
 			r := result{file: s.list(e)}
-			if r.file.Err == nil && !e.Ignored && !s.inDeeperProject(e) {
+			if r.file.Err == nil && !e.Ignored && !e.Denied && !s.inDeeperProject(e) {
 				r.value, r.file.Err = work(r.file)
 			}
 			return r
@@ -104,19 +105,26 @@ func Each[T any](ctx context.Context, s *Scan, newWorker func(context.Context) f
 }
 
 func (s *Scan) entries(ctx context.Context) iter.Seq[walk.Entry] {
-	all := walk.Tracked(ctx, s.store.Policy, s.Options, s.Tops...)
-	if s.AsRipgrep {
-		all = walk.Trees(ctx, s.store.Policy, s.Options, s.Tops...)
+	options := s.Options
+	if options.Tracked == nil && !s.AsRipgrep {
+		options.Tracked = func(dir string) []string { return git.Tracked(ctx, dir) }
 	}
-	if s.Root == "" {
-		return all
-	}
+	dropsRepeats := !s.AsRipgrep && (len(s.Tops) > 1 || !s.NoLinks) // which takes memory for each file
 	return func(yield func(walk.Entry) bool) {
-		for e := range all {
-			// Rules go by real paths, so they say nothing of a link. Nor do they of their own file.
-			decided := e.Real == filepath.Join(s.Root, e.Rel) && e.Rel != rules.FileName
-			if decided && !yield(e) {
-				return
+		var seen disk.Names
+		for _, top := range s.Tops {
+			for e := range walk.Tree(ctx, s.store.Policy, top, options) {
+				// Rules go by real paths, so they say nothing of a link. Nor do they of their own file.
+				undecided := s.Root != "" && (e.Real != filepath.Join(s.Root, e.Rel) || e.Rel == rules.FileName)
+				if undecided || seen.Has(e.Real) {
+					continue
+				}
+				if dropsRepeats && !e.Ignored && e.Err == nil {
+					seen.Add(e.Real)
+				}
+				if !yield(e) {
+					return
+				}
 			}
 		}
 	}

@@ -101,23 +101,18 @@ func (c *conversion) outermostRoot(ctx context.Context, root string) string {
 func (c *conversion) newTree(ctx context.Context, root string) *tree {
 	t := &tree{root: root, projects: map[string]*project.Project{}, sources: map[string]*settingsFile{}, uses: map[*declared.Setting]*use{}}
 	// Denied files have rules too, so this walk hides none. It follows no link, as a rule goes by the real path.
-	everything := walk.Walker{
-		NoIgnore: true,
-		Hides:    func(string, bool) bool { return false },
-		Follow:   func(string) (string, access.Scope, error) { return "", access.Scope{}, nil },
-	}
-	for e := range everything.Walk(ctx, root, root, c.store.Policy.Scope(root)) {
+	top := access.Path{Path: disk.Path{Absolute: root, Real: root}, IsDir: true}
+	for e := range walk.Tree(ctx, c.store.Policy, top, walk.Options{NoIgnore: true, NoLinks: true, Denied: true}) {
 		if e.Err != nil || filepath.Base(e.Real) == rules.FileName {
 			continue
 		}
 		record := fileRecord{real: e.Real, root: e.Scope.Root, fate: ignored}
-		if c.store.Policy.CheckDenies(access.Path{Path: disk.Path{Absolute: e.Real, Real: e.Real}}) != nil {
+		if e.Denied {
 			record.fate = denied
 		}
 		t.files = append(t.files, record)
 	}
 	slices.SortFunc(t.files, func(a, b fileRecord) int { return strings.Compare(a.real, b.real) })
-	top := access.Path{Path: disk.Path{Absolute: root, Real: root}, IsDir: true}
 	for f := range c.store.NewScan(project.ScanOptions{Options: walk.Options{NoWorktrees: true}}, top).Files(ctx) {
 		if i, found := t.find(f.Real); found {
 			t.files[i].fate = untouched

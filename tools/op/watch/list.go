@@ -4,8 +4,8 @@ import (
 	"context"
 	"iter"
 	"path/filepath"
-	"slices"
 
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/walk"
 )
@@ -108,25 +108,11 @@ func (w Watch) entry(rel string, neighbour walk.Entry) walk.Entry {
 
 // trackedThoughIgnored lists the files that only git can name, so that a look need not run it.
 func (w Watch) trackedThoughIgnored(ctx context.Context) (rels []string) {
-	ignored := map[string]bool{}
-	for e := range walk.Tree(ctx, w.Store.Policy, w.Root, walk.Options{}) {
-		if e.Ignored {
-			ignored[e.Real] = true
+	for f := range w.Store.NewScan(project.ScanOptions{Options: walk.Options{NoLinks: true}}, w.Root).Files(ctx) {
+		if f.Entry.ThoughIgnored && f.Entry.Err == nil {
+			rels = append(rels, f.Entry.Rel)
 		}
 	}
-	if len(ignored) == 0 {
-		return nil
-	}
-	for e := range walk.Tracked(ctx, w.Store.Policy, walk.Options{}, w.Root) {
-		above := e.Real
-		for len(above) > len(w.Root.Real) && !ignored[above] {
-			above = filepath.Dir(above)
-		}
-		if ignored[above] && !e.Ignored && e.Err == nil {
-			rels = append(rels, e.Rel)
-		}
-	}
-	slices.Sort(rels)
 	return rels
 }
 

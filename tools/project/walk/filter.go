@@ -116,7 +116,7 @@ func separatesGlobs(before, gap, next string) bool {
 	return name == "" || name == "**" || isWild(name) && strings.Contains(name, ".") || strings.HasSuffix(name, "*") && isWild(next)
 }
 
-// selector returns [Walker.Select] for a walk of dir. A glob that names directories
+// selector returns a test of Entry.Rel for a walk of dir, or nil. A glob that names directories
 // may be written from dir or from the start directory.
 func (f Filter) selector(start string, dir access.Path) func(rel string) bool {
 	if f.Empty() {

@@ -1,6 +1,6 @@
 // Package walk lists a tree and reads its files. Tools use it through project.Scan.
 //
-//   - [Tree] yields each [Entry] that the access policy shows, sorted by path. [Tracked] adds what git tracks though ignored.
+//   - [Tree] yields each [Entry] that the access policy shows, sorted by path.
 //   - A [Filter] picks files by glob and type.
 //   - [Each] spreads a listing over the processors, and keeps its order.
 //   - A [Loader] reads files into one reused buffer.
@@ -18,6 +18,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
@@ -29,16 +30,18 @@ import (
 
 var versionControl = []string{".git", ".hg", ".svn", ".bzr", ".jj", ".sl"}
 
-// A Walker lists the files below a directory, sorted by path.
-type Walker struct {
-	NoIgnore, NoWorktrees bool
-	// Select, if set, picks files by their Entry.Rel.
-	Select func(rel string) bool
-	// Hides reports the paths that must not even be mentioned.
-	Hides func(rel string, isDir bool) bool
-	// Follow gives the real path and the rules of a link's target, or the
-	// reason to stay away from it. An empty path hides the link.
-	Follow func(link string) (real string, scope access.Scope, err error)
+// Options narrow or widen a walk.
+type Options struct {
+	NoIgnore    bool
+	NoWorktrees bool // pass over the git worktrees that lie below the start
+	NoLinks     bool // do not mention links
+	Denied      bool // yield the denied files too, which must be neither opened nor named
+	Filter      Filter
+	// Only, unless it is nil, limits the walk to these files, ignored or not. They are sorted, and spelt as Entry.Rel.
+	Only []string
+	// Tracked, if set, lists in the same way the files below a real directory to which no ignore pattern applies.
+	// It is asked once a walk meets an ignored path.
+	Tracked func(dir string) []string
 }
 
 // An Entry is a file, or a path that was passed over.
@@ -47,36 +50,58 @@ type Entry struct {
 	Real string
 	Rel  string // below the start, with forward slashes
 
-	Ignored bool  // by version control
-	Err     error // why a file or directory cannot be read
+	Ignored       bool  // by version control
+	ThoughIgnored bool  // it would be, but for [Options.Tracked]
+	Denied        bool  // see [Options.Denied]
+	Err           error // why a file or directory cannot be read
 	// MaybeTorn is set if the file may have a recovery copy, which
 	// only disk.Load can judge.
 	MaybeTorn bool
 	Scope     access.Scope
 }
 
-// Walk yields what lies below the directory at path, whose real path is real.
-// It holds only the listings of the directories that it is in, and ends early
-// if ctx is cancelled.
-func (w Walker) Walk(ctx context.Context, path, real string, scope access.Scope) iter.Seq[Entry] {
+// Tree yields what the policy shows of a directory, sorted by path, or just the
+// path if it is a file. An entry that is neither Ignored nor has an Err is a
+// file; one reached through a link may come again under its own path. The walk
+// holds only the listings of the directories that it is in. It ends early if ctx
+// is cancelled, so check that afterwards.
+func Tree(ctx context.Context, policy *access.Policy, top access.Path, options Options) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
+		scope := policy.Scope(top.Dir())
+		if !top.IsDir {
+			yield(Entry{Path: top.Absolute, Real: top.Real, Rel: filepath.Base(top.Absolute), MaybeTorn: true, Scope: scope})
+			return
+		}
+		w := traversal{
+			Options: options, ctx: ctx, policy: policy, yield: yield, root: scope.Root, spellings: slices.Compact(top.Spellings()),
+			selects: options.Filter.selector(policy.Start(), top), unsettled: disk.Unsettled(), tracked: func() []string { return nil },
+		}
+		if options.Tracked != nil {
+			w.tracked = sync.OnceValue(func() []string { return options.Tracked(top.Real) })
+		}
+		w.NoIgnore = w.NoIgnore || w.Only != nil
 		var above *ignoreStack
 		if !w.NoIgnore {
-			above = ignoresAbove(ctx, real, scope.Root)
+			above = ignoresAbove(ctx, top.Real, scope.Root)
 		}
-		traversal{w, ctx, yield, disk.Unsettled()}.directory(Entry{Path: path, Real: real, Scope: scope}, above)
+		w.directory(Entry{Path: policy.Nearer(top.Path), Real: top.Real, Scope: scope}, above)
 	}
 }
 
 type traversal struct {
-	Walker
-	ctx   context.Context
-	yield func(Entry) bool
+	Options
+	ctx       context.Context
+	policy    *access.Policy
+	yield     func(Entry) bool
+	root      string                // of the start's project
+	spellings []string              // of the start
+	selects   func(rel string) bool // nil for all files
+	tracked   func() []string
 	// unsettled finds the recovery copy that lies beside another of a file's hard links.
 	unsettled func(real string) bool
 }
 
-func (w traversal) directory(dir Entry, ignores *ignoreStack) (more bool) {
+func (w *traversal) directory(dir Entry, ignores *ignoreStack) (more bool) {
 	if w.ctx.Err() != nil {
 		return false
 	}
@@ -111,15 +136,25 @@ func (w traversal) directory(dir Entry, ignores *ignoreStack) (more bool) {
 	return true
 }
 
-func (w traversal) visit(e Entry, mode fs.FileMode, ignores *ignoreStack) (more bool) {
+func (w *traversal) visit(e Entry, mode fs.FileMode, ignores *ignoreStack) (more bool) {
 	// Windows reports a junction, and a cloud file too, as irregular.
 	maybeLink := mode&(fs.ModeSymlink|fs.ModeIrregular) != 0
-	selected := mode.IsDir() || w.Select == nil || w.Select(e.Rel)
-	switch {
-	case !selected && !maybeLink, w.Hides(e.Rel, mode.IsDir()):
+	selected := mode.IsDir() || w.selects == nil || w.selects(e.Rel)
+	if !selected && !maybeLink || w.Only != nil && !lists(w.Only, e.Rel, mode.IsDir()) {
 		return true
-	case ignores.ignore(e.Real, mode.IsDir()):
-		e.Ignored = true
+	}
+	e.Denied = e.Denied || w.isDenied(e.Rel, mode.IsDir())
+	if e.Denied && !w.Denied {
+		return true
+	}
+	if ignores.ignore(e.Real, mode.IsDir()) {
+		e.ThoughIgnored = (mode.IsDir() || mode.IsRegular()) && lists(w.tracked(), e.Rel, mode.IsDir())
+		e.Ignored = !e.ThoughIgnored
+	}
+	switch {
+	case e.Ignored:
+	case mode.IsDir() && e.ThoughIgnored:
+		return w.trackedPart(e)
 	case mode.IsDir():
 		return w.directory(e, ignores)
 	case maybeLink:
@@ -130,20 +165,53 @@ func (w traversal) visit(e Entry, mode fs.FileMode, ignores *ignoreStack) (more 
 	return !selected || w.yield(e)
 }
 
+// lists reports whether a sorted list of files has a file, or one below a directory.
+func lists(files []string, rel string, isDir bool) bool {
+	if isDir {
+		rel += "/"
+	}
+	i, found := slices.BinarySearch(files, rel)
+	return found || isDir && i < len(files) && strings.HasPrefix(files[i], rel)
+}
+
+func (w *traversal) isDenied(rel string, isDir bool) bool {
+	return w.policy.HasDenies() && slices.ContainsFunc(w.spellings, func(dir string) bool {
+		return w.policy.DeniedBy(filepath.Join(dir, rel), isDir) != ""
+	})
+}
+
+// trackedPart yields the tracked files of an ignored directory, and then the directory if it holds others.
+func (w *traversal) trackedPart(dir Entry) (more bool) {
+	inner := *w
+	inner.NoIgnore, dir.ThoughIgnored = true, false
+	inner.yield = func(e Entry) bool {
+		e.ThoughIgnored = lists(w.tracked(), e.Rel, false)
+		dir.Ignored = dir.Ignored || !e.ThoughIgnored
+		return !e.ThoughIgnored || w.yield(e)
+	}
+	return inner.directory(dir, nil) && (!dir.Ignored || w.yield(dir))
+}
+
 // link follows a link to a file. One to a directory is only named, as it may
 // form a loop or list the same files twice.
-func (w traversal) link(e Entry, selected bool) (more bool) {
-	real, scope, err := w.Follow(e.Path)
+func (w *traversal) link(e Entry, selected bool) (more bool) {
+	path, err := disk.Resolve(w.policy.Start(), e.Path)
+	isHidden := func(isDir bool) bool { return w.policy.CheckDenies(access.Path{Path: path, IsDir: isDir}) != nil }
+	if w.NoLinks && path.Real != e.Real || err == nil && (isHidden(false) || isHidden(true)) {
+		return true
+	}
+	if err == nil {
+		if _, refusal := w.policy.Locate(w.ctx, e.Path, access.Reading); refusal != nil || !disk.Within(w.root, path.Real) {
+			err = fmt.Errorf("it is a link that leads out of its project or the workspace, to %s", w.policy.Display(path.Real))
+		}
+	}
 	if err != nil {
 		// What it leads to may not be looked at, so go by its name.
 		e.Err = err
 		return !selected && filepath.Ext(e.Rel) != "" || w.yield(e)
 	}
-	if real == "" {
-		return true
-	}
-	e.Real, e.Scope, e.MaybeTorn = real, scope, true
-	info, err := os.Lstat(real)
+	e.Real, e.Scope, e.MaybeTorn = path.Real, w.policy.Scope(filepath.Dir(path.Real)), true
+	info, err := os.Lstat(e.Real)
 	switch {
 	case err != nil:
 		e.Err = errors.New("it is a link that leads nowhere")
@@ -157,7 +225,7 @@ func (w traversal) link(e Entry, selected bool) (more bool) {
 
 func child(dir Entry, name string) Entry {
 	const separator = string(filepath.Separator)
-	e := Entry{Path: strings.TrimSuffix(dir.Path, separator) + separator + name, Rel: name, Scope: dir.Scope}
+	e := Entry{Path: strings.TrimSuffix(dir.Path, separator) + separator + name, Rel: name, Denied: dir.Denied, Scope: dir.Scope}
 	e.Real = e.Path
 	if dir.Real != dir.Path {
 		e.Real = filepath.Join(dir.Real, name)

@@ -1,7 +1,7 @@
 package walk
 
 import (
-	"context"
+	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,19 +32,32 @@ func writeTree(t *testing.T, files ...string) string {
 	return root
 }
 
-func entries(ctx context.Context, root, below string) []Entry {
-	w, dir := Walker{Hides: func(string, bool) bool { return false }}, filepath.Join(root, below)
-	return slices.Collect(w.Walk(ctx, dir, dir, access.Scope{Root: root}))
+func tree(t *testing.T, root, below string, options Options) iter.Seq[Entry] {
+	t.Helper()
+	policy, err := access.New(access.Config{Start: root, Roots: []string{root}, Deny: []string{"secret"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	top, err := policy.Locate(t.Context(), filepath.Join(root, below), access.Reading)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Tree(t.Context(), policy, top, options)
 }
 
-// listing leaves out the names that start with a dot, and marks the ignored with "-".
-func listing(t *testing.T, root, below string) string {
+// listing leaves out the names that start with a dot. It marks the ignored with "-", those that are
+// tracked all the same with "+", and the denied with "!".
+func listing(entries iter.Seq[Entry]) string {
 	var names []string
-	for _, e := range entries(t.Context(), root, below) {
+	for e := range entries {
 		switch {
 		case filepath.Base(e.Rel)[0] == '.':
 		case e.Ignored:
 			names = append(names, "-"+e.Rel)
+		case e.ThoughIgnored:
+			names = append(names, "+"+e.Rel)
+		case e.Denied:
+			names = append(names, "!"+e.Rel)
 		default:
 			names = append(names, e.Rel)
 		}
@@ -65,10 +78,26 @@ func TestWalk(t *testing.T) {
 		{"also from within", ".gitignore=*.o sub/.git sub/d/a.o", "sub/d", "a.o"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if got := listing(t, writeTree(t, strings.Fields(c.files)...), c.below); got != c.want {
+			if got := listing(tree(t, writeTree(t, strings.Fields(c.files)...), c.below, Options{})); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestWalkOptions(t *testing.T) {
+	root := writeTree(t, ".gitignore=*.o\nobj/\nlib/", "a.c", "a.o", "b.o", "lib/x", "obj/d/x", "obj/y", "secret/k", "z/a.c")
+	tracked := func(string) []string { return []string{"a.o", "gone.o", "lib/x", "obj/d/x"} }
+	for want, options := range map[string]Options{
+		"a.c -a.o -b.o -lib -obj z/a.c":            {},
+		"a.c +a.o -b.o +lib/x +obj/d/x -obj z/a.c": {Tracked: tracked},
+		"a.c -a.o -b.o -lib -obj !secret/k z/a.c":  {Denied: true},
+		"b.o obj/d/x": {Only: []string{"b.o", "gone", "obj/d/x", "secret/k"}},
+		"":            {Only: []string{}},
+	} {
+		if got := listing(tree(t, root, "", options)); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 
@@ -92,7 +121,7 @@ func TestWalkEqualsGit(t *testing.T) {
 	}
 	git("init")
 	var got []string
-	for _, e := range entries(t.Context(), root, "") {
+	for e := range tree(t, root, "", Options{}) {
 		if !e.Ignored {
 			got = append(got, e.Rel)
 		}
@@ -104,7 +133,7 @@ func TestWalkEqualsGit(t *testing.T) {
 
 func TestWalkHidesLeftoversAndFlagsTheirDirectory(t *testing.T) {
 	root := writeTree(t, "a/.x.codepage-bridge-recovery", "a/x", "b/.x.codepage-bridge-tmp", "b/x")
-	got := entries(t.Context(), root, "")
+	got := slices.Collect(tree(t, root, "", Options{}))
 	if len(got) != 2 || !got[0].MaybeTorn || got[1].MaybeTorn {
 		t.Errorf("got %+v", got)
 	}
@@ -112,9 +141,9 @@ func TestWalkHidesLeftoversAndFlagsTheirDirectory(t *testing.T) {
 
 func TestWalkNamesWhatItCannotRead(t *testing.T) {
 	root := writeTree(t, "a", "b", "c/x")
-	w, loader := Walker{Hides: func(string, bool) bool { return false }}, Loader{Limit: 1}
+	loader := Loader{Limit: 1}
 	var failed []string
-	for e := range w.Walk(t.Context(), root, root, access.Scope{Root: root}) {
+	for e := range tree(t, root, "", Options{}) {
 		for _, name := range []string{"b", "c"} { // after they were listed
 			if err := os.RemoveAll(filepath.Join(root, name)); err != nil {
 				t.Fatal(err)
