@@ -53,7 +53,7 @@ func (d *decoder) appendUpTo(dst, src []byte, limit int) ([]byte, int) {
 	}
 	for i < limit {
 		if c.unit == 0 && src[i] < utf8.RuneSelf {
-			end := skipASCII(src[:limit], i)
+			end := NextNonASCII(src[:limit], i)
 			dst, i = append(dst, src[i:end]...), end
 			continue
 		}

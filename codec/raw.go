@@ -3,6 +3,7 @@ package codec
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
 	"slices"
 	"unicode/utf8"
 )
@@ -24,15 +25,24 @@ func FirstNonASCII[T Bytes](data T) int {
 	return -1
 }
 
-// NextNonASCII returns the offset of the first byte above 0x7F at or after from, or len(data).
-func NextNonASCII(data []byte, from int) int {
-	for from+8 <= len(data) && binary.LittleEndian.Uint64(data[from:])&0x8080808080808080 == 0 {
-		from += 8
+// NextNonASCII returns the offset of the first byte above 0x7F at or after i, or len(b).
+func NextNonASCII(b []byte, i int) int {
+	const highBits = 0x8080808080808080
+	// gather packs the high bits of a word's bytes into one byte.
+	gather := func(word uint64) uint64 { return (word & highBits) * 0x0002040810204081 >> 56 }
+	le := binary.LittleEndian
+	for ; i+32 <= len(b); i += 32 {
+		block := (*[32]byte)(b[i : i+32])
+		w0, w1, w2, w3 := le.Uint64(block[:]), le.Uint64(block[8:]), le.Uint64(block[16:]), le.Uint64(block[24:])
+		if (w0|w1|w2|w3)&highBits != 0 {
+			// No loop here: the processor would guess its length wrong.
+			return i + bits.TrailingZeros64(gather(w0)|gather(w1)<<8|gather(w2)<<16|gather(w3)<<24)
+		}
 	}
-	for from < len(data) && data[from] < utf8.RuneSelf {
-		from++
+	for i < len(b) && b[i] < utf8.RuneSelf {
+		i++
 	}
-	return from
+	return i
 }
 
 // IsASCII reports whether no byte is above 0x7F.

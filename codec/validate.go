@@ -30,7 +30,7 @@ func (c *Codec) FirstInvalid(b []byte) int {
 // firstInvalidUTF8 is faster than utf8.Valid on source code, where short runs
 // of other characters lie between long ones of ASCII.
 func firstInvalidUTF8(b []byte) int {
-	for i := skipASCII(b, skipValidUTF8(b)); i < len(b); i = skipASCII(b, i) {
+	for i := NextNonASCII(b, skipValidUTF8(b)); i < len(b); i = NextNonASCII(b, i) {
 		for i < len(b) && b[i] >= utf8.RuneSelf {
 			if i+4 <= len(b) {
 				// After these lead bytes, any continuation bytes will do.
@@ -55,7 +55,7 @@ func firstInvalidUTF8(b []byte) int {
 }
 
 func (c *Codec) firstInvalidLegacy(b []byte) int {
-	i := skipASCII(b, 0)
+	i := NextNonASCII(b, 0)
 	if i == len(b) {
 		return -1
 	}
@@ -63,7 +63,7 @@ func (c *Codec) firstInvalidLegacy(b []byte) int {
 	if t.complete {
 		return -1
 	}
-	for ; i < len(b); i = skipASCII(b, i) {
+	for ; i < len(b); i = NextNonASCII(b, i) {
 		for i = t.skipPairs(b, i); i < len(b) && b[i] >= utf8.RuneSelf; i = t.skipPairs(b, i) {
 			if t.single[b[i]] > 0 {
 				i++
@@ -87,28 +87,7 @@ func (t *table) skipPairs(b []byte, i int) int {
 	return i
 }
 
-// skipASCII returns the offset of the first byte at or after i that is not
-// ASCII, or len(b).
-func skipASCII(b []byte, i int) int {
-	const highBits = 0x8080808080808080
-	// gather packs the high bits of a word's bytes into one byte.
-	gather := func(word uint64) uint64 { return (word & highBits) * 0x0002040810204081 >> 56 }
-	le := binary.LittleEndian
-	for ; i+32 <= len(b); i += 32 {
-		block := (*[32]byte)(b[i : i+32])
-		w0, w1, w2, w3 := le.Uint64(block[:]), le.Uint64(block[8:]), le.Uint64(block[16:]), le.Uint64(block[24:])
-		if (w0|w1|w2|w3)&highBits != 0 {
-			// No loop here: the processor would guess its length wrong.
-			return i + bits.TrailingZeros64(gather(w0)|gather(w1)<<8|gather(w2)<<16|gather(w3)<<24)
-		}
-	}
-	for i < len(b) && b[i] < utf8.RuneSelf {
-		i++
-	}
-	return i
-}
-
-// skipWideASCII is skipASCII for UTF-16 and UTF-32, but may stop up to seven bytes early.
+// skipWideASCII is NextNonASCII for UTF-16 and UTF-32, but may stop up to seven bytes early.
 func (c *Codec) skipWideASCII(b []byte, i int) int {
 	beyondASCII := ^(c.unitOnes() * 0x7F)
 	if c.bigEndian {

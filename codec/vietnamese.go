@@ -58,7 +58,7 @@ func (c *Codec) decodeToned(b []byte) (r rune, size int) {
 func (c *Codec) appendToned(dst, src []byte, limit int) ([]byte, int) {
 	i := 0
 	for i < limit {
-		lastASCII := max(i, skipASCII(src[:limit], i)-1)
+		lastASCII := max(i, NextNonASCII(src[:limit], i)-1)
 		r, size := c.decodeToned(src[lastASCII:])
 		dst = utf8.AppendRune(append(dst, src[i:lastASCII]...), r)
 		i = lastASCII + size
