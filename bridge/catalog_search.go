@@ -25,7 +25,7 @@ func grepTool() Tool {
 			&a.Multiline:    about("Let a match, and the dot, span lines"),
 			&a.HeadLimit:    about("Result lines to show: 250 by default, 0 for no limit"),
 			&a.Offset:       about("Result lines to skip"),
-			&a.NoIgnore:     about("Include gitignored files"),
+			&a.NoIgnore:     about("Include ignored files"),
 		}),
 		description: "Search file contents with a regular expression. " +
 			"Each file is read in its own encoding, so text in any language is found. " +
@@ -47,7 +47,7 @@ func globTool() Tool {
 			&a.Path:      about("The directory to list; the start directory by default"),
 			&a.HeadLimit: about("250 by default, 0 for no limit"),
 			&a.Offset:    about("Paths to skip"),
-			&a.NoIgnore:  about("Include gitignored files"),
+			&a.NoIgnore:  about("Include ignored files"),
 		}),
 		description: "List the files whose paths match a pattern, sorted by path.",
 	}

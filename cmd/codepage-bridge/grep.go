@@ -169,5 +169,5 @@ func selectionFlags(cmd *cobra.Command, ignoreCase, multiline, noIgnore *bool, g
 	flags.StringArrayVarP(globs, "glob", "g", nil, "search only the files that match `GLOB`; a leading ! excludes (repeats)")
 	flags.StringArrayVarP(types, "type", "t", nil, "search only files of `TYPE`, such as cpp or pascal (repeats)")
 	flags.BoolVarP(multiline, "multiline", "U", false, "let a match, and the dot, span lines")
-	flags.BoolVar(noIgnore, "no-ignore", false, "search gitignored files too")
+	flags.BoolVar(noIgnore, "no-ignore", false, "search the files that git or Subversion ignores too")
 }

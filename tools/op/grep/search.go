@@ -92,7 +92,7 @@ func New(store *project.Store, query Query) (g *Search, err error) {
 func NewScan(store *project.Store, options walk.Options, noteBytes int, tops ...access.Path) *project.Scan {
 	scan := store.NewScan(project.ScanOptions{Options: options, AsRipgrep: true}, tops...)
 	scan.LeftOut = project.NewLeftOut(noteBytes)
-	scan.IgnoredAdvice = "no_ignore includes what is ignored."
+	scan.IgnoredAdvice = "no_ignore (--no-ignore) includes what is ignored."
 	return scan
 }
 
