@@ -118,6 +118,20 @@ func TestUTF8IsFoundAtEveryPosition(t *testing.T) {
 	}
 }
 
+// The filter takes its tables from x/text, and must pass all that our own tables would.
+func TestTheFilterPassesEverySecondCharacter(t *testing.T) {
+	for i, page := range doubleBytePages {
+		first, _ := page.DecodeRune([]byte("\xe7\xa8"))
+		for second := rune(0x80); second < 0xFFFD; second++ {
+			code := codeIn(page.Codec, second) + "@"
+			goesOn := code[0]&0xC0 == 0x80 && (code[1] < 0x80 || 0xE2 <= code[1] && code[1] <= 0xF0)
+			if goesOn && pagesOpening([]byte(string(first)+string(second)))&(1<<i) == 0 {
+				t.Errorf("%s: %U is left out", page.Name(), second)
+			}
+		}
+	}
+}
+
 func FuzzExamine(f *testing.F) {
 	f.Add([]byte(gbkLine+"// 关闭\ncafÃ© ��\xc3"), uint8(0))
 	f.Fuzz(func(t *testing.T, data []byte, choice uint8) {

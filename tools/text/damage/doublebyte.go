@@ -18,49 +18,78 @@ import (
 // UTF-8 that is read in a double-byte page becomes rare ideographs: 用户 is 鐢ㄦ埛 in GBK. Such text gives itself away, since
 // its bytes in that page are valid UTF-8 for everyday characters.
 
-// doubleBytePages lists, for each character, the pages in which its code is the start of a Chinese, Japanese or Korean
-// character in UTF-8. It comes from x/text, as building our own four tables would delay every search.
-var doubleBytePages = sync.OnceValue(func() map[rune][]*codec.Codec {
-	tables := map[string]encoding.Encoding{
-		"gbk": simplifiedchinese.GBK, "shift_jis": japanese.ShiftJIS, "big5": traditionalchinese.Big5, "euc-kr": korean.EUCKR,
-	}
-	pages := map[rune][]*codec.Codec{}
-	for _, label := range []string{"gbk", "shift_jis", "big5", "euc-kr"} {
-		var codes []byte
-		for lead := byte(0xE3); lead <= 0xED; lead++ {
-			for trail := byte(0x80); trail < 0xC0; trail++ {
-				codes = append(codes, lead, trail, '\n')
-			}
-		}
-		text, _ := tables[label].NewDecoder().Bytes(codes) // which marks a bad code, and does not fail
-		page := mustLookUp(label)
+// doubleBytePages has their tables from x/text, as building our own four would delay every search.
+var doubleBytePages = []struct {
+	*codec.Codec
+	table encoding.Encoding
+}{
+	{mustLookUp("gbk"), simplifiedchinese.GBK}, {shiftJIS, japanese.ShiftJIS},
+	{mustLookUp("big5"), traditionalchinese.Big5}, {mustLookUp("euc-kr"), korean.EUCKR},
+}
+
+// openings says how such text can start. Each character has a bit for each of doubleBytePages.
+type openings struct {
+	first  [1 << 16]uint8 // its code is two bytes of a Chinese, Japanese or Korean character in UTF-8
+	second [1 << 16]uint8 // its code is the third byte, and the start of a letter or of another such character
+}
+
+var doubleByteOpenings = sync.OnceValue(func() *openings {
+	o := &openings{}
+	firstCodes := codesOf(search.ByteRange{0xE3, 0xED}, continuation)
+	secondCodes := append(codesOf(continuation, search.ByteRange{'@', '~'}), codesOf(continuation, search.ByteRange{0xE2, 0xF0})...)
+	for i, page := range doubleBytePages {
+		text, _ := page.table.NewDecoder().Bytes(firstCodes) // which marks a bad code, and does not fail
 		for _, char := range string(text) {
 			if 0x4E00 <= char && char < 0xA000 {
-				pages[char] = append(pages[char], page)
+				o.first[char] |= 1 << i
+			}
+		}
+		text, _ = page.table.NewDecoder().Bytes(secondCodes)
+		for _, char := range string(text) {
+			if utf8.RuneSelf <= char && char < utf8.RuneError {
+				o.second[char] |= 1 << i
 			}
 		}
 	}
-	return pages
+	return o
 })
 
-// ideographAfterASCII finds the start of a run of ideographs.
-var ideographAfterASCII = finder([]search.ByteRange{anyASCII, {0xE4, 0xE9}, continuation})
-
-// mayHoldDoubleByteMojibake looks at the first character of each run, and at the rest only if that is one of the few that can start it.
-func mayHoldDoubleByteMojibake(text []byte) bool {
-	const mostLookedAt = 64
-	for at := 0; at < len(text); {
-		if char, _ := utf8.DecodeRune(text[at:]); char >= 0x4E00 && doubleBytePages()[char] != nil {
-			if _, size, _ := readBack(string(text[at:min(at+mostLookedAt, len(text))])); size > 0 {
-				return true
-			}
-		}
-		at = ideographAfterASCII().Index(text, at+1) + 1
-		if at == 0 {
-			break
+// codesOf returns each pair of bytes, on a line of its own.
+func codesOf(leads, trails search.ByteRange) (codes []byte) {
+	for lead := leads[0]; lead <= leads[1]; lead++ {
+		for trail := trails[0]; trail <= trails[1]; trail++ {
+			codes = append(codes, lead, trail, '\n')
 		}
 	}
-	return false
+	return codes
+}
+
+// pagesOpening returns the bits of the pages in which a text may be misread UTF-8, by its first two characters.
+func pagesOpening(text []byte) uint8 {
+	first, size := utf8.DecodeRune(text)
+	if first < 0x4E00 || first >= 0xA000 {
+		return 0
+	}
+	o := doubleByteOpenings()
+	if o.first[first] == 0 {
+		return 0
+	}
+	switch second, _ := utf8.DecodeRune(text[size:]); {
+	case second == 0x80 || 0xE000 <= second && second < 0xF900: // Windows has these for codes that x/text lacks
+		return o.first[first]
+	case second < utf8.RuneError:
+		return o.first[first] & o.second[second]
+	}
+	return 0
+}
+
+func startsDoubleByteMojibake(text []byte) bool {
+	const mostLookedAt = 64
+	if pagesOpening(text) == 0 {
+		return false
+	}
+	_, size, _ := readBack(string(text[:min(mostLookedAt, len(text))]))
+	return size > 0
 }
 
 // readBack takes back the misreading that a text starts with. It returns the size of that, or 0, and whether no byte was lost.
@@ -70,8 +99,12 @@ func readBack(text string) (meant string, size int, whole bool) {
 	if size < 0 {
 		size = len(text)
 	}
-	for _, page := range doubleBytePages()[firstRune(text)] {
-		raw, end := bytesRead(text[:size], page)
+	possible := pagesOpening([]byte(text[:size]))
+	for i, page := range doubleBytePages {
+		if possible&(1<<i) == 0 {
+			continue
+		}
+		raw, end := bytesRead(text[:size], page.Codec)
 		valid := raw
 		if bad := codec.UTF8().FirstInvalid([]byte(raw)); bad >= 0 {
 			valid = raw[:bad]

@@ -12,7 +12,7 @@ import (
 
 // garbledIn examines UTF-8 text. ruled is the legacy encoding that it should be in, or nil.
 func garbledIn(text []byte, ruled *codec.Codec) Report {
-	if ruled == nil && !mayBeGarbled(text) && !mayHoldDoubleByteMojibake(text) {
+	if ruled == nil && !mayBeGarbled(text) {
 		return Report{}
 	}
 	var lines []string

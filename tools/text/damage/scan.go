@@ -53,8 +53,10 @@ var (
 	utf8Signs = finder([]search.ByteRange{anyASCII, leadByte, continuation}, literal(replacement))
 	// withinWordSigns finds a small letter in UTF-8 after one in Latin-1.
 	withinWordSigns = finder([]search.ByteRange{{0xE0, 0xFF}, {0xC3, 0xC3}, {0xA0, 0xBF}})
-	// garbledSigns finds lost text, and a letter from Â to ÿ with more that is not ASCII after it: that is how Latin-1 shows a lead byte.
-	garbledSigns = finder(literal(replacement), literal(replacementsInGBK[:6]), []search.ByteRange{{0xC3, 0xC3}, continuation, {0xC2, 0xE2}})
+	// garbledSigns finds lost text, a letter from Â to ÿ with more that is not ASCII after it (that is how Latin-1 shows a lead byte),
+	// and the start of a run of ideographs.
+	garbledSigns = finder(literal(replacement), literal(replacementsInGBK[:6]),
+		[]search.ByteRange{{0xC3, 0xC3}, continuation, {0xC2, 0xE2}}, []search.ByteRange{anyASCII, {0xE4, 0xE9}, continuation})
 	// wideSigns finds, in UTF-16 and UTF-32 of either byte order, a character that garbled text starts with.
 	wideSigns = finder(literal("\xfd\xff"), literal("\xff\xfd"), literal("\x1f\x95"), literal("\x95\x1f"),
 		[]search.ByteRange{{0xC2, 0xEF}, {0, 0}, {0x80, 0xFF}, {0, 0x21}}, []search.ByteRange{{0, 0}, {0xC2, 0xEF}, {0, 0x21}, {0x80, 0xFF}})
@@ -73,17 +75,25 @@ func literal(s string) (sequence []search.ByteRange) {
 
 // mayBeGarbled is true of all UTF-8 that is, and of little else.
 func mayBeGarbled(text []byte) bool {
-	for at := 0; ; at++ {
-		at = garbledSigns().Index(text, at)
-		if at < 0 || at+3 > len(text) {
-			return false
-		}
-		next, size := utf8.DecodeRune(text[at+2:])
-		b, ok := latin1Byte(next)
-		if after := at + 2 + size; text[at] != 0xC3 || ok && (b < 0xC0 || after < len(text) && text[after] >= utf8.RuneSelf) {
+	signs := garbledSigns()
+	for at := signs.Index(text, 0); at >= 0 && at+3 <= len(text); at = signs.Index(text, at+1) {
+		switch {
+		case text[at] < utf8.RuneSelf:
+			if startsDoubleByteMojibake(text[at+1:]) {
+				return true
+			}
+		case text[at] != 0xC3 || continuesInLatin1(text[at+2:]):
 			return true
 		}
 	}
+	return startsDoubleByteMojibake(text)
+}
+
+// continuesInLatin1 reports whether text starts as Latin-1 shows a continuation byte, or with two more non-ASCII letters.
+func continuesInLatin1(text []byte) bool {
+	next, size := utf8.DecodeRune(text)
+	b, ok := latin1Byte(next)
+	return ok && (b < 0xC0 || size < len(text) && text[size] >= utf8.RuneSelf)
 }
 
 func mayBeGarbledWide(data []byte, c *codec.Codec) bool {
