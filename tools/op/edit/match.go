@@ -27,6 +27,9 @@ func (d *Draft) replaceMatches(scope codec.Span, step Step) ([]codec.Change, err
 		return nil, fmt.Errorf("old_string and new_string are identical but for their line endings, which Edit keeps. "+
 			"To change those of %s, use Write with line_ending.", d.file.Name)
 	}
+	if escapes := d.file.Format.Escapes; escapes.In(oldText) && d.stretchWith(oldText, wholeText) == (codec.Span{}) {
+		oldText = escapes.Show(oldText) // it was copied from what a command printed
+	}
 	onlyOne := !step.ReplaceAll && step.MaxReplacements == 0
 	keep := cmp.Or(step.MaxReplacements, math.MaxInt)
 	if onlyOne {
