@@ -6,6 +6,10 @@ import (
 
 const beginCodex, endCodex = "*** Begin Patch", "*** End Patch"
 
+func isCodexHeader(text string) bool {
+	return strings.HasPrefix(text, "*** ") && strings.Contains(text, " File:")
+}
+
 // parseCodex reads the format of Codex's apply_patch. Its hunks have no numbers, but may name lines above them.
 func (r *reader) parseCodex() (*Patch, error) {
 	p := &Patch{}
@@ -22,7 +26,7 @@ func (r *reader) parseCodex() (*Patch, error) {
 		}
 		verb, name, _ := strings.Cut(header, ":")
 		name = strings.TrimSpace(name)
-		s := &section{number: number}
+		s := &section{number: number, appends: true}
 		switch verb {
 		case "*** Add File":
 			s.action, s.newName = create, name
@@ -58,15 +62,7 @@ func (r *reader) takeCodexHunks(s *section) {
 	for {
 		h := &hunk{number: r.number()}
 		for strings.HasPrefix(r.peek(0), "@@") {
-			heading := r.peek(0)[len("@@"):]
-			if ranges := hunkHeader().FindString(r.peek(0)); ranges != "" { // a habit from unified diffs
-				heading = ""
-			}
-			heading = strings.TrimSpace(heading)
-			if heading != "" && heading != "@@" {
-				h.headings = append(h.headings, heading)
-			}
-			r.next++
+			r.takeHeading(h)
 		}
 		for !r.done() && isHunkLine(r.peek(0)) {
 			r.takeLine(h)
@@ -79,8 +75,6 @@ func (r *reader) takeCodexHunks(s *section) {
 		if r.number() == h.number {
 			return
 		}
-		if len(h.lines) > 0 {
-			s.hunks = append(s.hunks, h)
-		}
+		s.addHunk(h)
 	}
 }

@@ -88,7 +88,7 @@ func patchedText(ctx context.Context, s *section, file *project.File, text *code
 			continue
 		}
 		splicer := newSplicer(file, text)
-		if err := splicer.place(ctx, hunks, s.generated); err != nil {
+		if err := splicer.place(ctx, s, hunks); err != nil {
 			misfit = cmp.Or(misfit, err)
 			continue
 		}

@@ -6,23 +6,31 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/edit"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // A locator finds the places of one section's hunks among the lines of a file. A place is the index of a line.
 type locator struct {
-	name      string
-	lines     []string // without their endings
-	generated bool
+	*section
+	name  string
+	lines []string // without their endings
 
 	index  map[string][]int // the places of each line; made once a hunk is not where it says
 	offset int              // by which the last hunk had moved
-	next   int              // the place after its last change
+	growth int              // lines that the hunks so far have added
+	next   int              // the place after the last one's last change
 }
+
+// keyword matches one that Subversion has filled in. Its diffs have them empty.
+var keyword = lazy.Regexp(`\$(Id|Header|(?:LastChanged)?(?:Date|Revision)|Rev|Author|LastChangedBy|(?:Head)?URL)::? [^$]*[ #]\$`)
 
 // essence leaves out what a patch and its file need not agree on.
 func essence(text string) string {
+	if strings.Contains(text, "$") && strings.Contains(text, ": ") {
+		text = keyword().ReplaceAllString(text, "$$$1$$")
+	}
 	return strings.TrimPrefix(strings.TrimRight(text, "\r"), bom)
 }
 
@@ -51,7 +59,7 @@ func (c *locator) locate(h *hunk) (int, error) {
 	if h.numbered {
 		c.offset = at - h.oldStart
 	}
-	c.next = at + len(old) - trailing
+	c.next, c.growth = at+len(old)-trailing, c.growth+len(h.side(removed))-len(old)
 	return at, nil
 }
 
@@ -63,47 +71,77 @@ func (c *locator) choose(h *hunk, old []line) (int, error) {
 			return 0, c.noFit(h, old)
 		}
 		return end, nil
+	case len(old) == 0:
+		return c.insertion(h)
 	case h.numbered && c.fits(old, stated):
 		return stated, nil
-	case len(old) == 0 && len(h.headings) == 0 && (!h.numbered || len(c.lines) == 0):
-		return end, nil
-	case len(old) == 0 && h.numbered:
-		return 0, faultAt(h.number, "This hunk adds lines after line %d, but %s has only %d. Give it some lines of context.",
-			stated, c.name, len(c.lines))
 	}
-	places, err := c.candidates(h, old)
-	if err != nil {
+	places := c.matches(old)
+	if len(places) == 1 && h.looseHeading { // without a search for the heading, which goes through the whole file
+		return places[0], nil
+	}
+	tops, err := c.tops(h)
+	if err != nil && !h.looseHeading {
 		return 0, err
+	}
+	headed := c.afterLast(h, firstFromEach(tops, places))
+	places = c.afterLast(h, places)
+	distance := func(at int) int { return max(at-stated, stated-at) }
+	if h.numbered {
+		slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(distance(a), distance(b)) })
+	} else if headed != nil || !h.looseHeading && tops != nil {
+		places = headed
 	}
 	if len(places) == 0 {
 		return 0, c.noFit(h, old)
 	}
-	distance := func(at int) int { return max(at-stated, stated-at) }
-	if h.numbered {
-		slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(distance(a), distance(b)) })
-	}
-	if len(places) == 1 || h.numbered && 2*distance(places[0]) < distance(places[1]) {
+	// A model guesses its numbers, so they count only where its heading does not say otherwise.
+	isClear := h.numbered && (headed == nil || slices.Contains(headed, places[0]))
+	if len(places) == 1 || isClear && 2*distance(places[0]) < distance(places[1]) {
 		return places[0], nil
 	}
-	return 0, faultAt(h.number, "This hunk fits %s at line %d and at line %d alike, both of which read: %s\n"+
+	return 0, c.twoPlaces(h, places)
+}
+
+// insertion returns the place of a hunk that has no old lines.
+func (c *locator) insertion(h *hunk) (int, error) {
+	const nextStep = "Give it some lines of context."
+	switch stated := h.oldStart + c.offset; {
+	case len(c.lines) == 0, h.isAdrift() && c.appends:
+		return len(c.lines), nil
+	case h.numbered && !c.fits(nil, stated):
+		return 0, faultAt(h.number, "This hunk adds lines after line %d, but %s has only %d. %s", stated, c.name, len(c.lines), nextStep)
+	case h.numbered && (c.generated || h.oldStart == 0 || h.newStart == h.oldStart+c.growth):
+		return stated, nil
+	case h.numbered || h.isAdrift():
+		return 0, faultAt(h.number, "This hunk only adds lines, and does not say clearly where in %s. %s", c.name, nextStep)
+	}
+	places, err := c.tops(h)
+	if err != nil {
+		return 0, err
+	}
+	for i := range places {
+		places[i]++ // right below the heading
+	}
+	places = c.afterLast(h, places)
+	if len(places) > 1 {
+		return 0, c.twoPlaces(h, places)
+	}
+	return places[0], nil
+}
+
+func (c *locator) twoPlaces(h *hunk, places []int) error {
+	return faultAt(h.number, "This hunk fits %s at line %d and at line %d alike, both of which read: %s\n"+
 		"Add lines of context until only one place fits.", c.name, places[0]+1, places[1]+1, c.show(places[0]))
 }
 
-// candidates returns the places that fit: below its headings if the hunk has any, and after the last hunk if any is.
-func (c *locator) candidates(h *hunk, old []line) (places []int, err error) {
-	if len(old) > 0 {
-		places = c.matches(old)
-	}
-	if len(h.headings) > 0 {
-		if places, err = c.belowHeadings(h, places, len(old) == 0); err != nil {
-			return nil, err
-		}
-	}
+// afterLast keeps the places that follow the last hunk, if any does.
+func (c *locator) afterLast(h *hunk, places []int) []int {
 	leading, _ := h.context()
 	if first, _ := slices.BinarySearch(places, c.next-leading); first < len(places) {
-		return places[first:], nil
+		return places[first:]
 	}
-	return places, nil
+	return places
 }
 
 // matches tries only the places of the rarest of the lines.
@@ -129,9 +167,11 @@ func (c *locator) matches(want []line) (places []int) {
 	return places
 }
 
-// belowHeadings keeps the first of the places at or below each line that the hunk's headings lead to.
-// A hunk that only adds goes right below that line.
-func (c *locator) belowHeadings(h *hunk, places []int, onlyAdds bool) ([]int, error) {
+// tops returns the lines that a hunk's headings lead to.
+func (c *locator) tops(h *hunk) ([]int, error) {
+	if len(h.headings) == 0 {
+		return nil, nil
+	}
 	tops := c.linesLike(h.headings[0])
 	for _, heading := range h.headings[1:] {
 		tops = firstFromEach(tops, c.linesLike(heading))
@@ -139,12 +179,6 @@ func (c *locator) belowHeadings(h *hunk, places []int, onlyAdds bool) ([]int, er
 	if len(tops) == 0 {
 		return nil, faultAt(h.number, "%s has no line like %q. After @@ give a line that stands above the hunk, or nothing.",
 			c.name, report.Clip(strings.Join(h.headings, " … "), 200))
-	}
-	if !onlyAdds {
-		return firstFromEach(tops, places), nil
-	}
-	for i := range tops {
-		tops[i]++
 	}
 	return tops, nil
 }
@@ -165,6 +199,7 @@ func (c *locator) linesLike(heading string) []int {
 	return holding
 }
 
+// firstFromEach keeps the first of the places at or below each top.
 func firstFromEach(tops, places []int) (firsts []int) {
 	for _, top := range tops {
 		if i, _ := slices.BinarySearch(places, top); i < len(places) {

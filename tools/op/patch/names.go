@@ -70,10 +70,25 @@ func (r *Run) keyOf(real string) string {
 	return first
 }
 
+// meant returns a name that is not there as one that is, if it has Windows' separators or an a/ or b/ that the other name lacks.
+func (r *Run) meant(name string) string {
+	slashed := strings.ReplaceAll(name, `\`, "/")
+	others := []string{slashed, strings.TrimPrefix(slashed, "a/"), strings.TrimPrefix(slashed, "b/")}
+	for _, other := range others {
+		if other != name && !r.exists(name) && r.exists(other) {
+			return other
+		}
+	}
+	return name
+}
+
 // nameOf picks the file that a section is for. Outside git, its two names are those of two copies:
 // main.c.orig and main.c, or old/main.c and new/main.c.
 func (r *Run) nameOf(s *section) (string, error) {
 	oldName, newName := s.oldName, s.newName
+	if !s.generated && s.action == modify || strings.Contains(oldName, `\`) {
+		oldName, newName = r.meant(oldName), r.meant(newName)
+	}
 	switch {
 	case s.action == rename || s.action == duplicate || oldName == newName || newName == "":
 		return oldName, nil

@@ -9,6 +9,7 @@
 package patch
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -48,6 +49,7 @@ type section struct {
 
 	fromGit   bool // so its names start at the top of a checkout
 	generated bool // by a program, whose counts and context can be relied on
+	appends   bool // a hunk that says nothing of its place goes to the end, as Codex has it
 	anyText   bool // it removes the file whatever that holds
 }
 
@@ -57,6 +59,7 @@ type hunk struct {
 	numbered           bool
 	oldStart, newStart int      // if numbered, how many lines come before it
 	headings           []string // lines that stand above it in the file, in order
+	looseHeading       bool     // it may be a remark, or out of date, and so need not be in the file
 	atEnd              bool
 	lines              []line
 
@@ -110,7 +113,7 @@ func Parse(data string) (*Patch, error) {
 	if !strings.Contains(data, "\n") {
 		data = strings.ReplaceAll(data, "\r", "\n")
 	}
-	r := &reader{lines: strings.Split(strings.TrimSuffix(data, "\n"), "\n")}
+	r := &reader{lines: withoutMargin(strings.Split(strings.TrimSuffix(data, "\n"), "\n"))}
 	for ; !r.done(); r.next++ {
 		switch {
 		case strings.TrimSpace(r.peek(0)) == beginCodex:
@@ -121,6 +124,25 @@ func Parse(data string) (*Patch, error) {
 	}
 	return nil, fmt.Errorf("The patch names no file. Give a unified diff without colours, with `--- a/PATH` and `+++ b/PATH` "+
 		"above the @@ hunks of each file, or a patch that starts with `%s`.", beginCodex)
+}
+
+// withoutMargin frees a patch that is indented as a whole, as in a list, or quoted in a reply.
+func withoutMargin(lines []string) []string {
+	margin := ""
+	for _, text := range lines {
+		header := strings.TrimLeft(text, " \t>")
+		if !strings.HasPrefix(header, "+++ ") && !strings.HasPrefix(header, gitHeader) && !isCodexHeader(header) {
+			continue
+		}
+		if header == text {
+			return lines
+		}
+		margin = cmp.Or(margin, text[:len(text)-len(header)])
+	}
+	for i, text := range lines {
+		lines[i] = text[codec.SharedPrefix(text, margin):]
+	}
+	return lines
 }
 
 // Paths returns the paths that a patch names, as it spells them but for git's a/ and b/.
@@ -170,6 +192,23 @@ func (p *Patch) Reverse() error {
 	return nil
 }
 
+// addHunk drops an empty hunk. One that only adds lines, and says nothing of where, continues one that only has context.
+func (s *section) addHunk(h *hunk) {
+	last := len(s.hunks) - 1
+	switch {
+	case len(h.lines) == 0:
+	case last >= 0 && h.isAdrift() && !slices.ContainsFunc(s.hunks[last].lines, func(l line) bool { return l.kind != kept }):
+		s.hunks[last].lines = append(s.hunks[last].lines, h.lines...)
+	default:
+		s.hunks = append(s.hunks, h)
+	}
+}
+
+// isAdrift reports whether nothing in a hunk says where it goes.
+func (h *hunk) isAdrift() bool {
+	return !h.numbered && !h.atEnd && len(h.headings) == 0 && len(h.side(added)) == 0
+}
+
 // side returns the hunk's lines but for one kind: without the added ones they are the old text.
 func (h *hunk) side(without byte) []line {
 	return slices.DeleteFunc(slices.Clone(h.lines), func(l line) bool { return l.kind == without })
@@ -211,6 +250,20 @@ func (r *reader) takeHeader() string {
 	r.crlf = strings.HasSuffix(r.lines[r.next], "\r")
 	r.next++
 	return header
+}
+
+// takeHeading moves past a line that starts with @@, and gives a hunk the heading in it. That follows
+// the ranges and a second @@, or stands in their place.
+func (r *reader) takeHeading(h *hunk) {
+	heading, after, closed := strings.Cut(r.peek(0)[len("@@"):]+" ", "@@ ")
+	heading, after = strings.TrimSpace(heading), strings.TrimSpace(after)
+	if after != "" || strings.HasPrefix(heading, "-") && closed || strings.Trim(heading, ".…") == "" {
+		heading = after
+	}
+	if heading != "" {
+		h.headings, h.looseHeading = append(h.headings, heading), h.looseHeading || closed
+	}
+	r.next++
 }
 
 // takeLine adds the next line to a hunk. Editors and mailers strip the space from an empty kept line.

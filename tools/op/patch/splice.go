@@ -44,8 +44,8 @@ func newSplicer(file *project.File, text *codec.Text) *splicer {
 }
 
 // place finds every hunk's place, and collects its blocks.
-func (s *splicer) place(ctx context.Context, hunks []*hunk, generated bool) error {
-	finder, compared := &locator{name: s.file.Name, lines: s.lines, generated: generated}, false
+func (s *splicer) place(ctx context.Context, of *section, hunks []*hunk) error {
+	finder, compared := &locator{section: of, name: s.file.Name, lines: s.lines}, false
 	for _, h := range hunks {
 		at, err := finder.locate(h)
 		if err != nil || ctx.Err() != nil {

@@ -148,11 +148,14 @@ func (p *unifiedParser) takeSection() error {
 	}
 	if p.indexed != "" && hasGitHeader {
 		s.followSubversion(p.indexed)
+	} else if s.oldName == s.newName && strings.HasSuffix(p.indexed, "/"+s.newName) { // CVS has the folder only there
+		s.oldName, s.newName = p.indexed, p.indexed
 	}
 	p.indexed = ""
 	if next := p.peek(0); expectsHunks && !strings.HasPrefix(next, "@@") && !isBinaryMark(next) &&
 		!strings.HasPrefix(p.peek(1), "@@") && !strings.HasPrefix(p.peek(1), "Property changes on: ") {
-		return faultAt(p.number()-1, "No @@ hunk follows this header, so the patch is cut short or malformed. Send all of it.")
+		return faultAt(p.number()-1, "No @@ hunk follows this header, so the patch is cut short or malformed. "+
+			"Send all of it, with a line @@ above each hunk.")
 	}
 	if s.action == modify && strings.HasPrefix(p.peek(1), "Property changes on: ") {
 		return nil // of a file or directory that stays as it is
@@ -308,14 +311,15 @@ func withoutPrefixes(oldName, newName string) (string, string) {
 
 // takeHunk reads as far as lines look like a hunk's. The counts only settle what is in doubt at its end.
 func (p *unifiedParser) takeHunk() error {
-	h := &hunk{number: p.number()}
+	h := &hunk{number: p.number(), looseHeading: true}
 	oldLeft, newLeft := 0, 0
 	if found := hunkHeader().FindStringSubmatch(p.peek(0)); found != nil {
 		h.numbered = true
 		h.oldStart, oldLeft = parseRange(found[1], found[2])
 		h.newStart, newLeft = parseRange(found[3], found[4])
 	}
-	for p.next++; !p.done() && isHunkLine(p.peek(0)) && !p.endsHunk(oldLeft, newLeft); {
+	p.takeHeading(h)
+	for !p.done() && isHunkLine(p.peek(0)) && !p.endsHunk(oldLeft, newLeft) {
 		p.takeLine(h)
 		kind := h.lines[len(h.lines)-1].kind
 		if kind != added {
@@ -332,16 +336,16 @@ func (p *unifiedParser) takeHunk() error {
 		p.dropEmptyLines(h)
 	}
 	oldLeft, newLeft = oldLeft+count-len(h.lines), newLeft+count-len(h.lines)
+	isShort := len(h.lines) == 0 || h.numbered && oldLeft >= 0 && newLeft >= 0 && oldLeft+newLeft > 0
+	if next := p.peek(0); isShort && !p.done() && !p.startsSection() && !strings.HasPrefix(next, "@@") && !afterHunks().MatchString(next) {
+		return strayLine(p.number(), next)
+	}
 	if len(h.lines) == 0 {
 		return faultAt(h.number, "This hunk has no lines, so the patch is cut short or malformed. Send all of it.")
 	}
-	p.open.hunks = append(p.open.hunks, h)
+	p.open.addHunk(h)
 	if h.numbered && oldLeft == 0 && newLeft == 0 {
 		return nil
-	}
-	isShort := h.numbered && oldLeft >= 0 && newLeft >= 0
-	if next := p.peek(0); isShort && !p.done() && !p.startsSection() && !strings.HasPrefix(next, "@@") && !afterHunks().MatchString(next) {
-		return strayLine(p.number(), next)
 	}
 	leading, trailing := h.context()
 	h.mayBeCut = isShort && p.done() && !p.miscounted && (p.open.generated || trailing < leading)
