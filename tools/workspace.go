@@ -12,6 +12,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/replace"
@@ -25,6 +26,7 @@ import (
 const (
 	defaultResultBytes = 48_000
 	defaultTextMiB     = 256
+	defaultHookSeconds = 3
 )
 
 // Options configures a [Workspace]. The zero value serves the projects that
@@ -43,6 +45,8 @@ type Options struct {
 	WorktreeFolders []string
 	MaxResultBytes  int
 	MaxTextFileMiB  int
+	// HookSeconds is how long each step of a hook may take, such as listing the files or reading the changed ones.
+	HookSeconds int
 	// ClientTokens is where the client cuts a result that has pictures, if it does.
 	ClientTokens int
 	// History is the directory that keeps changes for Undo, such as [DefaultHistory]. With "" none are kept.
@@ -57,6 +61,7 @@ type Workspace struct {
 	pdfs         *media.Renderer
 	resultBytes  int
 	clientTokens int
+	hookLimit    time.Duration
 }
 
 // New checks the options and returns their workspace.
@@ -84,6 +89,7 @@ func New(options Options) (*Workspace, error) {
 		pdfs:         media.NewRenderer(),
 		resultBytes:  resultBytes,
 		clientTokens: options.ClientTokens,
+		hookLimit:    time.Duration(cmp.Or(options.HookSeconds, defaultHookSeconds)) * time.Second,
 	}, nil
 }
 

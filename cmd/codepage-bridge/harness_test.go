@@ -51,6 +51,7 @@ func scratchHome(home string) []string {
 		"HOME=" + home, "USERPROFILE=" + home, "CLAUDE_CONFIG_DIR=" + filepath.Join(home, ".claude"),
 		"APPDATA=" + filepath.Join(home, "AppData", "Roaming"), "LOCALAPPDATA=" + filepath.Join(home, "AppData", "Local"),
 		"XDG_CONFIG_HOME=", "XDG_DATA_HOME=", "XDG_CACHE_HOME=", "XDG_STATE_HOME=", "CODEPAGE_BRIDGE_ROOTS=", "CODEPAGE_BRIDGE_HISTORY=",
+		"CODEPAGE_BRIDGE_HOOK_SECONDS=3600", // so that no test depends on the speed of the machine
 	}
 }
 

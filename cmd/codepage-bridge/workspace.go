@@ -71,13 +71,22 @@ func newWorkspace(options tools.Options) (*tools.Workspace, error) {
 	listed := filepath.SplitList(os.Getenv("CODEPAGE_BRIDGE_ROOTS"))
 	options.Roots = slices.Concat(options.Roots, slices.DeleteFunc(listed, func(dir string) bool { return dir == "" }))
 	options.Protected, options.WorktreeFolders = all.Folders().Protected, all.Folders().Worktrees
-	const limitVariable = "CODEPAGE_BRIDGE_MAX_TEXT_FILE_MIB"
-	if limit := os.Getenv(limitVariable); limit != "" {
-		mib, err := strconv.ParseInt(limit, 10, 32)
-		if err != nil || mib < 1 {
-			return nil, fmt.Errorf("%s is %q; it must be a whole number of MiB, 1 or more", limitVariable, limit)
+	for _, limit := range []struct {
+		variable, unit string
+		value          *int
+	}{
+		{"CODEPAGE_BRIDGE_MAX_TEXT_FILE_MIB", "MiB", &options.MaxTextFileMiB},
+		{"CODEPAGE_BRIDGE_HOOK_SECONDS", "seconds", &options.HookSeconds},
+	} {
+		text := os.Getenv(limit.variable)
+		if text == "" {
+			continue
 		}
-		options.MaxTextFileMiB = int(mib)
+		number, err := strconv.ParseInt(text, 10, 32)
+		if err != nil || number < 1 {
+			return nil, fmt.Errorf("%s is %q; it must be a whole number of %s, 1 or more", limit.variable, text, limit.unit)
+		}
+		*limit.value = int(number)
 	}
 	return tools.New(options)
 }

@@ -34,7 +34,7 @@ func newWatch(t *testing.T) (_ Watch, put func(name, content string)) {
 		t.Fatal(err)
 	}
 	store := &project.Store{Policy: policy, MaxTextBytes: 1 << 20, Journal: journal.New(t.TempDir())}
-	return Watch{Store: store, Root: root, Limit: time.Minute}, put
+	return Watch{Store: store, Root: root, Limit: time.Hour}, put
 }
 
 func look(t *testing.T, w Watch) News {
