@@ -21,21 +21,25 @@ import (
 
 // Merge returns the merged file, which has git's conflict markers if it is not clean, or why there is none.
 func Merge(ctx context.Context, path string, rule rules.Decision, base, ours, theirs []byte) (merged []byte, clean bool, err error) {
+	sides := []*side{{name: "the base", data: base}, {name: "our side", data: ours}, {name: "their side", data: theirs}}
+	ruled, other := sides[1], sides[2] // the rule is that of one side's branch
+	if converted, ok := incomingConversion(ctx, path, rule); ok {
+		rule, ruled, other = converted, other, ruled
+	}
 	if git.StoresAsUTF8(ctx, path) || needsNoDecoding(rule, base, ours, theirs) {
 		return git.MergeLines(ctx, base, ours, theirs)
 	}
-	sides := []*side{{name: "the base", data: base}, {name: "our side", data: ours}, {name: "their side", data: theirs}}
 	if slices.ContainsFunc(sides, func(s *side) bool { return s.isBinary(rule) }) {
 		return nil, false, errors.New("it is a binary file.")
 	}
-	err = decide(rule, sides)
+	err = decide(rule, sides, ruled)
 	if err != nil && rule.File == "" {
 		return nil, false, fmt.Errorf("%w This branch has no %s file. Abort, and rebase it onto one that has.", err, rules.FileName)
 	}
 	if err != nil {
 		return nil, false, err
 	}
-	to := resultFormat(rule, sides[0], sides[1], sides[2])
+	to := resultFormat(rule, sides[0], ruled, other)
 	// Git needs its lines and markers in ASCII. Where it can have them in the file's own bytes, those stay the same.
 	working := to.Codec
 	if !working.ASCIICompatible() {
@@ -50,7 +54,7 @@ func Merge(ctx context.Context, path string, rule rules.Decision, base, ours, th
 	if merged, clean, err = git.MergeLines(ctx, lines[0], lines[1], lines[2]); err != nil {
 		return nil, false, err
 	}
-	if rule.BOM == rules.BOMYes && codec.IsASCII(ours) && !codec.IsASCII(merged) && !hazard.HarmedByBOM(rule.Path, merged) {
+	if rule.BOM == rules.BOMYes && codec.IsASCII(ruled.data) && !codec.IsASCII(merged) && !hazard.HarmedByBOM(rule.Path, merged) {
 		to.BOM = true
 	}
 	if working != to.Codec {
@@ -72,13 +76,13 @@ func needsNoDecoding(rule rules.Decision, base, ours, theirs []byte) bool {
 		!slices.ContainsFunc([][]byte{base, ours, theirs}, isOther)
 }
 
-// resultFormat is the rule's, or what our side's BOM says. A BOM is merged like a line.
-func resultFormat(rule rules.Decision, base, ours, theirs *side) codec.Format {
-	if base.format == ours.format && theirs.format.Codec == ours.format.Codec && ours.format.Codec == rule.Format(ours.data).Codec {
-		return theirs.format
+// resultFormat is the rule's, or what its side's BOM says. A BOM is merged like a line.
+func resultFormat(rule rules.Decision, base, ruled, other *side) codec.Format {
+	if base.format == ruled.format && other.format.Codec == ruled.format.Codec && ruled.format.Codec == rule.Format(ruled.data).Codec {
+		return other.format
 	}
-	if ours.format.BOM || ours.format.Codec == rule.Codec {
-		return ours.format
+	if ruled.format.BOM || ruled.format.Codec == rule.Codec {
+		return ruled.format
 	}
 	return rule.NewFormat()
 }

@@ -25,19 +25,17 @@ func (s *side) isBinary(rule rules.Decision) bool {
 }
 
 // decide finds the encoding of each side. It is the rule's, the one before a conversion, or UTF-8, which a branch
-// that is not yet converted meets when it takes in one that is.
-func decide(rule rules.Decision, sides []*side) error {
+// that is not yet converted meets when it picks a commit from one that is.
+func decide(rule rules.Decision, sides []*side, ruled *side) error {
 	candidates := slices.DeleteFunc([]*codec.Codec{rule.Codec, rule.Was}, func(c *codec.Codec) bool { return c == nil })
 	if !slices.Contains(candidates, codec.UTF8()) {
 		candidates = append(candidates, codec.UTF8())
 	}
-	for i, s := range sides {
+	for _, s := range sides {
 		if !s.narrow(rule, candidates) {
 			return fmt.Errorf("%s does not decode as %s.", s.name, names(candidates))
 		}
-		// Ours is what the work tree has, and so what the rule is about.
-		isOurs := i == 1
-		if len(s.valid) == 1 || isOurs && s.valid[0] == rule.Codec {
+		if len(s.valid) == 1 || s == ruled && s.valid[0] == rule.Codec {
 			s.format.Codec = s.valid[0]
 		}
 	}

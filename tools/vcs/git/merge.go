@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 )
 
 // MergeLines merges three texts as git does, with the conflict style that the current repository sets.
@@ -41,4 +44,23 @@ func StoresAsUTF8(ctx context.Context, path string) bool {
 	out, _ := git{}.run(ctx, "check-attr", "-z", "working-tree-encoding", "--", path) // outside a checkout there is none
 	fields := splitNUL(out)
 	return len(fields) == 3 && fields[2] != "unspecified" && fields[2] != "unset"
+}
+
+// Incoming returns the commit that `git merge` or `git pull` is bringing in while it runs a driver, and where that
+// branched off. Both are "" at any other time, as in a rebase.
+func Incoming(ctx context.Context) (base, theirs string) {
+	for _, variable := range os.Environ() {
+		name, _, _ := strings.Cut(variable, "=")
+		if commit, ok := strings.CutPrefix(name, "GITHEAD_"); ok {
+			if base, err := (git{}).run(ctx, "merge-base", "--end-of-options", "HEAD", commit); err == nil {
+				return strings.TrimSpace(base), commit
+			}
+		}
+	}
+	return "", ""
+}
+
+// FileAt returns what a commit of the current checkout has at a path, which starts at the top.
+func FileAt(ctx context.Context, commit, path string) ([]byte, error) {
+	return vcs.Output(git{}.command(ctx, "cat-file", "blob", commit+":"+filepath.ToSlash(path)))
 }
