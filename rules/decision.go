@@ -68,12 +68,15 @@ func (f *File) Decide(path string) Decision {
 	return d
 }
 
-// Affects reports whether the next rules open a file otherwise than these do, and gives both decisions.
-// What only concerns new text, such as eol=, does not count.
-func (f *File) Affects(next *File, path string) (before, after Decision, affected bool) {
-	before, after = f.Decide(path), next.Decide(path)
-	return before, after, before.Codec != after.Codec || before.KeepInvalid != after.KeepInvalid || before.Exact != after.Exact
+// Affects reports whether the next rules open a file otherwise than these do, or would give it a BOM.
+// What else only concerns new text, such as eol=, does not count.
+func (f *File) Affects(next *File, path string) bool {
+	before, after := f.Decide(path), next.Decide(path)
+	return before.NewFormat() != after.NewFormat() || before.Exact != after.Exact
 }
+
+// Rel returns a path below the root as patterns see it.
+func (f *File) Rel(path string) string { return relative(f.root, path) }
 
 // lastMatch returns the index of the line that decides a file, or -1.
 func (f *File) lastMatch(path pattern.Path) int {

@@ -80,22 +80,18 @@ func (f *File) Set(r Rule, files []string) (Update, error) {
 	}
 	files = slices.DeleteFunc(slices.Clone(files), func(rel string) bool { return !parsed.pattern.Match(rel, false) })
 	namesFiles := parsed.pattern.IsLiteral() && !slices.ContainsFunc(files, func(rel string) bool { return !parsed.pattern.Exact(rel) })
-	g, at := f.clone(), len(f.lines)
-
 	same := f.lastWithPattern(parsed.pattern)
-	if same < 0 {
-		if !namesFiles {
-			at = f.beforeExceptions(parsed.pattern, files)
-		}
-		g.insert(at, line{raw: f.encode(parsed.text), rule: parsed})
-		return Update{File: g, Line: at + 1, Text: parsed.display}, nil
+	switch {
+	case same < 0 && namesFiles:
+		return f.added(len(f.lines), parsed), nil
+	case same < 0:
+		return f.added(f.beforeExceptions(parsed.pattern, files), parsed), nil
 	}
-
-	if g, err = f.rewrite(same, parsed, r.Options == nil); err != nil {
+	g, err := f.rewrite(same, parsed, r.Options == nil)
+	if err != nil {
 		return Update{}, err
 	}
-	updated := g.lines[same]
-	at = same
+	updated, at := g.lines[same], same
 	if namesFiles && len(files) > 0 && !g.decidesAny(same, files) {
 		// Where it stands, a later line overrides it.
 		g.lines = slices.Delete(g.lines, same, same+1)
@@ -120,32 +116,35 @@ func (f *File) Remove(source string) (Update, error) {
 	return update, nil
 }
 
-// SetEncoding returns the rules with another encoding and other options on
-// the line that made d. The pattern, padding and comment stay.
-func (f *File) SetEncoding(d Decision, encoding string, options []string) (Update, error) {
-	parsed, err := Rule{"*", encoding, options}.parse()
-	if err != nil {
-		return Update{}, err
-	}
-	g, err := f.rewrite(d.Line-1, parsed, false)
-	if err != nil {
-		return Update{}, err
-	}
-	return Update{File: g, Line: d.Line, Text: g.lines[d.Line-1].rule.display, Old: d.Rule}, nil
-}
-
-// AddAfter returns the rules with r right after the line that made d, so that later lines keep their say.
-func (f *File) AddAfter(d Decision, r Rule) (Update, error) {
-	if d.Line == 0 {
-		return f.Set(r, []string{d.Path})
-	}
+// SetLine returns the rules with the encoding and options of r on a line. Its pattern, padding and comment stay.
+func (f *File) SetLine(number int, r Rule) (Update, error) {
 	parsed, err := r.parse()
 	if err != nil {
 		return Update{}, err
 	}
+	g, err := f.rewrite(number-1, parsed, false)
+	if err != nil {
+		return Update{}, err
+	}
+	return Update{File: g, Line: number, Text: g.lines[number-1].rule.display, Old: f.lines[number-1].rule.display}, nil
+}
+
+// AddAfter returns the rules with r right after a line, or for line 0 before all rules, so that later lines keep their say.
+func (f *File) AddAfter(number int, r Rule) (Update, error) {
+	parsed, err := r.parse()
+	if err != nil {
+		return Update{}, err
+	}
+	for first := number == 0; first && number < len(f.lines) && f.lines[number].rule == nil; {
+		number++
+	}
+	return f.added(number, parsed), nil
+}
+
+func (f *File) added(at int, r *parsedRule) Update {
 	g := f.clone()
-	g.insert(d.Line, line{raw: f.encode(parsed.text), rule: parsed})
-	return Update{File: g, Line: d.Line + 1, Text: parsed.display}, nil
+	g.insert(at, line{raw: f.encode(r.text), rule: r})
+	return Update{File: g, Line: at + 1, Text: r.display}
 }
 
 func (f *File) clone() *File {

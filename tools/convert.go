@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
@@ -56,6 +58,7 @@ func (w *Workspace) Convert(ctx context.Context, args ConvertArgs) (*convert.Rep
 
 func (args ConvertArgs) request() (request convert.Request, err error) {
 	request = convert.Request{AcceptHazards: args.AcceptHazards, Complete: args.Complete, Filtered: len(args.Globs)+len(args.Types) > 0}
+	request.Picks = len(args.Types) > 0 || slices.ContainsFunc(args.Globs, func(glob string) bool { return !strings.HasPrefix(glob, "!") })
 	if request.To, err = codec.Lookup(args.To); err != nil {
 		return request, fmt.Errorf("--to: %w.", err)
 	}

@@ -28,7 +28,7 @@ func (w *Workspace) SetRule(ctx context.Context, args setrule.Args) (report.Resu
 	if err != nil {
 		return report.Result{}, err
 	}
-	plan, err := setrule.NewPlan(ctx, w.files, project, request)
+	plan, err := setrule.NewPlan(ctx, project, request)
 	if err == nil {
 		err = change.Write(ctx, file, plan.Bytes())
 	}

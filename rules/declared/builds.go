@@ -45,7 +45,7 @@ type properties struct {
 
 func (f *settingsFile) properties(own map[string]codec.Span, options []codec.Span) *properties {
 	p := &properties{file: f, own: own, values: map[string]string{}, readers: map[string]int{}}
-	for dir := range folders(strings.TrimSuffix(f.dir, "/")) {
+	for dir := range Folders(strings.TrimSuffix(f.dir, "/")) {
 		if inherited := f.variables[dir]; inherited != nil && dir != f.dir {
 			p.values = maps.Clone(inherited)
 			break

@@ -134,8 +134,8 @@ func (f settingsFormat) among(paths []string) (found []*settingsFile) {
 // folderOf returns "" or a path with a final slash.
 func folderOf(rel string) string { return rel[:strings.LastIndexByte(rel, '/')+1] }
 
-// folders yields the folders that hold rel, the nearest first.
-func folders(rel string) iter.Seq[string] {
+// Folders yields the folders that hold rel, the nearest first. Each is "" or ends in a slash.
+func Folders(rel string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for dir := folderOf(rel); yield(dir) && dir != ""; {
 			dir = folderOf(dir[:len(dir)-1])
@@ -172,7 +172,7 @@ func ReadSettings(paths []string, read func(rel string) ([]byte, error)) *Settin
 // SettingsAbove reads only the settings files in the folders that hold rel, which is enough to ask about that file.
 func SettingsAbove(root fs.FS, rel string) *Settings {
 	paths := []string{rel}
-	for dir := range folders(rel) {
+	for dir := range Folders(rel) {
 		entries, _ := fs.ReadDir(root, path.Clean(dir))
 		for _, e := range entries {
 			if e.Type().IsRegular() && dir+e.Name() != rel {
@@ -250,7 +250,7 @@ func newTree(paths []string) *tree {
 		dirs := map[string]bool{}
 		for _, rel := range paths {
 			if IsC(rel) {
-				for dir := range folders(rel) {
+				for dir := range Folders(rel) {
 					dirs[dir] = true
 				}
 			}
@@ -275,7 +275,7 @@ func (t *tree) locate(dir, name string) (string, error) {
 
 // nearestWithC finds what a build file speaks for that stands apart from the sources, as in build/ or cmake/.
 func (t *tree) nearestWithC(dir string) string {
-	for above := range folders(dir) {
+	for above := range Folders(dir) {
 		if t.withC()[above] {
 			return above
 		}
@@ -294,7 +294,7 @@ func (s *Settings) Covering(rel string) (found []*Setting) {
 	if len(s.places) > 0 {
 		place := strings.ToLower(rel)
 		found = append(found, s.places[place]...)
-		for dir := range folders(place) {
+		for dir := range Folders(place) {
 			found = append(found, s.places[strings.TrimSuffix(dir, "/")]...)
 		}
 	}

@@ -53,7 +53,7 @@ func (s *Settings) Uses(tools Tools) bool { return s.used&tools != 0 }
 
 // Nearest returns which of these tools have a project file in the nearest folder above rel that has any, or else anywhere.
 func (s *Settings) Nearest(rel string, among Tools) Tools {
-	for dir := range folders(rel) {
+	for dir := range Folders(rel) {
 		if found := s.tools[dir] & among; found != 0 {
 			return found
 		}

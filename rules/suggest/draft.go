@@ -95,7 +95,7 @@ func settingFor(as format, files tree) setting {
 func usualEnding(files tree) (usual codec.Ending) {
 	most := 0
 	for _, e := range []codec.Ending{codec.CRLF, codec.LF, codec.CR, codec.NL} {
-		if n := files.count(func(f *verdict) bool { return f.ending == e }); n > most {
+		if n := files.count(func(f *verdict) bool { return f.Ending == e }); n > most {
 			usual, most = e, n
 		}
 	}
@@ -116,7 +116,7 @@ func (d draft) with(added []*rule) draft {
 		}
 	}
 	for i, f := range d.files {
-		path := pattern.NewPath(f.path)
+		path := pattern.NewPath(f.Path)
 		for at, p := range slices.Backward(patterns) {
 			if p.MatchPath(path, false) {
 				ruled := *f
@@ -139,7 +139,7 @@ func (d draft) text(findings []Finding) string {
 	var unsure []string
 	for i, f := range d.files {
 		if findings[i].Doubt != "" && proven[f.rule] {
-			unsure = append(unsure, strings.TrimPrefix(pattern.Literal(f.path), "/")) // which holds no line break
+			unsure = append(unsure, strings.TrimPrefix(pattern.Literal(f.Path), "/")) // which holds no line break
 		} else if findings[i].Doubt != "" {
 			guessed[f.rule] = true
 		}

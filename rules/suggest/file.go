@@ -13,10 +13,10 @@ import (
 
 // File is what the survey keeps of one text file.
 type File struct {
-	path   string
+	Path   string
+	Ending codec.Ending // on disk, unless the caller knows better, as from git
 	kind   kind
 	bom    *codec.Codec
-	ending codec.Ending
 	used   sniff.ByteSet
 
 	alone    []sniff.Reading // without regard to its neighbours, best first; none for ASCII
@@ -40,7 +40,7 @@ const negligible = 0.02
 func (h *Hints) Examine(rel string, data []byte) *File { return h.examine(rel, data, &h.learned) }
 
 func (h *Hints) examine(rel string, data []byte, learned *vocabularies) *File {
-	f := &File{path: rel, kind: kindOf(rel), bom: codec.DetectBOM(data)}
+	f := &File{Path: rel, kind: kindOf(rel), bom: codec.DetectBOM(data)}
 	if f.bom != nil && f.bom.IsBinary(data) {
 		return nil
 	}
@@ -51,25 +51,22 @@ func (h *Hints) examine(rel string, data []byte, learned *vocabularies) *File {
 	}
 	f.read(data, learned)
 	head := data[:min(len(data), 16<<10)]
-	f.ending = dominantEnding(head)
+	f.Ending = dominantEnding(head)
 	switch {
 	case !narrow && f.isASCII():
 		return nil
 	case f.hasText() && !f.alone[0].Codec.ASCIICompatible():
 		if text, err := codec.Open(head, codec.Format{Codec: f.alone[0].Codec, KeepInvalid: true}); err == nil {
-			f.ending = text.Endings().Dominant()
+			f.Ending = text.Endings().Dominant()
 		}
 	case narrow && sniff.LooksLikeData(data) && !utf8.Valid(data):
 		// Having no NUL it is text to the tools, so it needs a rule, but it is evidence of nothing.
-		return &File{path: rel, kind: f.kind, isData: true}
+		return &File{Path: rel, kind: f.kind, isData: true}
 	}
 	f.garbled = f.used != sniff.ByteSet{} && bytes.Contains(data, []byte("\uFFFD\uFFFD")) && utf8.Valid(data)
 	f.hintFits = f.hint != nil && f.hint.Codec.FirstInvalid(data) < 0 && (!narrow || f.hint.Codec.UnitSize() == 1)
 	return f
 }
-
-// SetEnding replaces the line ending that the file has on disk, as with the one that git has for it.
-func (f *File) SetEnding(e codec.Ending) { f.ending = e }
 
 func (f *File) read(data []byte, learned *vocabularies) {
 	if r, ok := learned.recognise(data, f.used); ok && !f.statesOtherThan(r.Codec) {
@@ -113,9 +110,9 @@ func (f *File) sureAlone() bool {
 	return f.hasText() && f.bom == nil && f.alone[0].Confidence > 1-negligible
 }
 
-func (f *File) dir() string { return f.path[:strings.LastIndexByte(f.path, '/')+1] }
+func (f *File) dir() string { return f.Path[:strings.LastIndexByte(f.Path, '/')+1] }
 
-func (f *File) name() string { return f.path[len(f.dir()):] }
+func (f *File) name() string { return f.Path[len(f.dir()):] }
 
 // declaredEncoding returns the encoding that a file names for its text, or that its format implies.
 func declaredEncoding(rel string, text []byte) *codec.Codec {

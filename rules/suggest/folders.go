@@ -36,7 +36,7 @@ func rulesBelow(dir string, files tree) []*rule {
 
 // entry names the file or folder in dir through which f is reached. A folder ends in a slash.
 func entry(dir string, f *verdict) string {
-	rest := f.path[len(dir):]
+	rest := f.Path[len(dir):]
 	if slash := strings.IndexByte(rest, '/'); slash >= 0 {
 		return rest[:slash+1]
 	}

@@ -58,7 +58,7 @@ func followHints(t tree) tree {
 }
 
 // isException reports a file that has a setting of its own, and so says nothing of its kind.
-func (f *File) isException() bool { return f.hint != nil && f.hint.Names(f.path) && !f.hint.Compiles() }
+func (f *File) isException() bool { return f.hint != nil && f.hint.Names(f.Path) && !f.hint.Compiles() }
 
 // followsFolderHint reports a hint that becomes a folder's rule, and so says nothing of the rest of the tree.
 func (f *verdict) followsFolderHint() bool {
@@ -81,7 +81,7 @@ func (h *Hints) copiedRules(d draft) (added []*rule) {
 		}
 	}
 	for _, s := range h.All {
-		isMatched := func(f *verdict) bool { return s.Matches(f.path) }
+		isMatched := func(f *verdict) bool { return s.Matches(f.Path) }
 		if needed[s] != nil || (s.Explicit || s.Compiles()) && copyable(s) && !d.files.some(isMatched) {
 			added = append(added, &rule{folderHeading, patternFromRoot(s), settingFor(format{codec: s.Codec}, needed[s])})
 		}
@@ -111,7 +111,7 @@ func (h *Hints) notes(t tree) (notes []string) {
 		if against != nil {
 			contradicted = append(contradicted, fmt.Sprintf(
 				"%s gives %s for %q, but the bytes say otherwise in %d of %d files, such as %s. The rules follow the bytes.",
-				s.Source, s.Codec.Name(), s.Pattern, len(against), len(covered), against[0].path))
+				s.Source, s.Codec.Name(), s.Pattern, len(against), len(covered), against[0].Path))
 		}
 	}
 	if followed != nil {

@@ -55,10 +55,10 @@ func anywhere(name string) string {
 // filesPattern matches just these files, which are sorted by path.
 func filesPattern(files tree) string {
 	if len(files) == 1 {
-		return pattern.Literal(files[0].path)
+		return pattern.Literal(files[0].Path)
 	}
 	shared := files[0].dir()
-	for !strings.HasPrefix(files[len(files)-1].path, shared) {
+	for !strings.HasPrefix(files[len(files)-1].Path, shared) {
 		shared = parent(shared)
 	}
 	var choices []string

@@ -76,10 +76,10 @@ func (d draft) findings() []Finding {
 	backing := newBacking(d.files, func(f *verdict) *codec.Codec { return f.rule.codec })
 	findings := make([]Finding, len(d.files))
 	for i, f := range d.files {
-		findings[i].Path = f.path
+		findings[i].Path = f.Path
 		if !f.isASCII() || f.damaged {
 			c := cmp.Or(f.bom, f.rule.codec)
-			findings[i] = Finding{f.path, c, f.bom != nil, f.readingIn(c).Sample, f.damaged, f.doubt(backing)}
+			findings[i] = Finding{f.Path, c, f.bom != nil, f.readingIn(c).Sample, f.damaged, f.doubt(backing)}
 		}
 	}
 	return findings
@@ -95,7 +95,7 @@ func (d draft) notes() (notes []string) {
 	if lost := d.files.where(func(f *verdict) bool { return f.rule.heading == garbledHeading }); lost != nil {
 		notes = append(notes, fmt.Sprintf(
 			"Text was lost to U+FFFD in %d of the files, such as %s. To restore one from its history in its neighbours' encoding, "+
-				"take it out of the last section of the rules and run `codepage-bridge repair` on it.", len(lost), lost[0].path))
+				"take it out of the last section of the rules and run `codepage-bridge repair` on it.", len(lost), lost[0].Path))
 	}
 	return notes
 }

@@ -30,7 +30,7 @@ func newTree(files []*File) tree {
 	for i, f := range files {
 		t[i] = &verdict{File: f, readings: f.alone, rule: noRule, damaged: f.isData, vendored: declared.IsVendored(f.dir())}
 	}
-	slices.SortFunc(t, func(a, b *verdict) int { return strings.Compare(a.path, b.path) })
+	slices.SortFunc(t, func(a, b *verdict) int { return strings.Compare(a.Path, b.Path) })
 	return t
 }
 

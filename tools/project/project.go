@@ -63,12 +63,6 @@ func (p *Project) NewScan(options walk.Options) *Scan {
 	return p.store.NewScan(ScanOptions{Options: options, Root: p.Root}, root)
 }
 
-// TargetWith is [Store.TargetOf] for a file of the project, as it would be decided by other rules.
-func (p *Project) TargetWith(other *rules.File, e walk.Entry) (Target, error) {
-	e.Scope = access.Scope{Root: p.Root, Rules: other}
-	return p.store.TargetOf(e)
-}
-
 // ExactPattern returns the pattern for just one file. It refuses a name for which [pattern.Literal] needs a wildcard.
 func ExactPattern(name, rel string) (string, error) {
 	source := pattern.Literal(rel)

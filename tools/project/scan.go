@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -131,8 +132,9 @@ func (s *Scan) entries(ctx context.Context) iter.Seq[walk.Entry] {
 }
 
 func (s *Scan) list(e walk.Entry) Listed {
-	if next := s.Rules[e.Scope.Root]; next != nil {
-		e.Scope.Rules = next
+	root := cmp.Or(s.Root, e.Scope.Root) // which need not have a rules file yet
+	if next := s.Rules[root]; next != nil && !s.inDeeperProject(e) {
+		e.Scope.Root, e.Scope.Rules = root, next
 	}
 	t, err := s.store.TargetOf(e)
 	named := slices.ContainsFunc(s.Tops, func(top access.Path) bool { return !top.IsDir && top.Real == e.Real })

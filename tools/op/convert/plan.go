@@ -2,7 +2,7 @@
 //
 //   - [Run] takes each file through its reader's needs (readers.go, resources.go) and its new bytes (recode.go), and stages them.
 //   - A tree (tree.go) then brings the settings of builds and editors in line (settings.go).
-//   - A rulesPlan (rules.go) changes one project's rules to match.
+//   - Each project's rules follow (rules.go).
 //   - The [Report] has what changed, what was left, and what needs a person (review.go).
 //
 // Of each file it keeps the name and a few bytes, so memory hardly grows with the tree.
@@ -20,6 +20,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/setrule"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/walk"
@@ -31,6 +32,7 @@ type Request struct {
 	Paths         []access.Path
 	Filter        walk.Filter
 	Filtered      bool
+	Picks         bool // the filter names what to convert, and not just what to leave out
 	To            *codec.Codec
 	BOM           rules.BOMOption // for UTF-8; unset gives one where the file's reader needs it
 	AcceptHazards bool
@@ -91,12 +93,8 @@ func (c *conversion) convertFiles(ctx context.Context) error {
 	if c.faults.Count == 0 || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	shown := c.faults.Items()
-	if more := c.faults.Count - len(shown); more > 0 {
-		shown = append(shown, fmt.Sprintf("There are %d more.", more))
-	}
 	return fmt.Errorf("%s\nNothing was converted, because of %s. Fix what is named above, or leave such files out with -g '!NAME'.",
-		strings.Join(shown, "\n"), report.Counted(c.faults.Count, "file"))
+		strings.Join(c.faults.Rows("There are %d more."), "\n"), report.Counted(c.faults.Count, "file"))
 }
 
 // consider passes over what is no text in a directory, and refuses it if it was named.
@@ -131,7 +129,7 @@ func (c *conversion) consider(ctx context.Context, loader *project.Loader, f pro
 		return err
 	}
 	if already { // by its BOM, and its rule may as well follow
-		t.add(f.Target, fileRecord{fate: follows, want: c.meaningFor(f.Rule, t.readerOf(file).format(file, c.Request))})
+		t.add(f.Target, untouched, setrule.Need{Want: c.meaningFor(f.Rule, t.readerOf(file).format(file, c.Request)), Optional: true})
 		return nil
 	}
 	file, err = c.store.LoadExisting(f.Target)
@@ -169,7 +167,7 @@ func (c *conversion) convert(t *tree, stored *project.File, named bool) error {
 		if named {
 			return fmt.Errorf("%s would be misread in %s: %s. --accept-hazards converts it all the same.", file.Name, c.To.Name(), reason)
 		}
-		t.add(file.Target, fileRecord{fate: left, want: c.share(file.Rule), needsExact: file.Rule.Exact, kinds: kinds})
+		t.add(file.Target, left, setrule.Need{Want: c.share(file.Rule), Exact: file.Rule.Exact, Kinds: kinds, Optional: file.Format.BOM})
 		c.report.leave(reason, file.Name)
 		return nil
 	}
@@ -199,11 +197,11 @@ func (c *conversion) convert(t *tree, stored *project.File, named bool) error {
 		}
 		return leave(fmt.Sprintf("they would get a hazard of the kind %s; name one to see it, or pass --accept-hazards", h.Kind), "")
 	}
-	record := fileRecord{fate: converted, want: c.meaningFor(file.Rule, to), needsExact: next.needsExact()}
+	need := setrule.Need{Want: c.meaningFor(file.Rule, to), Exact: next.needsExact()}
 	if to.BOM && c.BOM == rules.BOMUnset {
-		record.kinds = reader.extensions
+		need.Kinds = reader.extensions
 	}
-	t.add(file.Target, record)
+	t.add(file.Target, converted, need)
 	t.countUse(file, next)
 	c.review(t, file, next, hazards)
 	if t.holdBack(stored, to) {
@@ -260,7 +258,7 @@ func (c *conversion) meaningFor(d rules.Decision, to codec.Format) *rules.Decisi
 }
 
 func (c *conversion) share(d rules.Decision) *rules.Decision {
-	m := meaning(d)
+	m := setrule.Meaning(d)
 	c.meanings[m] = cmp.Or(c.meanings[m], &m)
 	return c.meanings[m]
 }

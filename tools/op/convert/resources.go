@@ -25,14 +25,14 @@ type includer struct {
 func (t *tree) readIncludes(ctx context.Context, store *project.Store) {
 	t.includers = map[string][]includer{}
 	for _, f := range t.files {
-		if f.fate != untouched || extensionOf(f.real) != ".rc" {
+		if f.fate != untouched || extensionOf(f.Real) != ".rc" {
 			continue
 		}
-		file, err := open(ctx, store, f.real)
+		file, err := open(ctx, store, f.Real)
 		if err != nil {
 			continue
 		}
-		script := includer{f.real, lacksItsPage(file)}
+		script := includer{f.Real, lacksItsPage(file)}
 		for _, match := range include().FindAllSubmatch(writtenText(file), -1) {
 			name := strings.ToLower(string(match[1]))
 			t.includers[name] = append(t.includers[name], script)
@@ -76,12 +76,11 @@ func (t *tree) takesIncludersPage(file *project.File) bool {
 // reviewIncludes finds the files that the choice of paths has parted from a script that includes them.
 func (c *conversion) reviewIncludes(ctx context.Context, t *tree) {
 	for _, f := range t.files {
-		for _, script := range t.includersOf(f.real) {
-			i, _ := t.find(script.real)
-			if (f.fate == converted) == (t.files[i].fate == converted) {
+		for _, script := range t.includersOf(f.Real) {
+			if (f.fate == converted) == (t.record(script.real).fate == converted) {
 				continue
 			}
-			file, err := open(ctx, c.store, f.real)
+			file, err := open(ctx, c.store, f.Real)
 			other, otherErr := open(ctx, c.store, script.real)
 			if err != nil || otherErr != nil || file.IsASCII() || !t.takesIncludersPage(file) {
 				continue

@@ -80,10 +80,10 @@ func (c *conversion) reviewOthers(ctx context.Context, t *tree) {
 		}
 	}
 	for _, f := range t.files {
-		if from == nil || f.fate == converted || f.fate == ignored || f.fate == denied || c.askedDir(f.real) == "" || ctx.Err() != nil {
+		if from == nil || f.fate == converted || f.fate == ignored || f.fate == denied || c.askedDir(f.Real) == "" || ctx.Err() != nil {
 			continue
 		}
-		file, err := open(ctx, c.store, f.real)
+		file, err := open(ctx, c.store, f.Real)
 		if err == nil && (f.fate == left || file.Format.Codec == c.To) {
 			c.reviewMentions(t, file, writtenText(file), from...)
 		}

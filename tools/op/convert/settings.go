@@ -122,7 +122,7 @@ func (c *conversion) findDependents(ctx context.Context, t *tree, stale []*decla
 			continue
 		}
 		var file *project.File
-		covering := t.settings.Covering(t.rel(f.real))
+		covering := t.settings.Covering(t.rel(f.Real))
 		for _, s := range covering {
 			u := t.uses[s]
 			if !isStale[s] || !s.Holds(covering) {
@@ -132,11 +132,11 @@ func (c *conversion) findDependents(ctx context.Context, t *tree, stale []*decla
 				u.keptBy.Add("a denied file")
 			}
 			if file == nil && f.fate != denied {
-				file, _ = open(ctx, c.store, f.real) // what is no text has no encoding
+				file, _ = open(ctx, c.store, f.Real) // what is no text has no encoding
 			}
 			if file != nil && c.wouldMisread(s, u, file, f.fate) {
 				u.keptBy.Add(file.Name)
-				u.keptRel = cmp.Or(u.keptRel, t.rel(f.real))
+				u.keptRel = cmp.Or(u.keptRel, t.rel(f.Real))
 			}
 		}
 	}

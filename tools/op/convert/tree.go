@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/setrule"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/walk"
@@ -39,18 +39,14 @@ const (
 	ignored        // by version control
 	denied
 	converted
-	left    // under its rule, though it was asked for
-	follows // it needs no other rule, but is a reason to change one
+	left // under its rule, though it was asked for
 )
 
 // A fileRecord is all that a conversion keeps of a file.
 type fileRecord struct {
-	real       string
-	root       string          // of its rules
-	want       *rules.Decision // the meaning of its next rule; nil for a file that was not asked for
-	kinds      string          // the extensions of its reader, if that is the reason for want
-	fate       fate
-	needsExact bool
+	setrule.Need
+	root string // of its rules
+	fate fate
 }
 
 // treeOf returns the tree that a rules root is in.
@@ -100,22 +96,23 @@ func (c *conversion) outermostRoot(ctx context.Context, root string) string {
 
 func (c *conversion) newTree(ctx context.Context, root string) *tree {
 	t := &tree{root: root, projects: map[string]*project.Project{}, sources: map[string]*settingsFile{}, uses: map[*declared.Setting]*use{}}
-	// Denied files have rules too, so this walk hides none. It follows no link, as a rule goes by the real path.
 	top := access.Path{Path: disk.Path{Absolute: root, Real: root}, IsDir: true}
-	for e := range walk.Tree(ctx, c.store.Policy, top, walk.Options{NoIgnore: true, NoLinks: true, Denied: true}) {
-		if e.Err != nil || filepath.Base(e.Real) == rules.FileName {
+	// Ignored and denied files have rules too. No link is followed, as a rule goes by the real path.
+	everything := project.ScanOptions{Options: walk.Options{NoIgnore: true, NoLinks: true, Denied: true}}
+	for f := range c.store.NewScan(everything, top).Files(ctx) {
+		if f.Entry.Err != nil || f.IsRulesFile() {
 			continue
 		}
-		record := fileRecord{real: e.Real, root: e.Scope.Root, fate: ignored}
-		if e.Denied {
+		record := fileRecord{setrule.Need{Real: f.Real}, f.Entry.Scope.Root, ignored}
+		if f.Entry.Denied {
 			record.fate = denied
 		}
 		t.files = append(t.files, record)
 	}
-	slices.SortFunc(t.files, func(a, b fileRecord) int { return strings.Compare(a.real, b.real) })
+	slices.SortFunc(t.files, func(a, b fileRecord) int { return strings.Compare(a.Real, b.Real) })
 	for f := range c.store.NewScan(project.ScanOptions{Options: walk.Options{NoWorktrees: true}}, top).Files(ctx) {
-		if i, found := t.find(f.Real); found {
-			t.files[i].fate = untouched
+		if record := t.record(f.Real); record != nil {
+			record.fate = untouched
 		}
 	}
 	t.readSettings(ctx, c.store)
@@ -124,16 +121,24 @@ func (c *conversion) newTree(ctx context.Context, root string) *tree {
 }
 
 func (t *tree) find(real string) (int, bool) {
-	return slices.BinarySearchFunc(t.files, real, func(f fileRecord, real string) int { return strings.Compare(f.real, real) })
+	return slices.BinarySearchFunc(t.files, real, func(f fileRecord, real string) int { return strings.Compare(f.Real, real) })
 }
 
-func (t *tree) add(target project.Target, record fileRecord) {
+// record returns nil for a file that the tree lacks.
+func (t *tree) record(real string) *fileRecord {
+	if i, found := t.find(real); found {
+		return &t.files[i]
+	}
+	return nil
+}
+
+func (t *tree) add(target project.Target, becomes fate, need setrule.Need) {
 	i, found := t.find(target.Real)
 	if !found { // it is new, or in a folder that no walk enters
-		t.files = slices.Insert(t.files, i, fileRecord{real: target.Real})
+		t.files = slices.Insert(t.files, i, fileRecord{Need: setrule.Need{Real: target.Real}})
 	}
-	record.real, record.root = t.files[i].real, target.Rule.Root
-	t.files[i] = record
+	need.Real = t.files[i].Real
+	t.files[i] = fileRecord{need, target.Rule.Root, becomes}
 }
 
 // rel returns a path below the tree's root as settings spell it.
@@ -147,8 +152,8 @@ func (t *tree) readSettings(ctx context.Context, store *project.Store) {
 	const editorFolders = ".settings .idea .vscode" // whose settings count although version control ignores them
 	var paths []string
 	for _, f := range t.files {
-		if f.fate == untouched || f.fate == ignored && isOneOf(filepath.Base(filepath.Dir(f.real)), editorFolders) {
-			paths = append(paths, t.rel(f.real))
+		if f.fate == untouched || f.fate == ignored && isOneOf(filepath.Base(filepath.Dir(f.Real)), editorFolders) {
+			paths = append(paths, t.rel(f.Real))
 		}
 	}
 	const ownAttributes = ".git/info/attributes" // where no walk goes

@@ -38,17 +38,18 @@ func isGarbled(data []byte) bool {
 func (s *Survey) takeGitsEncodings(ctx context.Context) {
 	earlier := past.New(ctx, s.store, "")
 	defer earlier.Close()
-	for _, g := range s.garbled {
-		data := legacyOriginal(earlier, filepath.Join(s.dir.Real, g.rel))
+	for _, i := range s.garbled {
+		rel := s.files[i].Path
+		data := legacyOriginal(earlier, filepath.Join(s.dir.Real, rel))
 		if data == nil {
 			continue
 		}
-		if original := s.hints.Examine(g.rel, data); original != nil {
-			s.files[g.index] = original
-			if s.withCR[g.rel] != nil || bytes.Contains(data, []byte("\r")) {
-				s.withCR[g.rel] = original
+		if original := s.hints.Examine(rel, data); original != nil {
+			s.files[i] = original
+			if s.withCR[rel] != nil || bytes.Contains(data, []byte("\r")) {
+				s.withCR[rel] = original
 			}
-			s.takenFromGit = append(s.takenFromGit, report.OneLine(filepath.ToSlash(g.rel)))
+			s.takenFromGit = append(s.takenFromGit, report.OneLine(rel))
 		}
 	}
 }

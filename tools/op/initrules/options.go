@@ -2,15 +2,18 @@ package initrules
 
 import (
 	"context"
-	"maps"
+	"iter"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 	"github.com/codepage-bridge/codepage-bridge/rules/suggest"
-	"github.com/codepage-bridge/codepage-bridge/tools/project/walk"
+	"github.com/codepage-bridge/codepage-bridge/tools/op/setrule"
+	"github.com/codepage-bridge/codepage-bridge/tools/project"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/hazard"
 )
 
@@ -21,58 +24,70 @@ func (s *Survey) withOptions(ctx context.Context, proposal suggest.Proposal) (su
 	if err != nil {
 		return proposal, err
 	}
-	var all []string
+	lines := strings.Count(proposal.Text, "\n")
 	byEscapes, byReader := map[codec.Escapes][]string{}, map[string][]string{}
 	for _, f := range proposal.Findings {
-		all = append(all, f.Path)
 		if e := hazard.EscapesOf(f.Path); e != "" {
 			byEscapes[e] = append(byEscapes[e], f.Path)
 		}
-		if reader := hazard.TrailReader(f.Path); reader != "" && hazard.HasTrailBytes(s.decide(proposed, f.Path).Codec) {
+		if reader := hazard.TrailReader(f.Path); reader != "" && hazard.HasTrailBytes(proposed.Decide(s.real(f.Path)).Codec) {
 			byReader[reader] = append(byReader[reader], f.Path)
 		}
 	}
-	lines := proposed.Len()
-	for _, e := range slices.Sorted(maps.Keys(byEscapes)) {
-		proposed, err = proposed.AddOption("escapes="+string(e), s.escaped(ctx, proposed, e, byEscapes[e]), all, true)
-		if err != nil {
-			return proposal, err
+	wants := map[string]*rules.Decision{}
+	want := func(rel string) *rules.Decision {
+		wants[rel] = new(setrule.Meaning(proposed.Decide(s.real(rel))))
+		return wants[rel]
+	}
+	for e, files := range byEscapes {
+		for _, rel := range s.escaped(ctx, proposed, e, files) {
+			want(rel).Escapes = e
 		}
 	}
-	var coping, checked []string
+	proposed = s.assign(ctx, proposed, proposal.Findings, wants)
+	clear(wants)
 	for _, files := range byReader {
-		checked = append(checked, files...)
-		if s.copesWithTrailBytes(ctx, proposed, files) {
-			coping = append(coping, files...)
+		copes := s.copesWithTrailBytes(ctx, proposed, files)
+		for _, rel := range files {
+			if meaning := want(rel); copes {
+				meaning.Accept = hazard.TrailBackslash
+			}
 		}
 	}
-	proposed, err = proposed.AddOption("accept="+hazard.TrailBackslash, coping, checked, false)
-	if err != nil {
-		return proposal, err
-	}
-	proposal.Text, proposal.Rules = string(proposed.Bytes()), proposal.Rules+proposed.Len()-lines
+	proposal.Text = string(s.assign(ctx, proposed, proposal.Findings, wants).Bytes())
+	proposal.Rules += strings.Count(proposal.Text, "\n") - lines
 	return proposal, ctx.Err()
 }
 
-func (s *Survey) decide(proposed *rules.File, rel string) rules.Decision {
-	return proposed.Decide(filepath.Join(s.dir.Real, rel))
-}
+func (s *Survey) real(rel string) string { return filepath.Join(s.dir.Real, rel) }
 
-// eachText visits the files that can be read, as the proposed rules decode them.
-func (s *Survey) eachText(ctx context.Context, proposed *rules.File, files []string, visit func(string, *codec.Text)) {
-	loader := walk.Loader{Limit: s.store.MaxTextBytes}
-	for _, rel := range files {
-		data, err := loader.Load(walk.Entry{Rel: rel, Real: filepath.Join(s.dir.Real, rel)}, func([]byte) bool { return false })
-		if ctx.Err() != nil {
-			return
+// assign returns rules that give some files what they want, and the next new files of their kinds too.
+func (s *Survey) assign(ctx context.Context, proposed *rules.File, files []suggest.Finding, wants map[string]*rules.Decision) *rules.File {
+	if len(wants) == 0 {
+		return proposed
+	}
+	var needs []*setrule.Need
+	for _, f := range files {
+		need := &setrule.Need{Real: s.real(f.Path), Want: wants[f.Path]}
+		needs = append(needs, need)
+		if need.Want != nil {
+			need.Within, need.Kinds = s.dir.Real, path.Ext(f.Path)
 		}
-		if err != nil {
-			continue // the survey has named it
-		}
-		if text, err := codec.Open(data, s.decide(proposed, rel).Format(data)); err == nil {
-			visit(rel, text)
+		if need.Want != nil && need.Want.Escapes != "" {
+			needs = append(needs, &setrule.Need{Real: need.Real + ".new"}) // a later file of another kind must not get them
 		}
 	}
+	return setrule.Assign(ctx, proposed, needs, func(*setrule.Need) bool { return true }).Rules
+}
+
+// inTexts yields what examine makes of each of some files, as the proposed rules decode it. If they do not, that is the zero value.
+func inTexts[T any](ctx context.Context, scan *project.Scan, examine func(rel string, text *codec.Text) T) iter.Seq2[project.Listed, T] {
+	return project.Examine(ctx, scan, func(f project.Listed, file *project.File) (none T) {
+		if file.CheckText() != nil {
+			return none
+		}
+		return examine(f.Entry.Rel, file.Text())
+	})
 }
 
 // escaped returns the files that should have escapes=: all of their kind, since its reader always takes
@@ -80,13 +95,17 @@ func (s *Survey) eachText(ctx context.Context, proposed *rules.File, files []str
 func (s *Survey) escaped(ctx context.Context, proposed *rules.File, e codec.Escapes, files []string) (escaped []string) {
 	const mostNamed = 5
 	raw := 0
-	s.eachText(ctx, proposed, files, func(rel string, text *codec.Text) {
-		if e.In(text.View()) {
-			escaped = append(escaped, rel)
-		} else if hazard.HasRawText(rel, text) {
+	type spelling struct{ escapes, raw bool }
+	examine := func(rel string, text *codec.Text) spelling {
+		return spelling{e.In(text.View()), hazard.HasRawText(rel, text)}
+	}
+	for f, has := range inTexts(ctx, s.scan(proposed, files), examine) {
+		if has.escapes {
+			escaped = append(escaped, f.Entry.Rel)
+		} else if has.raw {
 			raw++
 		}
-	})
+	}
 	if len(escaped) > mostNamed || len(escaped) > 0 && len(escaped) >= raw {
 		return files
 	}
@@ -99,13 +118,12 @@ func (s *Survey) copesWithTrailBytes(ctx context.Context, proposed *rules.File, 
 	sample, _ := spread(files, sampleFiles)
 	settings := &s.hints.Settings
 	cured, bare, knowing := 0, 0, 0
-	s.eachText(ctx, proposed, sample, func(rel string, text *codec.Text) {
-		moreCured, moreBare := hazard.StringTrailBytes(rel, text)
-		cured, bare = cured+moreCured, bare+moreBare
-		if declared.IsC(rel) && knowsCodepage(settings, rel) {
+	for f, found := range inTexts(ctx, s.scan(proposed, sample), hazard.StringTrailBytes) {
+		cured, bare = cured+found.Cured, bare+found.Bare
+		if declared.IsC(f.Entry.Rel) && knowsCodepage(settings, f.Entry.Rel) {
 			knowing++
 		}
-	})
+	}
 	if cured > bare {
 		return false
 	}

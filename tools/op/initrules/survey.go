@@ -7,7 +7,6 @@ package initrules
 import (
 	"bytes"
 	"context"
-	"errors"
 	"hash/crc32"
 	"maps"
 	"path/filepath"
@@ -28,23 +27,17 @@ import (
 type Survey struct {
 	store    *project.Store
 	dir      access.Path
-	scan     *project.Scan
+	leftOut  project.LeftOut
 	progress func(int)
 	done     int
-	torn     map[string]bool // see walk.Entry.MaybeTorn
 
 	hints  *suggest.Hints
 	files  []*suggest.File
 	withCR map[string]*suggest.File // those whose line endings git may have changed
 	binary int
 
-	garbled      []garbledFile
+	garbled      []int    // in files
 	takenFromGit []string // the garbled files that were surveyed as git had them
-}
-
-type garbledFile struct {
-	rel   string
-	index int // in Survey.files
 }
 
 // sampleFiles is how many files of a large tree are weighed in full before the rest.
@@ -52,9 +45,9 @@ const sampleFiles = 2000
 
 // Tree looks at every file that rules in dir would decide. progress, if set, hears how many are done.
 func Tree(ctx context.Context, store *project.Store, dir access.Path, progress func(int)) (*Survey, error) {
-	s := &Survey{store: store, dir: dir, torn: map[string]bool{}, withCR: map[string]*suggest.File{}, progress: progress}
-	s.scan = store.NewScan(project.ScanOptions{Root: dir.Real}, dir)
-	paths := s.list(ctx)
+	s := &Survey{store: store, dir: dir, withCR: map[string]*suggest.File{}, progress: progress}
+	none, _ := rules.Parse(filepath.Join(dir.Real, rules.FileName), nil) // the present rules have no say, and may be broken
+	paths := s.list(ctx, none)
 	s.hints = suggest.ReadHints(paths, func(rel string) ([]byte, error) {
 		t, err := store.Policy.Locate(ctx, filepath.Join(dir.Real, rel), access.Reading)
 		if err != nil {
@@ -67,9 +60,9 @@ func Tree(ctx context.Context, store *project.Store, dir access.Path, progress f
 	if len(paths) > 2*sampleFiles {
 		var sample []string
 		sample, paths = spread(paths, sampleFiles)
-		s.examine(ctx, sample, s.hints.Learn)
+		s.examine(ctx, none, sample, s.hints.Learn)
 	}
-	s.examine(ctx, paths, s.hints.Examine)
+	s.examine(ctx, none, paths, s.hints.Examine)
 	s.takeGitsEncodings(ctx)
 	s.takeGitsEndings(ctx)
 	return s, ctx.Err()
@@ -77,6 +70,7 @@ func Tree(ctx context.Context, store *project.Store, dir access.Path, progress f
 
 // spread picks about n paths, always the same and from all over the list.
 func spread(paths []string, n int) (picked, rest []string) {
+	picked = []string{} // to a scan, nil is all
 	for _, rel := range paths {
 		// Not every so many, which would fall in step with folders that are alike.
 		if int(crc32.ChecksumIEEE([]byte(rel))>>1)%len(paths) < n {
@@ -88,46 +82,38 @@ func spread(paths []string, n int) (picked, rest []string) {
 	return picked, rest
 }
 
-func (s *Survey) examine(ctx context.Context, paths []string, examine func(rel string, data []byte) *suggest.File) {
-	unruled := project.Target{Rule: rules.Default(s.dir.Real, s.dir.Real)} // the present rules have no say
+// scan takes the tree as some rules would decide it. Unless only is nil, it takes just those files.
+func (s *Survey) scan(under *rules.File, only []string) *project.Scan {
+	options := project.ScanOptions{Options: walk.Options{Only: only}, Root: s.dir.Real, Rules: map[string]*rules.File{s.dir.Real: under}}
+	return s.store.NewScan(options, s.dir)
+}
+
+func (s *Survey) examine(ctx context.Context, none *rules.File, paths []string, examine func(rel string, data []byte) *suggest.File) {
 	type examined struct {
-		rel            string
 		file           *suggest.File
 		hasCR, garbled bool
-		err            error
 	}
-	entries := func(yield func(walk.Entry) bool) {
-		for _, rel := range paths {
-			if !yield(walk.Entry{Rel: rel, Real: filepath.Join(s.dir.Real, rel), MaybeTorn: s.torn[rel]}) {
-				return
-			}
+	results := project.Examine(ctx, s.scan(none, paths), func(f project.Listed, file *project.File) examined {
+		if file.Kind == project.Binary && file.Data == nil {
+			return examined{}
 		}
-	}
-	newWorker := func(context.Context) func(walk.Entry) examined {
-		loader := walk.Loader{Limit: s.store.MaxTextBytes}
-		return func(e walk.Entry) examined {
-			data, err := loader.Load(e, unruled.NeverText)
-			if err != nil {
-				return examined{rel: e.Rel, err: err}
-			}
-			return examined{e.Rel, examine(e.Rel, data), bytes.IndexByte(data, '\r') >= 0, isGarbled(data), nil}
-		}
-	}
-	for result := range walk.Each(ctx, entries, newWorker) {
+		rel := strings.Clone(f.Entry.Rel) // and not the whole path that it may be part of
+		return examined{examine(rel, file.Data), bytes.IndexByte(file.Data, '\r') >= 0, isGarbled(file.Data)}
+	})
+	for f, result := range results {
 		switch {
-		case result.file != nil:
-			if result.garbled {
-				s.garbled = append(s.garbled, garbledFile{result.rel, len(s.files)})
-			}
-			s.files = append(s.files, result.file)
-			if result.hasCR {
-				s.withCR[result.rel] = result.file
-			}
-		case result.err == nil || errors.Is(result.err, walk.ErrBinary):
+		case f.Err != nil:
+			s.leftOut.Skip(f.Err)
+		case result.file == nil:
 			s.binary++
 		default:
-			name := s.store.Policy.Display(filepath.Join(s.dir.Absolute, result.rel))
-			s.scan.Skip(&project.PassedOverError{Name: name, Err: result.err})
+			if result.garbled {
+				s.garbled = append(s.garbled, len(s.files))
+			}
+			if result.hasCR {
+				s.withCR[result.file.Path] = result.file
+			}
+			s.files = append(s.files, result.file)
 		}
 		s.done++
 		if s.progress != nil {
@@ -150,23 +136,22 @@ func (s *Survey) takeGitsEndings(ctx context.Context) {
 	}
 	for rel, ending := range git.Endings(ctx, s.dir.Real) {
 		if file := s.withCR[rel]; file != nil {
-			file.SetEnding(ending)
+			file.Ending = ending
 		}
 	}
 }
 
 // list returns the relative paths of the files that the new rules will decide.
-func (s *Survey) list(ctx context.Context) (paths []string) {
-	for f := range s.scan.Files(ctx) {
-		if f.Entry.Err != nil { // the present rules have no say, so they may be broken
-			s.scan.Skip(f.Err)
-			continue
-		}
-		paths = append(paths, strings.Clone(f.Entry.Rel)) // and not the whole path that it may be part of
-		if f.Entry.MaybeTorn {
-			s.torn[f.Entry.Rel] = true
+func (s *Survey) list(ctx context.Context, none *rules.File) []string {
+	scan, paths := s.scan(none, nil), []string{}
+	for f := range scan.Files(ctx) {
+		if f.Err != nil {
+			scan.Skip(f.Err)
+		} else {
+			paths = append(paths, strings.Clone(f.Entry.Rel))
 		}
 	}
+	s.leftOut = scan.LeftOut
 	return paths
 }
 
@@ -180,4 +165,4 @@ func (s *Survey) Propose(ctx context.Context) (suggest.Proposal, error) {
 }
 
 // Notes says what the survey took from git, and what it left out.
-func (s *Survey) Notes() []string { return append(s.garbledNotes(), s.scan.Notes()...) }
+func (s *Survey) Notes() []string { return append(s.garbledNotes(), s.leftOut.Notes()...) }

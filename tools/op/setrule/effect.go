@@ -18,7 +18,7 @@ import (
 type effect struct {
 	root    string
 	removal bool
-	files   []walk.Entry
+	files   []string // below the root
 	leftOut project.LeftOut
 	missing bool // the one file that the rule names does not exist
 
@@ -28,18 +28,11 @@ type effect struct {
 	overriddenExample       string
 }
 
-func (r *effect) paths() (paths []string) {
-	for _, e := range r.files {
-		paths = append(paths, e.Rel)
-	}
-	return paths
-}
-
 // listAffected lists the files that a rule could bear on.
 func listAffected(ctx context.Context, p *project.Project, r Request) *effect {
 	effect := &effect{root: p.Root, removal: r.remove}
 	if r.file != nil {
-		effect.files = []walk.Entry{{Path: r.file.Real, Real: r.file.Real, Rel: rules.Default(p.Root, r.file.Real).Path, MaybeTorn: true}}
+		effect.files = []string{p.Rules.Rel(r.file.Real)}
 		_, err := os.Lstat(r.file.Real)
 		effect.missing = err != nil
 		return effect
@@ -51,47 +44,36 @@ func listAffected(ctx context.Context, p *project.Project, r Request) *effect {
 	scan := p.NewScan(walk.Options{Filter: walk.Matching(matcher)})
 	scan.IgnoredAdvice = "The rule applies to what is ignored too."
 	for f := range scan.Files(ctx) {
-		effect.files = append(effect.files, f.Entry)
+		effect.files = append(effect.files, f.Entry.Rel)
 	}
 	effect.leftOut = scan.LeftOut
 	return effect
 }
 
-// An outcome is what the update means for one file.
+// An outcome is how one file opens under its new rule.
 type outcome struct {
-	skipped, overriddenBy  string
 	sound, unsound         string // its line in the report
 	recoded, binary, byBOM bool
 }
 
 // measure opens the files under the updated rules.
-func (r *effect) measure(ctx context.Context, store *project.Store, p *project.Project, update rules.Update) {
-	if r.missing {
+func (r *effect) measure(ctx context.Context, p *project.Project, update rules.Update) {
+	if r.files == nil {
 		return
 	}
-	newWorker := func(context.Context) func(walk.Entry) outcome {
-		loader := store.NewLoader()
-		return func(e walk.Entry) outcome {
-			t, err := p.TargetWith(update.File, e)
-			before, _, affected := p.Rules.Affects(update.File, e.Real)
-			removed := update.Text == ""
-			switch {
-			case err != nil:
-				return outcome{skipped: err.Error()}
-			case removed && !affected:
-				return outcome{}
-			case !removed && t.Rule.Line != update.Line:
-				return outcome{overriddenBy: fmt.Sprintf("%s by %s", t.Name, t.Rule)}
-			}
-			file, err := loader.Load(t, e)
-			if err != nil {
-				return outcome{skipped: err.Error()}
-			}
-			return outcomeFor(file, before)
+	scan := p.NewScan(walk.Options{Only: r.files})
+	scan.Rules = map[string]*rules.File{p.Root: update.File}
+	examine := func(f project.Listed, file *project.File) outcome { return outcomeFor(file, p.Rules.Decide(f.Real)) }
+	for f, o := range project.Examine(ctx, scan, examine) {
+		switch {
+		case f.Err != nil:
+			r.skipped = append(r.skipped, f.Err.Error())
+		case r.removal && !p.Rules.Affects(update.File, f.Real):
+		case !r.removal && f.Rule.Line != update.Line:
+			r.overridden, r.overriddenExample = r.overridden+1, fmt.Sprintf("%s by %s", f.Name, f.Rule)
+		default:
+			r.add(o)
 		}
-	}
-	for o := range walk.Each(ctx, slices.Values(r.files), newWorker) {
-		r.add(o)
 	}
 }
 
@@ -124,10 +106,6 @@ func outcomeFor(file *project.File, before rules.Decision) (o outcome) {
 
 func (r *effect) add(o outcome) {
 	switch {
-	case o.skipped != "":
-		r.skipped = append(r.skipped, o.skipped)
-	case o.overriddenBy != "":
-		r.overridden, r.overriddenExample = r.overridden+1, o.overriddenBy
 	case o.sound != "":
 		r.sound = append(r.sound, o.sound)
 	case o.unsound != "":

@@ -19,16 +19,16 @@ type Plan struct {
 }
 
 // NewPlan puts the rule into the project's rules, and tries them on the files that it matches.
-func NewPlan(ctx context.Context, store *project.Store, project *project.Project, r Request) (p *Plan, err error) {
+func NewPlan(ctx context.Context, project *project.Project, r Request) (p *Plan, err error) {
 	r.carryOptions(project.Rules)
 	p = &Plan{project: project, effect: listAffected(ctx, project, r)}
-	if p.update, err = r.update(project.Rules, p.effect.paths()); err != nil {
+	if p.update, err = r.update(project.Rules, p.effect.files); err != nil {
 		return nil, fmt.Errorf("%s was not changed: %w", project.File.Name, err)
 	}
 	if err := project.CheckRules(p.update.File); err != nil && !p.unchanged() {
 		return nil, err
 	}
-	p.effect.measure(ctx, store, project, p.update)
+	p.effect.measure(ctx, project, p.update)
 	return p, ctx.Err()
 }
 

@@ -1,7 +1,8 @@
-// Package setrule works out a change to one line of a rules file. It writes nothing.
+// Package setrule works out a change to a rules file. It writes nothing.
 //
 //   - A [Request] is the rule that was asked for, and its project.
 //   - A [Plan] is the rules as they would be, and the effect of that on the project's files.
+//   - An [Assignment] is the rules that give each file its [Need], for convert and init.
 package setrule
 
 import (

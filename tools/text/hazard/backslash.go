@@ -188,21 +188,23 @@ func TrailReader(rel string) string {
 	return ""
 }
 
-// StringTrailBytes counts the trail bytes in a file's strings: those with a backslash after them, which
-// show a reader that needs it, and those without, which show one that copes.
-func StringTrailBytes(rel string, text *codec.Text) (cured, bare int) {
+// TrailBytes counts those in strings. One with a backslash after it shows a reader that needs that, and a bare one a reader that copes.
+type TrailBytes struct{ Cured, Bare int }
+
+// StringTrailBytes counts the trail bytes in a file's strings.
+func StringTrailBytes(rel string, text *codec.Text) (found TrailBytes) {
 	s := newSubject(Surroundings{Path: rel}, text)
 	if !s.trailsWithBackslash() || s.syntax() == nil {
-		return 0, 0
+		return found
 	}
 	for _, isCured := range s.stringTrailBytes(s.syntax()) {
 		if isCured {
-			cured++
+			found.Cured++
 		} else {
-			bare++
+			found.Bare++
 		}
 	}
-	return cured, bare
+	return found
 }
 
 func continuedMakeLines(s *subject) (found []finding) {
