@@ -3,7 +3,6 @@ package project
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"strings"
@@ -132,7 +131,7 @@ func (c *Change) unlock() {
 //
 // Add, AddBytes and Remove refuse a file that may not be written. The change can go on without it.
 func (c *Change) Add(before, after *File, shown bool) error {
-	err := c.add(before, journal.Transition{After: after.snapshot})
+	err := c.add(before, journal.Transition{After: after.snapshot}, c.store.Policy.CheckWrite)
 	if err == nil && !c.dryRun && before.Kind == Text && after.Kind == Text {
 		if !before.Exists && shown {
 			c.carried.Know(c.store.Ledger, disk.Key(before.Real), after)
@@ -145,37 +144,30 @@ func (c *Change) Add(before, after *File, shown bool) error {
 
 // AddBytes stages new bytes for a file from [Store.Load]. The caller has to read it again before an edit.
 func (c *Change) AddBytes(f *File, data []byte) error {
-	return c.add(f, journal.Transition{After: disk.Snapshot{Exists: true, Bytes: data, Hash: sha256.Sum256(data)}})
+	return c.add(f, journal.Transition{After: f.snapshot.With(data)}, c.store.Policy.CheckWrite)
 }
 
 // AddSetting is AddBytes for a settings file in which only the names of encodings change. That cannot
 // make it run code, so it may be a protected one, such as .vscode/settings.json.
 func (c *Change) AddSetting(f *File, data []byte) error {
-	err := c.AddBytes(f, data)
-	if refused, ok := errors.AsType[*access.RefusedError](err); !ok || refused.Cause != access.Protected {
-		return err
-	}
-	if err := f.Writable(); err != nil {
-		return err
-	}
-	return c.stage(f, journal.Transition{After: disk.Snapshot{Exists: true, Bytes: data, Hash: sha256.Sum256(data)}})
+	return c.add(f, journal.Transition{After: f.snapshot.With(data)}, c.store.Policy.CheckSetting)
 }
 
 // Remove stages the deletion of a file, and of that many of its parents as far as they are then empty.
 func (c *Change) Remove(f *File, parents int) error {
-	err := c.add(f, journal.Transition{Directories: parents})
+	err := c.add(f, journal.Transition{Directories: parents}, c.store.Policy.CheckWrite)
 	if err == nil {
 		c.carried.Forget(c.store.Ledger, disk.Key(f.Real))
 	}
 	return err
 }
 
-func (c *Change) add(f *File, next journal.Transition) error {
+func (c *Change) add(f *File, next journal.Transition, checkAccess func(access.Path) error) error {
 	next.Before = f.snapshot
 	if next.IsEmpty() {
 		return nil
 	}
-	if err := cmp.Or(c.store.Policy.CheckWrite(f.Path), f.Writable()); err != nil {
+	if err := cmp.Or(checkAccess(f.Path), f.Writable()); err != nil {
 		return err
 	}
 	return c.stage(f, next)

@@ -56,8 +56,10 @@ type File struct {
 }
 
 // Classify returns the file that the target is if it holds data. It decodes nothing yet.
-func (t Target) Classify(data []byte) *File {
-	f := &File{Target: t, Exists: true, Data: data, Format: t.FormatOf(data)}
+func (t Target) Classify(data []byte) *File { return t.classifyAs(data, t.FormatOf(data)) }
+
+func (t Target) classifyAs(data []byte, format codec.Format) *File {
+	f := &File{Target: t, Exists: true, Data: data, Format: format}
 	f.Kind, f.Media = t.kindOf(data)
 	return f
 }

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,7 +38,7 @@ func (s *Store) Revise(f *File, text *codec.Text, how ReviseOptions) (*File, err
 				err, f.Name)
 		}
 	}
-	after := &File{Target: f.Target, Exists: true, Data: data, Format: f.FormatOf(data), snapshot: f.snapshot, text: text}
+	after := &File{Target: f.Target, Exists: true, Data: data, Format: f.FormatOf(data), text: text}
 	if after.Format.Codec != text.Format().Codec || after.Format.BOM != text.Format().BOM {
 		var err error
 		after.text, err = codec.Open(data, after.Format)
@@ -58,14 +57,32 @@ func (s *Store) Revise(f *File, text *codec.Text, how ReviseOptions) (*File, err
 	if !f.LikeUTF8() {
 		after.damage = &damage.Verdict{} // the new text is in the rule's encoding, whatever it looks like
 	}
-	after.snapshot.Exists, after.snapshot.Bytes, after.snapshot.Hash = true, data, sha256.Sum256(data)
-	return after, s.CheckHazards(f, after, how)
+	var err error
+	after.snapshot = f.snapshot.WithWhile(data, func() {
+		err = s.CheckHazards(f, after, how)
+		after.Text().Endings() // which nearly every report names
+	})
+	return after, err
 }
 
 // gainsBOM reports whether text is the first to need the BOM that the rule asks for and an ASCII file did without.
 func (f *File) gainsBOM(text *codec.Text) bool {
 	return f.Rule.BOM == rules.BOMYes && f.Exists && text.Format().Codec == codec.UTF8() && !text.Format().BOM &&
 		codec.IsASCII(f.Data) && !codec.IsASCII(text.Bytes()) && !hazard.HarmedByBOM(f.Rule.Path, text.Bytes())
+}
+
+// Splice is [codec.Text.Apply] for a version of the file, with the refusals that every tool has.
+func (f *File) Splice(text *codec.Text, changes []codec.Change, firstEnding codec.Ending) (*codec.Text, []codec.Splice, error) {
+	for _, change := range changes {
+		if err := f.CheckAddition(text.ViewPart(change.Span), change.Text); err != nil {
+			return nil, nil, err
+		}
+	}
+	result, splices, err := text.Apply(changes, firstEnding)
+	if err != nil {
+		return nil, nil, f.UnwritableError(err)
+	}
+	return result, splices, nil
 }
 
 // CheckAddition refuses to add text to a file that may really be in another encoding, if the

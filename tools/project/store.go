@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
@@ -93,14 +94,7 @@ func (s *Store) Load(t Target) (*File, error) {
 			return media.MaxFileBytes
 		}
 		return s.MaxTextBytes
-	}, func(data []byte) {
-		// Nearly every caller asks these next, and they are kept.
-		f = t.Classify(data)
-		if f.Kind == Text && len(data) >= disk.LargeFileBytes {
-			f.Text().Endings()
-			f.Damage()
-		}
-	})
+	}, func(data []byte) { f = t.examine(data) })
 	if tooLarge, ok := errors.AsType[*disk.TooLargeError](err); ok {
 		return nil, tooLargeError(t.Name, kind, tooLarge.Size, tooLarge.Limit)
 	}
@@ -109,6 +103,22 @@ func (s *Store) Load(t Target) (*File, error) {
 	}
 	f.snapshot = snapshot
 	return f, nil
+}
+
+// examine is Classify that, for a large file, also finds out what nearly every caller asks next.
+func (t Target) examine(data []byte) *File {
+	if len(data) < disk.LargeFileBytes {
+		return t.Classify(data)
+	}
+	f := t.classifyAs(data, t.Rule.Format(data))
+	if f.Kind != Text || f.Malformed() != nil { // only then can FormatOf, which takes a pass of its own, differ
+		return t.Classify(data)
+	}
+	var counting sync.WaitGroup
+	counting.Go(func() { f.text.Endings() })
+	f.Damage()
+	counting.Wait()
+	return f
 }
 
 // LoadExisting is Load for a file that has to be there.

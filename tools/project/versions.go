@@ -1,7 +1,6 @@
 package project
 
 import (
-	"crypto/sha256"
 	"io/fs"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
@@ -35,11 +34,7 @@ func (f *File) At(t Target) *File {
 }
 
 // WithBytes returns the file with other content.
-func (f *File) WithBytes(data []byte) *File {
-	snapshot := f.snapshot
-	snapshot.Exists, snapshot.Bytes, snapshot.Hash = true, data, sha256.Sum256(data)
-	return f.FromSnapshot(snapshot)
-}
+func (f *File) WithBytes(data []byte) *File { return f.FromSnapshot(f.snapshot.With(data)) }
 
 // SetMode gives the permissions with which a new file is created, before the umask.
 func (f *File) SetMode(mode fs.FileMode) { f.snapshot.Mode = mode }

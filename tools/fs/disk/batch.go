@@ -65,14 +65,6 @@ func RemoveEmptyParents(ctx context.Context, real string, n int) {
 
 // HasHash reports whether a file has this size and SHA-256. It takes no lock, and so proves nothing to a writer.
 func HasHash(real string, size int64, hash [32]byte) bool {
-	if info, err := os.Lstat(real); err != nil || !info.Mode().IsRegular() || info.Size() != size {
-		return false
-	}
-	f, err := openFile(real, os.O_RDONLY)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	now, err := hashOf(f)
-	return err == nil && now == fmt.Sprintf("%x", hash)
+	info, err := os.Lstat(real)
+	return err == nil && info.Size() == size && hashOfPath(real) == fmt.Sprintf("%x", hash)
 }

@@ -32,14 +32,30 @@ type Snapshot struct {
 	Names  int         // how many hard links lead to the file
 }
 
+// With returns the file with other content.
+func (s Snapshot) With(data []byte) Snapshot { return s.WithWhile(data, func() {}) }
+
+// WithWhile is With that also does other work. For a large file, another processor computes the hash meanwhile.
+func (s Snapshot) WithWhile(data []byte, work func()) Snapshot {
+	s.Exists, s.Bytes = true, data
+	var hashing sync.WaitGroup
+	if hash := func() { s.Hash = sha256.Sum256(data) }; len(data) >= LargeFileBytes {
+		hashing.Go(hash)
+	} else {
+		hash()
+	}
+	work()
+	hashing.Wait()
+	return s
+}
+
 // Load reads the file at a real path. Given the file's first KiB, limit returns the most bytes that
 // such a file may have. A missing file is no error.
 func Load(real string, limit func(head []byte) int64) (Snapshot, error) {
 	return LoadWhile(real, limit, func([]byte) {})
 }
 
-// LoadWhile is Load that hands the bytes to use before it returns. For a large file, use runs
-// while another processor computes the hash.
+// LoadWhile is Load that hands the bytes to use, as the work of [Snapshot.WithWhile].
 func LoadWhile(real string, limit func(head []byte) int64, use func(data []byte)) (Snapshot, error) {
 	f, info, err := openWhole(real)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -49,20 +65,12 @@ func LoadWhile(real string, limit func(head []byte) int64, use func(data []byte)
 		return Snapshot{}, err
 	}
 	data, err := readAll(f, info.Size(), limit)
-	s := Snapshot{Path: real, Exists: true, Bytes: data, Mode: info.Mode(), Names: linkCount(f, info)}
+	s := Snapshot{Path: real, Mode: info.Mode(), Names: linkCount(f, info)}
 	closeLocked(f) // writers need not wait for use
 	if err != nil {
 		return Snapshot{}, err
 	}
-	var hashing sync.WaitGroup
-	if hash := func() { s.Hash = sha256.Sum256(data) }; len(data) >= LargeFileBytes {
-		hashing.Go(hash)
-	} else {
-		hash()
-	}
-	use(data)
-	hashing.Wait()
-	return s, nil
+	return s.WithWhile(data, func() { use(data) }), nil
 }
 
 // LargeFileBytes is the size from which a file is hashed on another processor.

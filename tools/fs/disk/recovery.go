@@ -148,9 +148,12 @@ func hashOf(f *os.File) (string, error) {
 	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }
 
-// hashOfPath is empty for a file that cannot be read.
+// hashOfPath is empty for all but a regular file that can be read.
 func hashOfPath(path string) string {
-	f, _, err := openRegular(path, os.O_RDONLY)
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	f, err := openFile(path, os.O_RDONLY)
 	if err != nil {
 		return ""
 	}

@@ -103,7 +103,7 @@ func (f Delta) Version(side Side, from disk.Snapshot) (disk.Snapshot, error) {
 
 // otherVersion returns the side of the change that data is not.
 func (f Delta) otherVersion(data []byte) ([]byte, bool) {
-	from := disk.Snapshot{Exists: true, Bytes: data, Hash: sha256.Sum256(data)}
+	from := disk.Snapshot{}.With(data)
 	for _, side := range []Side{Before, After} {
 		if other, err := f.Version(side, from); err == nil {
 			return other.Bytes, true

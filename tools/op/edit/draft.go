@@ -162,9 +162,6 @@ func withoutCRLF(text string) string { return strings.ReplaceAll(text, "\r\n", "
 func (d *Draft) splice(changes []codec.Change, firstEnding codec.Ending) error {
 	size := int64(d.text.ViewLen())
 	for _, change := range changes {
-		if err := d.file.CheckAddition(d.text.ViewPart(change.Span), change.Text); err != nil {
-			return err
-		}
 		size += int64(len(change.Text) - (change.End - change.Start))
 	}
 	// No codec stores text in less than a third of its UTF-8 size, so this stops
@@ -172,9 +169,9 @@ func (d *Draft) splice(changes []codec.Change, firstEnding codec.Ending) error {
 	if size > int64(d.text.ViewLen()) && size/3 > d.store.MaxTextBytes {
 		return d.store.GrowthError(d.file.Name)
 	}
-	draft, splices, err := d.text.Apply(changes, firstEnding)
+	draft, splices, err := d.file.Splice(d.text, changes, firstEnding)
 	if err != nil {
-		return d.file.UnwritableError(err)
+		return err
 	}
 	d.text, d.history = draft, append(d.history, splices)
 	d.coverage, d.validForRanges = d.coverage.After(splices), d.validForRanges.After(splices)

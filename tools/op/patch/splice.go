@@ -159,12 +159,6 @@ func (s *splicer) changes() []codec.Change {
 
 // result returns the text with the blocks in it. Every other byte stays.
 func (s *splicer) result() (*codec.Text, error) {
-	changes := s.changes()
-	for _, change := range changes {
-		if err := s.file.CheckAddition(s.text.ViewPart(change.Span), change.Text); err != nil {
-			return nil, &Error{s.blocks[0].number, err}
-		}
-	}
 	text := s.text
 	if s.bom && text.Format().Codec.Legacy() {
 		if !codec.IsASCII(text.Bytes()) {
@@ -173,12 +167,16 @@ func (s *splicer) result() (*codec.Text, error) {
 		text, _ = codec.Open(text.Bytes(), codec.Format{Codec: codec.UTF8()}) // the BOM wins over the rule
 	}
 	format := text.Format()
-	result, _, err := text.Apply(changes, s.file.Rule.EOL)
-	if err == nil && (s.bom != format.BOM || s.hasOtherEndings()) {
-		result, err = s.restyle(result)
-	}
+	result, _, err := s.file.Splice(text, s.changes(), s.file.Rule.EOL)
 	if err != nil {
-		return nil, &Error{s.lineOf(err, format.Codec), s.file.UnwritableError(err)}
+		return nil, &Error{s.lineOf(err, format.Codec), err}
+	}
+	if s.bom == format.BOM && !s.hasOtherEndings() {
+		return result, nil
+	}
+	result, err = s.restyle(result)
+	if err != nil {
+		return nil, &Error{s.blocks[0].number, s.file.UnwritableError(err)}
 	}
 	return result, nil
 }

@@ -38,19 +38,13 @@ func (f *Finder) ChangeFile(store *project.Store, t project.Target, how project.
 	if err != nil || len(changes) == 0 {
 		return nil, err
 	}
-	view := before.Text().View()
-	for _, change := range changes {
-		if err := before.CheckAddition(view[change.Start:change.End], change.Text); err != nil {
-			return nil, err
-		}
-	}
-	text, _, err := before.Text().Apply(changes, t.Rule.EOL)
+	text, _, err := before.Splice(before.Text(), changes, t.Rule.EOL)
 	if err != nil {
-		return nil, t.UnwritableError(err)
+		return nil, err
 	}
 	after, err := store.Revise(before, text, how)
 	if err != nil {
 		return nil, err
 	}
-	return &FileChange{Before: before, After: after, Blocks: Blocks(view, changes), Replacements: len(changes)}, nil
+	return &FileChange{Before: before, After: after, Blocks: Blocks(before.Text().View(), changes), Replacements: len(changes)}, nil
 }

@@ -2,6 +2,7 @@ package access
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -76,19 +77,22 @@ func (p *Policy) protectedLinks(dir string) (links []disk.Path) {
 	if known, ok := p.knownLinks.Load(dir); ok {
 		return known.([]disk.Path)
 	}
-	for _, protected := range p.protected {
-		links = append(links, linksAlong(dir, protected)...)
-	}
+	links = linksAlong(dir, p.protected)
 	p.knownLinks.Store(dir, links)
 	return links
 }
 
-// linksAlong lists the links on the way from dir down some segments.
-func linksAlong(dir string, segments []string) (links []disk.Path) {
-	if len(segments) == 0 {
-		return nil
+// linksAlong lists the links on the ways from dir down some lists of segments. It looks at each name once.
+func linksAlong(dir string, ways [][]string) (links []disk.Path) {
+	below := map[string][][]string{}
+	for _, segments := range ways {
+		if len(segments) > 0 {
+			for _, name := range namesMatching(dir, segments[0]) {
+				below[name] = append(below[name], segments[1:])
+			}
+		}
 	}
-	for _, name := range namesMatching(dir, segments[0]) {
+	for _, name := range slices.Sorted(maps.Keys(below)) {
 		info, err := os.Lstat(filepath.Join(dir, name))
 		if err != nil {
 			continue
@@ -100,7 +104,7 @@ func linksAlong(dir string, segments []string) (links []disk.Path) {
 			}
 			links = append(links, link)
 		}
-		links = append(links, linksAlong(filepath.Join(dir, name), segments[1:])...)
+		links = append(links, linksAlong(filepath.Join(dir, name), below[name])...)
 	}
 	return links
 }

@@ -11,6 +11,19 @@ import (
 
 // CheckWrite refuses a path that may be read but not changed.
 func (p *Policy) CheckWrite(t Path) error {
+	if err := p.CheckSetting(t); err != nil || p.allowProtected {
+		return err
+	}
+	for _, path := range slices.Concat(t.Spellings(), p.protectedAliases(t.Real)) {
+		if part := p.protectedPart(path); part != "" {
+			return &RefusedError{t.Name, Protected, part}
+		}
+	}
+	return nil
+}
+
+// CheckSetting is CheckWrite for a change that cannot make a protected file run code.
+func (p *Policy) CheckSetting(t Path) error {
 	if of, _, ok := disk.Leftover(filepath.Base(t.Real)); ok {
 		return &RefusedError{t.Name, WorkingFileName, of}
 	}
@@ -26,14 +39,6 @@ func (p *Policy) CheckWrite(t Path) error {
 		}
 		if p.freezes != nil && p.freezes(path) != "" {
 			return &RefusedError{t.Name, FrozenByClient, p.freezes(path)}
-		}
-	}
-	if p.allowProtected {
-		return nil
-	}
-	for _, path := range slices.Concat(t.Spellings(), p.protectedAliases(t.Real)) {
-		if part := p.protectedPart(path); part != "" {
-			return &RefusedError{t.Name, Protected, part}
 		}
 	}
 	return nil
