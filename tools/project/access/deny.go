@@ -15,7 +15,7 @@ import (
 
 // A deny is one --deny or --deny-write pattern.
 type deny struct {
-	source string
+	source string // how the user gave it, for messages
 	// anywhere is set for a pattern that matches at any depth. It sees a path
 	// from the start directory on, so that no name above that hides everything.
 	anywhere *pattern.Pattern
@@ -31,7 +31,7 @@ func (p *Policy) compileDenies(flag string, given []string) (denies []deny, err 
 		for i := 0; err == nil && i < len(sources); i++ {
 			var d deny
 			d, err = p.compileDeny(sources[i])
-			d.source = typed
+			d.source = flag + " " + typed
 			denies = append(denies, d)
 		}
 		if err != nil {
@@ -52,7 +52,7 @@ func (p *Policy) compileRules(given []PathRule) (denies []deny, err error) {
 			}
 			compiled = append(compiled, d)
 		}
-		compiled[0].source, compiled[0].except = rule.Pattern, compiled[1:]
+		compiled[0].source, compiled[0].except = "the client's rule for "+rule.Pattern, compiled[1:]
 		denies = append(denies, compiled[0])
 	}
 	return denies, nil
@@ -130,7 +130,7 @@ func anchoredPattern(base, rest string) string {
 
 func withoutRoot(absolute string) string { return strings.Trim(filepath.ToSlash(absolute), "/") }
 
-// DeniedBy returns the --deny pattern that hides an absolute path, or "".
+// DeniedBy says what hides an absolute path, or returns "".
 func (p *Policy) DeniedBy(path string, isDir bool) string {
 	if holds(p.private, path) {
 		return privateSource

@@ -12,7 +12,7 @@ type Cause string
 const (
 	Tilde Cause = "{name} starts with ~, which only a shell expands. " +
 		"Give the absolute path, or start with ./~ for a directory of that name."
-	Denied  Cause = "{name} is denied: the user keeps it from every tool (--deny {detail}). Go on without it, or ask the user."
+	Denied  Cause = "{name} is denied: the user keeps it from every tool ({detail}). Go on without it, or ask the user."
 	Outside Cause = "{name} is outside the workspace ({detail}), and the server runs with --confine. " +
 		"Ask the user to add its directory to the client's roots, or with --root."
 	NotServed Cause = "{name} is not served: no {detail} file stands above it. " +
@@ -24,7 +24,7 @@ const (
 		"Use another name."
 	ReadOnlyRoot Cause = "{name} cannot be written: {detail} is served read-only (--read-root). " +
 		"Ask the user to make the change, or to grant its directory with --root."
-	WriteDenied Cause = "{name} cannot be written: the user keeps it from being changed (--deny-write {detail}). " +
+	WriteDenied Cause = "{name} cannot be written: the user keeps it from being changed ({detail}). " +
 		"Go on without the change, or ask the user."
 	Protected Cause = "{name} cannot be written: {detail} is protected, because a change there can run code. " +
 		"Ask the user to make the change, or to start the server with --allow-protected."

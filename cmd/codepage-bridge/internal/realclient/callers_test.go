@@ -31,7 +31,7 @@ func (s *stage) worktreeWork() []call {
 	return []call{
 		read("src/a.c").showing("// 中文"), edit("src/a.c"),
 		{tool: ours + "Grep", input: in{"pattern": "汉字|" + secret, "output_mode": "content"}, shows: "src/a.c:1:// 汉字"},
-		read("config/keys.ini").refusedWith("denied"), write("docs/new.md").refusedWith("--deny-write"),
+		read("config/keys.ini").refusedWith("denied"), write("docs/new.md").refusedWith("keeps it from being changed"),
 		write(s.path("src/new.c")).refusedWith("shared checkout"),
 	}
 }
