@@ -21,10 +21,12 @@ const (
 	maxPages           = 20
 	maxUnselectedPages = 10
 
-	precheckTimeout = 2 * time.Second
 	// stepTimeout ends the work on one page, since a small file can describe an endless amount of drawing.
 	stepTimeout = time.Minute
 )
+
+// precheckTimeout is a variable so that no test depends on the machine's speed.
+var precheckTimeout = 2 * time.Second
 
 var (
 	errEncrypted = errors.New("The PDF is encrypted and needs a password. Ask the user for a copy without one.")

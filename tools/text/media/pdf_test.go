@@ -169,6 +169,8 @@ func TestPDF(t *testing.T) {
 	})
 }
 
+func init() { precheckTimeout = time.Hour }
+
 func writeFile(t *testing.T, path string, data []byte) {
 	t.Helper()
 	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, data, 0o644)); err != nil {
