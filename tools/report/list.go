@@ -33,6 +33,14 @@ func (l *List) String() string {
 	return l.Names()
 }
 
+// After returns a line with the names after some words, or "" if there are none.
+func (l *List) After(words string) string {
+	if l.Count == 0 {
+		return ""
+	}
+	return words + " " + l.Names() + "\n"
+}
+
 // Items returns those that had room.
 func (l *List) Items() []string { return l.names }
 

@@ -3,7 +3,6 @@ package journal
 import (
 	"errors"
 	"iter"
-	"slices"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
@@ -14,32 +13,26 @@ import (
 func Inverse(entries []*Entry) iter.Seq2[Transition, error] {
 	return func(yield func(Transition, error) bool) {
 		// Only a call with several records can have written a file twice, and its request had all their names.
-		earlier, order := map[string][]Delta{}, []string{}
-		for _, entry := range entries[1:] {
+		byFile, order := map[string][]Delta{}, []string{}
+		for _, entry := range entries {
 			for f, err := range entry.Files() {
-				if err != nil {
+				key := disk.Key(f.Path)
+				switch {
+				case err != nil:
 					yield(Transition{}, err)
 					return
+				case len(entries) > 1:
+					if byFile[key] == nil {
+						order = append(order, key)
+					}
+					byFile[key] = append(byFile[key], f)
+				case !yield(invert([]Delta{f})):
+					return
 				}
-				key := disk.Key(f.Path)
-				earlier[key], order = append(earlier[key], f), append(order, key)
-			}
-		}
-		take := func(key string) []Delta {
-			defer delete(earlier, key)
-			return earlier[key]
-		}
-		for f, err := range entries[0].Files() {
-			if err != nil {
-				yield(Transition{}, err)
-				return
-			}
-			if !yield(invert(slices.Insert(take(disk.Key(f.Path)), 0, f))) {
-				return
 			}
 		}
 		for _, key := range order {
-			if files := take(key); files != nil && !yield(invert(files)) {
+			if !yield(invert(byFile[key])) {
 				return
 			}
 		}

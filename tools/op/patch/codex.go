@@ -10,16 +10,25 @@ func isCodexHeader(text string) bool {
 	return strings.HasPrefix(text, "*** ") && strings.Contains(text, " File:")
 }
 
+func (r *reader) atCodex() bool {
+	return strings.TrimSpace(r.peek(0)) == beginCodex || isCodexHeader(r.peek(0))
+}
+
 // parseCodex reads the format of Codex's apply_patch. Its hunks have no numbers, but may name lines above them.
 func (r *reader) parseCodex() (*Patch, error) {
 	p := &Patch{}
 	for !r.done() {
 		number, header := r.number(), strings.TrimSpace(r.takeHeader())
-		if header == endCodex && !r.skipTo(beginCodex) {
-			if len(p.sections) == 0 {
+		if header == endCodex {
+			r.skipToPatch()
+			switch {
+			case !r.done() && !r.atCodex():
+				return nil, mixesFormats(r.number())
+			case r.done() && len(p.sections) == 0:
 				return nil, faultAt(number, "The patch names no file. Put `*** Update File: PATH` and its hunks before this line.")
+			case r.done():
+				return p, nil
 			}
-			return p, nil
 		}
 		if header == "" || header == beginCodex || header == endCodex {
 			continue
@@ -50,12 +59,8 @@ func (r *reader) parseCodex() (*Patch, error) {
 	return nil, faultAt(len(r.lines), "The patch is cut short: `%s` is missing. Send all of it.", endCodex)
 }
 
-// skipTo moves on to a line, and reports whether there is one.
-func (r *reader) skipTo(marker string) bool {
-	for !r.done() && strings.TrimSpace(r.peek(0)) != marker {
-		r.next++
-	}
-	return !r.done()
+func mixesFormats(number int) error {
+	return faultAt(number, "The patch goes on in another format here. Write all of it as a unified diff, or all in Codex's format.")
 }
 
 func (r *reader) takeCodexHunks(s *section) {

@@ -114,13 +114,12 @@ func Parse(data string) (*Patch, error) {
 		data = strings.ReplaceAll(data, "\r", "\n")
 	}
 	r := &reader{lines: withoutMargin(strings.Split(strings.TrimSuffix(data, "\n"), "\n"))}
-	for ; !r.done(); r.next++ {
-		switch {
-		case strings.TrimSpace(r.peek(0)) == beginCodex:
-			return r.parseCodex()
-		case r.startsSection(), r.atIndex():
-			return r.parseUnified()
-		}
+	r.skipToPatch()
+	if r.atCodex() {
+		return r.parseCodex()
+	}
+	if !r.done() {
+		return r.parseUnified()
 	}
 	return nil, fmt.Errorf("The patch names no file. Give a unified diff without colours, with `--- a/PATH` and `+++ b/PATH` "+
 		"above the @@ hunks of each file, or a patch that starts with `%s`.", beginCodex)
@@ -242,6 +241,13 @@ func (r *reader) peek(ahead int) string {
 		return ""
 	}
 	return strings.TrimRight(r.lines[r.next+ahead], "\r")
+}
+
+// skipToPatch passes over prose.
+func (r *reader) skipToPatch() {
+	for !r.done() && !r.atCodex() && !r.startsSection() && !r.atIndex() {
+		r.next++
+	}
 }
 
 // takeHeader moves past a line of the patch's own, and learns from it how such lines end.

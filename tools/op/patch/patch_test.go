@@ -71,6 +71,8 @@ var cases = []struct{ name, file, patch, want string }{
 	{"heading", "f()\nb\ng()\nb\n", codex + "@@ g()\n-b\n+x\n*** End Patch\n", "f()\nb\ng()\nx\n"},
 	{"end of file", "b\nb\n", codex + "@@\n-b\n+x\n*** End of File\n*** End Patch\n", "b\nx\n"},
 	{"heredoc", "a\n", "apply_patch <<'EOF'\n" + codex + "+b\n*** End Patch\nEOF\n", "a\nb\n"},
+	{"a file after the end", "a\n", "*** Begin Patch\n*** End Patch\n*** Update File: f\n-a\n+x\n*** End Patch\n", "x\n"},
+	{"@@ in a later message", "a\n", plain + "@@\n-a\n+x\n-- \n2.39\n\nFrom 1\n\n@@\n-old()\n", "x\n"},
 	{"unified heading", "f()\nb\ng()\nb\n", plain + "@@ g()\n-b\n+x\n", "f()\nb\ng()\nx\n"},
 	{"heading after ranges", "f()\nb\ng()\nb\n", codex + "@@ -1 +1 @@ g()\n-b\n+x\n*** End Patch\n", "f()\nb\ng()\nx\n"},
 	{"heading between marks", "f()\ng()\n", plain + "@@ f() @@\n+x\n", "f()\nx\ng()\n"},
@@ -85,6 +87,9 @@ var cases = []struct{ name, file, patch, want string }{
 		"$Id: f 7 li $ $Rev:: 7  $\nx\n"},
 
 	{"numbers against the heading", "f()\nb\ng()\nb\n", plain + "@@ -1 +1 @@ g()\n-b\n+x\n", "Line 3: alike"},
+	{"a hunk after the fence", "a\nb\n", plain + "@@\n-a\n```\nAnd:\n```\n@@\n-b\n```\n", "Line 8: belongs to no file"},
+	{"Codex's format after a diff", "a\n", plain + "@@\n-a\n```\n*** Begin Patch\n*** Add File: g\n+x\n", "Line 7: another format"},
+	{"a diff after Codex's format", "a\n", codex + "-a\n*** End Patch\n" + plain + bToX, "Line 5: another format"},
 	{"no place", "a\n", plain + "@@\n+x\n", "Line 3: does not say clearly where"},
 	{"before line 1, or after it", "a\n", plain + "@@ -1,0 +1 @@\n+x\n", "Line 3: does not say clearly where"},
 	{"first space lost", "a\nb\n", plain + "@@\na\n-b\n", `Line 4: "a" is neither`},

@@ -1,9 +1,9 @@
 package patch
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
@@ -33,20 +33,12 @@ func (r *Run) Report(dryRun bool, budget int) report.Result {
 	if dryRun {
 		verbs = []string{"Would change", "Would create", "Would rename", "Would delete"}
 	}
-	var body strings.Builder
-	for i, list := range []report.List{changed, created, renamed, deleted} {
-		if list.Count > 0 {
-			fmt.Fprintf(&body, "%s %s\n", verbs[i], list.Names())
-		}
-	}
-	if body.Len() == 0 {
-		body.WriteString("The patch fits, and leaves every file's text as it is.")
-	}
+	body := changed.After(verbs[0]) + created.After(verbs[1]) + renamed.After(verbs[2]) + deleted.After(verbs[3])
 	notes := slices.Concat(report.FitNotes(r.notes, min(budget/3, 4_000)), r.Change.Notes())
 	if dryRun {
 		notes = append(notes, "Dry run: nothing was written.")
 	}
-	return report.Text(body.String(), notes...)
+	return report.Text(cmp.Or(body, "The patch fits, and leaves every file's text as it is."), notes...)
 }
 
 func storage(e *entry) string {

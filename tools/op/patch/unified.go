@@ -92,7 +92,9 @@ func (p *unifiedParser) step() error {
 		return p.takeSection()
 	case strings.HasPrefix(text, "@@") && p.open != nil:
 		return p.takeHunk()
-	case strings.HasPrefix(text, "@@ -"):
+	case isCodexHeader(text) && p.commit < len(p.sections):
+		return mixesFormats(p.number())
+	case strings.HasPrefix(text, "@@ -"), strings.HasPrefix(text, "@@") && p.commit < len(p.sections): // or it is in a commit's message
 		return faultAt(p.number(), "This hunk belongs to no file. Put `--- a/PATH` and `+++ b/PATH` above it.")
 	case p.atIndex():
 		p.open, p.indexed = nil, text[len("Index: "):]

@@ -177,13 +177,6 @@ func (r *Reversal) Report(dryRun bool, notes []string) report.Result {
 		verbs, notes = []string{"Would take back", "Would restore", "Would remove"}, append(notes, "Dry run: nothing was written.")
 	}
 	body := fmt.Sprintf("%s %s (%s).\n%s", verbs[0], r.what(), report.Counted(r.files, "file"), &r.diffs)
-	for i, list := range []report.List{r.restored, r.removed} {
-		if list.Count > 0 {
-			body += fmt.Sprintf("%s %s\n", verbs[i+1], list.Names())
-		}
-	}
-	if r.already.Count > 0 {
-		body += "As before already: " + r.already.Names()
-	}
+	body += r.restored.After(verbs[1]) + r.removed.After(verbs[2]) + r.already.After("As before already:")
 	return report.Text(body, notes...)
 }

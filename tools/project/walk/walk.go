@@ -117,8 +117,7 @@ func (w *traversal) directory(dir Entry, ignores *ignoreStack) (more bool) {
 		return w.yield(dir)
 	}
 	if dir.Rel != "" && (marks.rules || (dir.Scope.Inherited || marks.system == git.System) && access.InheritsRules(dir.Real)) {
-		dir.Scope = access.Scope{Root: dir.Real, Inherited: !marks.rules}
-		dir.Scope.Rules, dir.Scope.Err = rules.Load(filepath.Join(dir.Real, rules.FileName))
+		dir.Scope = w.policy.Scope(dir.Real)
 	}
 	if !w.NoIgnore {
 		ignores = ignores.enter(w.ctx, dir.Real, marks)
