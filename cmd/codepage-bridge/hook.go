@@ -6,6 +6,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/all"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 )
 
 func hookCommand() *cobra.Command {
@@ -19,9 +20,7 @@ func hookCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		machine, _ := agent.ThisMachine() // a hook only reads, and its failure would block the tool
 		options := agent.HookOptions{Mode: string(*mode), Shell: *shell != "", Filter: *shell == "on", Plugin: *plugin}
-		client := all.Named[agent.Hooked](*name)
-		options.Registrations = func(dir string) ([]agent.Registration, error) { return client.Registrations(machine, dir) }
-		return client.Hook(cmd.Context(), machine, options, cmd.InOrStdin(), cmd.OutOrStdout())
+		return policy.Hook(cmd.Context(), all.Named[agent.Hooked](*name), machine, options, cmd.InOrStdin(), cmd.OutOrStdout())
 	}
 	return cmd
 }

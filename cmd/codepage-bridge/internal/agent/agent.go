@@ -3,12 +3,11 @@
 //   - An [Agent] is one such program. Each has a package below this one, and package all lists them.
 //   - An [Installation] is the [Setting]s that setup puts in its files, and a [Registration] what doctor finds there.
 //   - An [Event] is what its hooks tell us, and an [Answer] what we tell them, in no agent's own words.
-//     Package policy gets from one to the other.
+//     Its [Dialect] translates them, and package policy gets from one to the other.
 package agent
 
 import (
 	"context"
-	"io"
 
 	"github.com/codepage-bridge/codepage-bridge/bridge"
 )
@@ -48,9 +47,21 @@ type Limited interface {
 // Hooked is an agent that runs `codepage-bridge hook`.
 type Hooked interface {
 	Agent
-	// Hook reads one of the agent's events, and writes the answer.
-	Hook(ctx context.Context, m Machine, o HookOptions, in io.Reader, out io.Writer) error
+	// Dialect returns a pointer to an empty event of the agent's, for its JSON to fill.
+	Dialect() Dialect
 }
+
+// A Dialect is one event, as an agent words it.
+type Dialect interface {
+	Event(m Machine, o HookOptions) Event
+	// Hidden returns the test for what the agent's limits hide, or nil. The hooks around commands neither copy nor name that.
+	Hidden(m Machine, dir string) PathTest
+	// Reply returns the answer in the agent's words, for encoding as JSON.
+	Reply(e Event, a Answer) any
+}
+
+// A PathTest says why an absolute path is hidden, or returns "".
+type PathTest = func(path string, isDir bool) string
 
 // HookOptions are the flags of the hook command.
 type HookOptions struct {
@@ -58,6 +69,4 @@ type HookOptions struct {
 	Shell  bool // attend to the shell, not to the file tools
 	Filter bool // and have its output decoded
 	Plugin bool
-
-	Registrations func(dir string) ([]Registration, error) // the agent's
 }

@@ -1,5 +1,13 @@
 package agent
 
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
+)
+
 // A Moment is when an agent runs a hook.
 type Moment int
 
@@ -33,6 +41,9 @@ type Event struct {
 	Session  string
 	Subagent string // "" for the main agent
 	Dir      string // where the caller works
+	Start    string // where the agent was started, if that can be another directory
+	Prefix   string // starts the names under which the model knows our tools
+	Caller   access.Caller
 
 	Tool    string // the agent's name for its own tool
 	Action  Action
@@ -45,6 +56,13 @@ type Event struct {
 
 	// EnvFile is a script that the agent's shell will run before each command, for us to add to. It may be "".
 	EnvFile string
+
+	// Briefing, unless it is nil, replaces what the model is told at the start with the agent's own text.
+	Briefing func(ctx context.Context, usual string) string
+	// SkipsShell is set if another of the agent's hooks attends to the shell.
+	SkipsShell bool
+	// TakesContext is set if the agent passes [Answer.Context] on even before a tool.
+	TakesContext bool
 }
 
 // An Answer is what we tell a hook. The zero value leaves everything as it is.
@@ -53,6 +71,11 @@ type Answer struct {
 	Context string // for the model
 	Warning string // for the user
 	Output  string // replaces [Event.Output]
+}
+
+// Lines joins the parts of an answer's text, leaving out the empty ones.
+func Lines(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
 }
 
 // A Reply is a JSON object in an agent's own words.

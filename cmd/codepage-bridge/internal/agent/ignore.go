@@ -11,7 +11,7 @@ import (
 
 // Ignores returns a test for [access.Caller.Hides]. It applies the files of one name in top, in the syntax
 // of .gitignore, and with nested those in the folders below too.
-func Ignores(top, name string, nested bool) func(path string, isDir bool) string {
+func Ignores(top, name string, nested bool) PathTest {
 	var files sync.Map // by directory
 	load := func(dir string) *pattern.Gitignore {
 		file, known := files.Load(dir)

@@ -83,10 +83,10 @@ func CommandWords(args []string) (words []string) {
 	script := args[len(args)-1]
 	// The client's script ends with eval and the command, in quotes.
 	_, rest, _ := strings.Cut(os.Getenv(scriptVariable), "&& eval ")
-	if quoted := split(rest, Bash); len(quoted) > 0 {
+	if quoted := split(rest, agent.RunsBash); len(quoted) > 0 {
 		script = quoted[0].words[0]
 	}
-	for _, command := range split(script, Bash) {
+	for _, command := range split(script, agent.RunsBash) {
 		words = append(words, command.words...)
 	}
 	return words

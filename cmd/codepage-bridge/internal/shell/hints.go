@@ -20,19 +20,19 @@ type hint struct {
 var takenForBinary = lazy.Regexp(`grep: .+: binary file matches|Binary file .+ matches`)
 
 // hints returns the hints for a call. program is how its tool starts this binary.
-func hints(call Call, program string, filtered bool) (found []hint) {
-	commands := split(call.Command, call.Tool)
+func hints(call agent.Event, program string, filtered bool) (found []hint) {
+	commands := split(call.Command, call.Action)
 	// What has been through the decoder has U+FFFD only where the text itself does.
 	decoded := filtered || slices.ContainsFunc(commands, command.decodes)
 	if !decoded && (strings.ContainsRune(call.Output, utf8.RuneError) || strings.Contains(call.Output, `\ufffd`)) {
 		text := fmt.Sprintf("The output has U+FFFD where it was not UTF-8. To read it, run the program as `%s run -- PROGRAM ARGUMENTS`; "+
 			"for a file, use the Read tool of %s.", program, agent.ServerName)
-		found = append(found, hint{"output of " + call.Tool + " " + programs(commands), text})
+		found = append(found, hint{fmt.Sprint("output of ", programs(commands), " in shell ", call.Action), text})
 	}
 	// Nothing else shows that a search has missed lines, so another pattern or program is another cause.
 	if pattern := nonASCIISearch(commands); pattern != "" {
 		text := fmt.Sprintf("A shell search for %.40q cannot match text in this project's legacy encodings, so it may have missed lines. "+
-			"Use the Grep or Replace tool of %s. %s", pattern, agent.ServerName, searchInOutput(call.Tool, program))
+			"Use the Grep or Replace tool of %s. %s", pattern, agent.ServerName, searchInOutput(call.Action, program))
 		found = append(found, hint{"search by " + programs(commands) + " for " + pattern, text})
 	} else if slices.ContainsFunc(commands, command.greps) && takenForBinary().MatchString(call.Output) {
 		text := fmt.Sprintf("grep takes legacy text for binary, and leaves out its lines. Give it -a, or use the Grep tool of %s.",
@@ -43,8 +43,8 @@ func hints(call Call, program string, filtered bool) (found []hint) {
 }
 
 // searchInOutput says how to search what a program prints. PowerShell's pipes have lost the bytes before `decode` gets them.
-func searchInOutput(tool, program string) string {
-	if tool == PowerShell {
+func searchInOutput(tool agent.Action, program string) string {
+	if tool == agent.RunsPowerShell {
 		return fmt.Sprintf("To search what a program prints, start it as `%s run -- PROGRAM ARGUMENTS`.", program)
 	}
 	return fmt.Sprintf("To search what a program prints, such as `git log -p`, pipe it to `%s grep PATTERN`.", program)

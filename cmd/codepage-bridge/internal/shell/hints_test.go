@@ -6,10 +6,17 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 )
 
+const Bash, PowerShell = agent.RunsBash, agent.RunsPowerShell
+
 func TestNonASCIISearch(t *testing.T) {
-	for _, c := range []struct{ tool, command, pattern string }{
+	for _, c := range []struct {
+		tool             agent.Action
+		command, pattern string
+	}{
 		{Bash, `grep -rn 中文 src`, "中文"},
 		{Bash, `cd src && LC_ALL=C /usr/bin/grep -A 3 "a 中文" . 2>&1 | head`, "a 中文"},
 		{Bash, `git -C sub grep -n -e plain -e 'été'`, "été"},
@@ -63,25 +70,29 @@ func project(t *testing.T, rules string) string {
 	return dir
 }
 
+func ran(shell agent.Action, command, output string) agent.Event {
+	return agent.Event{Action: shell, Command: command, Output: output}
+}
+
 func TestHintsOnOutput(t *testing.T) {
 	t.Setenv("PATH", "")
 	for _, c := range []struct {
 		filtered bool
-		call     Call
+		call     agent.Event
 		want     string
 	}{
-		{false, Call{PowerShell, "git diff", "+// \ufffd\ufffd"}, "`& '/O''Hara/codepage-bridge' run -- "},
-		{false, Call{Bash, "git diff", `{"stdout":"\ufffd"}`}, "`'/O'\\''Hara/codepage-bridge' run -- "},
-		{true, Call{Bash, "git diff", "\ufffd"}, ""},
-		{false, Call{PowerShell, `& 'C:\bin\codepage-bridge.exe' run -- git diff`, "\ufffd"}, ""},
-		{false, Call{PowerShell, "git diff", "中文"}, ""},
-		{true, Call{Bash, "grep -n puts a.c", "grep: a.c: binary file matches"}, "Give it -a"},
-		{true, Call{Bash, "git diff | grep puts", "Binary file (standard input) matches"}, "Give it -a"},
-		{false, Call{PowerShell, "git log -S重试", ""}, "start it as `& '/O''Hara/codepage-bridge' run -- "},
-		{true, Call{Bash, "cat build.log", "grep: a.c: binary file matches"}, ""},
+		{false, ran(PowerShell, "git diff", "+// \ufffd\ufffd"), "`& '/O''Hara/codepage-bridge' run -- "},
+		{false, ran(Bash, "git diff", `{"stdout":"\ufffd"}`), "`'/O'\\''Hara/codepage-bridge' run -- "},
+		{true, ran(Bash, "git diff", "\ufffd"), ""},
+		{false, ran(PowerShell, `& 'C:\bin\codepage-bridge.exe' run -- git diff`, "\ufffd"), ""},
+		{false, ran(PowerShell, "git diff", "中文"), ""},
+		{true, ran(Bash, "grep -n puts a.c", "grep: a.c: binary file matches"), "Give it -a"},
+		{true, ran(Bash, "git diff | grep puts", "Binary file (standard input) matches"), "Give it -a"},
+		{false, ran(PowerShell, "git log -S重试", ""), "start it as `& '/O''Hara/codepage-bridge' run -- "},
+		{true, ran(Bash, "cat build.log", "grep: a.c: binary file matches"), ""},
 	} {
 		got := ""
-		for _, h := range hints(c.call, Session{Program: "/O'Hara/codepage-bridge"}.invocation(c.call.Tool), c.filtered) {
+		for _, h := range hints(c.call, Hook{Program: "/O'Hara/codepage-bridge"}.invocation(c.call.Action), c.filtered) {
 			got += h.text
 		}
 		if !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
@@ -91,10 +102,10 @@ func TestHintsOnOutput(t *testing.T) {
 }
 
 func TestGuidanceNeedsALegacyRule(t *testing.T) {
-	if got := (Session{Dir: project(t, "*.c utf-8\n!*.h\n")}).Guidance(); got != "" {
+	if got := (Hook{Event: agent.Event{Dir: project(t, "*.c utf-8\n!*.h\n")}}).guidance(); got != "" {
 		t.Errorf("in a UTF-8 project: %q", got)
 	}
-	if got := (Session{Dir: project(t, "*.c gbk\n")}).Guidance(); !strings.Contains(got, " run --") {
+	if got := (Hook{Event: agent.Event{Dir: project(t, "*.c gbk\n")}}).guidance(); !strings.Contains(got, " run --") {
 		t.Errorf("in a GBK project: %q", got)
 	}
 }

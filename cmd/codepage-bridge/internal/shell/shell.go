@@ -1,8 +1,7 @@
-// Package shell holds what is known about Claude Code's Bash and PowerShell tools.
+// Package shell attends to the tools with which agents run commands, in bash or PowerShell.
 //
-//   - [Session.Start] puts the filter in front of the Bash tool, and notes the state of the project's files.
-//   - [Session.After] reports the damage that a command did, and gives hints.
-//   - [Session.Guidance] is the part of the model's instructions that is about the shell.
+//   - When a conversation starts, it puts the filter in front of bash (filter.go) and notes the state of the project's files (watch.go).
+//   - After a command it mends garbled output (ungarble.go), reports the damage that was done, and gives hints (hints.go).
 //
 // Each hook is another process, so package cache has what must be remembered.
 package shell
@@ -13,116 +12,104 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
-	"github.com/codepage-bridge/codepage-bridge/codec"
-	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/cache"
 )
 
-// The client's tools that run commands.
-const (
-	Bash       = "Bash"
-	PowerShell = "PowerShell"
-)
-
-// A Session is one conversation of the client.
-type Session struct {
-	ID        string           // the hook's session_id
-	Agent     string           // the hook's agent_id, which is "" for the main agent
-	Dir       string           // where the client was started, or the worktree that the caller is in
+// A Hook answers one event.
+type Hook struct {
+	agent.Event
 	Program   string           // the absolute path of this binary
 	Filter    bool             // false after `setup --shell off`
 	Workspace *tools.Workspace // with the user's denies
 }
 
-// A Call is a command that has ended, or gone to the background.
-type Call struct {
-	Tool    string // Bash or PowerShell
-	Command string
-	Output  string // what the model is shown: tool_response, as text or JSON, or error
+// Answer prepares the shell when a conversation starts, and follows each command.
+func (h Hook) Answer(ctx context.Context) (a agent.Answer) {
+	switch {
+	case h.Moment == agent.SessionStart:
+		if err := h.start(ctx); err != nil {
+			a.Warning = err.Error()
+		}
+		a.Context = h.guidance()
+	case h.Moment == agent.SubagentStart:
+		a.Context = h.guidance()
+	case h.Action == agent.RunsBash || h.Action == agent.RunsPowerShell:
+		text := h.ungarbled(ctx) // first, so that the hints speak only of what is left
+		if text != h.Output && h.Replaceable {
+			a.Output = text
+		} else if text != h.Output {
+			a.Context = corrections(h.Output, text)
+		}
+		h.Output = text
+		a.Context = agent.Lines(a.Context, h.after(ctx))
+	}
+	return a
 }
 
-// Start prepares a conversation. envFile is $CLAUDE_ENV_FILE, which only a SessionStart hook has, or "".
-func (s Session) Start(ctx context.Context, envFile string) (err error) {
-	if !s.hasRules() {
+func (h Hook) start(ctx context.Context) (err error) {
+	if !agent.HasRules(h.Dir) {
 		return nil
 	}
-	s.conversation().Forget() // after a compaction the model has lost its hints
-	if s.Filter && envFile != "" {
-		err = InstallFilter(envFile, s.Program)
+	h.conversation().Forget() // after a compaction the model has lost its hints
+	if h.Filter && h.EnvFile != "" {
+		err = InstallFilter(h.EnvFile, h.Program)
 		if err == nil {
-			s.conversation().Add(filterInstalled)
+			h.conversation().Add(filterInstalled)
 		}
 	}
-	if failure := s.beginWatch(ctx); failure != nil {
+	if failure := h.beginWatch(ctx); failure != nil {
 		err = errors.Join(err, fmt.Errorf("Files will not be checked for damage after shell commands: %w", failure))
 	}
 	return err
 }
 
-// After returns what to tell the model after a command, or "".
-func (s Session) After(ctx context.Context, call Call) string {
-	if !s.hasRules() {
+// after returns what to tell the model after a command that has ended or gone to the background, or "".
+func (h Hook) after(ctx context.Context) string {
+	if !agent.HasRules(h.Dir) {
 		return ""
 	}
-	lines := s.notice(ctx, call)
-	for _, h := range hints(call, s.invocation(call.Tool), call.Tool == Bash && s.filtering()) {
-		if s.hasLegacyRule() && s.conversation().Add(s.Agent+"\x00"+h.cause) {
-			lines = append(lines, h.text)
+	lines := h.notice(ctx)
+	for _, hint := range hints(h.Event, h.invocation(h.Action), h.Action == agent.RunsBash && h.filtering()) {
+		if agent.HasLegacyRule(h.Dir, h.Dir) && h.conversation().Add(h.Subagent+"\x00"+hint.cause) {
+			lines = append(lines, hint.text)
 		}
 	}
 	return strings.Join(lines, "\n")
 }
 
 // filtering reports whether the Bash tool's output is decoded. It is not if the rules came after the conversation began.
-func (s Session) filtering() bool { return s.Filter && s.conversation().Has(filterInstalled) }
+func (h Hook) filtering() bool { return h.Filter && h.conversation().Has(filterInstalled) }
 
-func (s Session) conversation() cache.Conversation { return cache.Conversation(s.ID) }
+func (h Hook) conversation() cache.Conversation { return cache.Conversation(h.Session) }
 
 // filterInstalled is one of a conversation's facts. The others are what each agent has been told.
 const filterInstalled = "filter"
 
-// Guidance tells the model how the shell and legacy text go together. It is "" without a legacy rule.
-func (s Session) Guidance() string {
-	if !s.hasLegacyRule() {
+// guidance tells the model how the shell and legacy text go together. It is "" without a legacy rule.
+func (h Hook) guidance() string {
+	if !agent.HasLegacyRule(h.Dir, h.Dir) {
 		return ""
 	}
-	where, tool := "If a command's output has U+FFFD,", Bash
-	if s.filtering() {
-		where, tool = "The Bash tool's output is decoded for you. If PowerShell's has U+FFFD,", PowerShell
+	where, tool := "If a command's output has U+FFFD,", agent.RunsBash
+	if h.filtering() {
+		where, tool = "The Bash tool's output is decoded for you. If PowerShell's has U+FFFD,", agent.RunsPowerShell
 	}
 	return fmt.Sprintf("%s put `%s run --` before a program such as git or a compiler to read what it prints. "+
 		"Inside a pipeline text keeps its legacy bytes; `%s cat FILE` and its `grep PATTERN` give a pipeline UTF-8.",
-		where, s.invocation(tool), s.invocation(Bash))
-}
-
-func (s Session) hasRules() bool {
-	path, _ := rules.Find(s.Dir)
-	return path != ""
-}
-
-// hasLegacyRule reports whether some of the project's files are in another encoding than UTF-8.
-// Rules that cannot be read are reported when a file is opened.
-func (s Session) hasLegacyRule() bool {
-	path, _ := rules.Find(s.Dir)
-	if path == "" {
-		return false
-	}
-	file, err := rules.Load(path)
-	return err == nil && slices.ContainsFunc(file.Codecs(), func(c *codec.Codec) bool { return c != codec.UTF8() })
+		where, h.invocation(tool), h.invocation(agent.RunsBash))
 }
 
 // invocation is how a command of the given tool starts this binary.
-func (s Session) invocation(tool string) string {
-	if _, err := exec.LookPath(agent.ServerName); err == nil || s.Program == "" {
+func (h Hook) invocation(tool agent.Action) string {
+	if _, err := exec.LookPath(agent.ServerName); err == nil || h.Program == "" {
 		return agent.ServerName
 	}
-	if tool == PowerShell {
-		return agent.QuoteForPowerShell(s.Program)
+	if tool == agent.RunsPowerShell {
+		return agent.QuoteForPowerShell(h.Program)
 	}
-	return agent.Quote(filepath.ToSlash(s.Program))
+	return agent.Quote(filepath.ToSlash(h.Program))
 }

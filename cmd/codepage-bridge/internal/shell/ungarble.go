@@ -5,24 +5,24 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/ungarble"
 )
 
-// Ungarble returns the real text of a call's output, as far as that can be told, for a shell that has no filter.
-func (s Session) Ungarble(ctx context.Context, call Call) (text string, changed bool) {
-	if call.Tool == Bash && s.filtering() {
-		return call.Output, false
+// ungarbled returns the real text of the output, as far as that can be told, for a shell that has no filter.
+func (h Hook) ungarbled(ctx context.Context) string {
+	if h.Action == agent.RunsBash && h.filtering() {
+		return h.Output
 	}
 	var commands []ungarble.Command
-	for _, c := range split(call.Command, call.Tool) {
+	for _, c := range split(h.Command, h.Action) {
 		c = c.unwrapped()
 		if c.decodes() {
-			return call.Output, false
+			return h.Output
 		}
 		commands = append(commands, ungarble.Command{Program: c.program(), Arguments: c.words[1:]})
 	}
-	text = s.Workspace.Ungarble(ctx, s.Dir, commands, call.Output)
-	return text, text != call.Output
+	return h.Workspace.Ungarble(ctx, h.Dir, commands, h.Output)
 }
 
 // unwrapped drops a command's redirections, and the `$name =` by which PowerShell keeps its output.
@@ -43,8 +43,8 @@ func (c command) unwrapped() command {
 	return c
 }
 
-// Corrections lists the lines that [Session.Ungarble] has changed, for a client that lets no hook replace the output.
-func Corrections(garbled, real string) string {
+// corrections lists the lines that were mended, for a client that lets no hook replace the output.
+func corrections(garbled, real string) string {
 	room := 7000 // a hook's text is cut at 10,000, and the notice needs some
 	wasShown := map[string]bool{}
 	for line := range strings.SplitSeq(garbled, "\n") {

@@ -1,18 +1,20 @@
 package shell
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 )
 
 // changedCheckout has a.pas, whose "Да" has become "Ок" since the last commit, and a denied file.
 // Every program that the repository configures would leave a file called ran.
-func changedCheckout(t *testing.T) Session {
+func changedCheckout(t *testing.T) Hook {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip(err)
 	}
@@ -43,7 +45,7 @@ func changedCheckout(t *testing.T) Session {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Session{Dir: dir, Workspace: workspace}
+	return Hook{Event: agent.Event{Dir: dir, Action: PowerShell}, Workspace: workspace}
 }
 
 func TestUngarble(t *testing.T) {
@@ -63,9 +65,8 @@ func TestUngarble(t *testing.T) {
 		{"Get-Content secret.pas", "key ??", ""},
 		{"build", "// ??", ""},
 	} {
-		output := strings.ReplaceAll(c.output, "?", "\ufffd")
-		got, changed := s.Ungarble(t.Context(), Call{PowerShell, c.command, output})
-		if changed != (c.want != "") || changed && got != c.want {
+		s.Command, s.Output = c.command, strings.ReplaceAll(c.output, "?", "\ufffd")
+		if got := s.ungarbled(t.Context()); got != cmp.Or(c.want, s.Output) {
 			t.Errorf("%s: got %q, want %q", c.command, got, c.want)
 		}
 		if os.Remove(filepath.Join(s.Dir, "ran")) == nil {
@@ -75,10 +76,10 @@ func TestUngarble(t *testing.T) {
 }
 
 func TestCorrections(t *testing.T) {
-	if got := Corrections("Exit code 1\n// \ufffd\r\nint a;", "Exit code 1\n// é\r\nint a;"); !strings.HasSuffix(got, "read:\n// é") {
+	if got := corrections("Exit code 1\n// \ufffd\r\nint a;", "Exit code 1\n// é\r\nint a;"); !strings.HasSuffix(got, "read:\n// é") {
 		t.Errorf("got %q", got)
 	}
-	got := Corrections(strings.Repeat("\ufffd\n", 5000), strings.Repeat("é\n", 5000))
+	got := corrections(strings.Repeat("\ufffd\n", 5000), strings.Repeat("é\n", 5000))
 	if len(got) > 8000 || !strings.Contains(got, "and 2667 more") {
 		t.Errorf("got %d bytes, ending in %q", len(got), got[len(got)-80:])
 	}

@@ -14,33 +14,33 @@ import (
 const CatchUpCommand = "catch-up"
 
 // beginWatch notes the state of the project's files.
-func (s Session) beginWatch(ctx context.Context) error {
-	files, err := s.Workspace.Watch(ctx, s.Dir, s.conversation())
+func (h Hook) beginWatch(ctx context.Context) error {
+	files, err := h.Workspace.Watch(ctx, h.Dir, h.conversation())
 	if err != nil {
 		return err
 	}
 	news, err := files.Begin(ctx)
-	s.catchUp(news)
+	h.catchUp(news)
 	return err
 }
 
-// notice returns the lines that name the files which a command has damaged. Start has told the user if this cannot work.
-func (s Session) notice(ctx context.Context, call Call) []string {
-	files, err := s.Workspace.Watch(ctx, s.Dir, s.conversation())
+// notice returns the lines that name the files which a command has damaged. start has told the user if this cannot work.
+func (h Hook) notice(ctx context.Context) []string {
+	files, err := h.Workspace.Watch(ctx, h.Dir, h.conversation())
 	if err != nil {
 		return nil
 	}
-	news, _ := files.Look(ctx, kindOf(split(call.Command, call.Tool)))
-	s.catchUp(news)
+	news, _ := files.Look(ctx, kindOf(split(h.Command, h.Action)))
+	h.catchUp(news)
 	return news.Lines()
 }
 
 // catchUp leaves the unread files to a process of its own, so that the conversation can go on.
-func (s Session) catchUp(news watch.News) {
-	if !news.Behind || s.Program == "" {
+func (h Hook) catchUp(news watch.News) {
+	if !news.Behind || h.Program == "" {
 		return
 	}
-	cmd := exec.Command(s.Program, CatchUpCommand, "--", s.Dir, s.ID)
+	cmd := exec.Command(h.Program, CatchUpCommand, "--", h.Dir, h.Session)
 	cmd.Dir, cmd.SysProcAttr = os.TempDir(), detached() // on Windows it would keep its folder from being renamed
 	if cmd.Start() == nil {                             // or the next conversation goes on with them
 		go func() { _ = cmd.Wait() }()

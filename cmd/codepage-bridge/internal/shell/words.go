@@ -1,6 +1,10 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
+)
 
 // A command is one program with its arguments, unquoted.
 type command struct {
@@ -10,9 +14,9 @@ type command struct {
 
 // split cuts a script into commands. It knows quotes and separators and expands nothing,
 // which is enough to choose a hint. A here-document is data, so splitting ends with its first line.
-func split(script, tool string) (commands []command) {
+func split(script string, tool agent.Action) (commands []command) {
 	escape := byte('\\')
-	if tool == PowerShell {
+	if tool == agent.RunsPowerShell {
 		escape = '`'
 	}
 	var (

@@ -9,17 +9,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/tomlfile"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
-	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // Agent is Codex.
@@ -29,12 +26,8 @@ const name, configFile, hooksFile = "codex", "config.toml", "hooks.json"
 
 var (
 	builtIns = agent.Tools{"apply_patch": agent.Patches, "Bash": agent.RunsBash}
-	moments  = map[string]agent.Moment{
-		"SessionStart": agent.SessionStart, "SubagentStart": agent.SubagentStart,
-		"PreToolUse": agent.BeforeTool, "PostToolUse": agent.AfterTool,
-	}
-	entry   = jsonfile.Path{"mcp_servers", agent.ServerName}
-	bashEnv = jsonfile.Path{"shell_environment_policy", "set", "BASH_ENV"}
+	entry    = jsonfile.Path{"mcp_servers", agent.ServerName}
+	bashEnv  = jsonfile.Path{"shell_environment_policy", "set", "BASH_ENV"}
 	// Codex keeps these from a server but not from a hook, and the two must agree on where history and copies lie.
 	passedOn = []string{"CODEPAGE_BRIDGE_HISTORY", "XDG_STATE_HOME", "XDG_CACHE_HOME"}
 )
@@ -168,40 +161,21 @@ func requireOn(e *agent.Exam, key jsonfile.Path) {
 	}
 }
 
-type event struct {
-	Name     string          `json:"hook_event_name"`
-	Session  string          `json:"session_id"`
-	Subagent string          `json:"agent_id"`
-	Cwd      string          `json:"cwd"`
-	Tool     string          `json:"tool_name"`
-	Input    json.RawMessage `json:"tool_input"`
-	Response any             `json:"tool_response"`
-}
+// Dialect implements [agent.Hooked].
+func (Agent) Dialect() agent.Dialect { return &event{} }
 
-// Hook implements [agent.Hooked].
-func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
-	neutral := func(sent event) agent.Event {
-		e := agent.Event{Moment: moments[sent.Name], Session: sent.Session, Subagent: sent.Subagent, Dir: sent.Cwd}
-		e.Output, _ = sent.Response.(string)
-		if e.Moment == agent.SessionStart && o.Filter {
-			e.EnvFile = m.BashEnvFile()
-		}
-		call := builtIns.Call(e, sent.Tool, sent.Input)
-		if e.Moment == agent.BeforeTool && call.Action == agent.RunsBash && strings.Contains(call.Command, "apply_patch") {
-			// That is a program too, which a script may run in any directory.
-			call = builtIns.Call(e, "apply_patch", sent.Input)
-			call.Vague = slices.ContainsFunc(call.Paths, func(path string) bool { return !strings.Contains(call.Command, path) })
-		}
-		return m.OnShell(call)
-	}
-	limits := func(_ event, dir string) access.Caller { return configuredLimits(m, dir) }
-	return policy.Dialect[event]{Prefix: "mcp__codepage_bridge__", Event: neutral, Reply: reply, Limits: limits}.Hook(ctx, o, in, out)
-}
+type event struct{ agent.CommonEvent }
 
-func reply(sent event, _ agent.Event, a agent.Answer) any {
-	specific := agent.Reply{"hookEventName": sent.Name}.With("additionalContext", a.Context)
-	if a.Refusal != "" {
-		specific.With("permissionDecision", "deny").With("permissionDecisionReason", a.Refusal)
+func (sent event) Event(m agent.Machine, o agent.HookOptions) agent.Event {
+	e := sent.Neutral(builtIns, "mcp__codepage_bridge__")
+	_ = json.Unmarshal(sent.Response, &e.Output) // a shell's is a string
+	if e.Moment == agent.SessionStart && o.Filter {
+		e.EnvFile = m.BashEnvFile()
 	}
-	return agent.Reply{"hookSpecificOutput": specific}.With("systemMessage", a.Warning)
+	if e.Moment == agent.BeforeTool && e.Action == agent.RunsBash && strings.Contains(e.Command, "apply_patch") {
+		// That is a program too, which a script may run in any directory.
+		e = builtIns.Call(e, "apply_patch", sent.Input)
+		e.Vague = slices.ContainsFunc(e.Paths, func(path string) bool { return !strings.Contains(e.Command, path) })
+	}
+	return m.OnShell(e)
 }

@@ -9,12 +9,11 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/tomlfile"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
-	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
-// configuredLimits stand in for the sandbox, of which a hook is told nothing. The
-// user can switch profiles at any time, so they hide what any profile denies.
-func configuredLimits(m agent.Machine, dir string) access.Caller {
+// Hidden stands in for the sandbox, of which a hook is told nothing. The
+// user can switch profiles at any time, so it hides what any profile denies.
+func (event) Hidden(m agent.Machine, dir string) agent.PathTest {
 	box := sandbox{places: map[string]clearance{"": read}}
 	dir = agent.RealPath(dir, dir)
 	for _, path := range deniedPaths(m, dir) {
@@ -30,7 +29,7 @@ func configuredLimits(m agent.Machine, dir string) access.Caller {
 			_ = box.add(m, dir, e) // a bad pattern is the server's to report
 		}
 	}
-	return access.Caller{Hides: box.hides}
+	return box.hides
 }
 
 // deniedPaths lists the paths and patterns in the user's, the project's and the administrator's files. Relative ones start in dir.

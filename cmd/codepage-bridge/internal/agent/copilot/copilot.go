@@ -8,17 +8,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
-	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 )
 
@@ -166,14 +163,16 @@ type result struct {
 	Text string `json:"textResultForLlm"`
 }
 
-// Hook implements [agent.Hooked].
-func (Agent) Hook(ctx context.Context, _ agent.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
-	limits := func(_ event, dir string) access.Caller { return callerWith(commandLine(), agent.RealPath(dir, dir)) }
-	return policy.Dialect[event]{Prefix: agent.ServerName + "-", Event: neutral, Reply: reply, Limits: limits}.Hook(ctx, o, in, out)
+// Dialect implements [agent.Hooked].
+func (Agent) Dialect() agent.Dialect { return &event{} }
+
+func (event) Hidden(_ agent.Machine, dir string) agent.PathTest {
+	return callerWith(commandLine(), agent.RealPath(dir, dir)).Hides
 }
 
-func neutral(sent event) agent.Event {
+func (sent event) Event(agent.Machine, agent.HookOptions) agent.Event {
 	e := agent.Event{Moment: agent.SessionStart, Session: sent.Session, Subagent: sent.Subagent, Dir: sent.Cwd}
+	e.Prefix = agent.ServerName + "-"
 	switch {
 	case sent.Result != nil:
 		e.Moment, e.Output, e.Replaceable = agent.AfterTool, sent.Result.Text, true
@@ -185,11 +184,11 @@ func neutral(sent event) agent.Event {
 	return builtIns.Call(e, sent.Tool, sent.Args)
 }
 
-func reply(sent event, _ agent.Event, a agent.Answer) any {
+func (sent event) Reply(_ agent.Event, a agent.Answer) any {
 	if a.Refusal != "" {
 		return agent.Reply{"permissionDecision": "deny", "permissionDecisionReason": a.Refusal}
 	}
-	answer := agent.Reply{}.With("additionalContext", strings.TrimSpace(a.Context+"\n"+a.Warning))
+	answer := agent.Reply{}.With("additionalContext", agent.Lines(a.Context, a.Warning))
 	if a.Output != "" {
 		answer["modifiedResult"] = result{sent.Result.Type, a.Output}
 	}

@@ -5,7 +5,6 @@ package cursor
 import (
 	"context"
 	"encoding/json"
-	"io"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/bridge"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
@@ -23,13 +21,10 @@ type Agent struct{ agent.Places }
 
 const name, serversFile, hooksFile = "cursor", "mcp.json", "hooks.json"
 
-var (
-	builtIns = agent.Tools{
-		"Read": agent.Reads, "Grep": agent.Searches, "Shell": agent.RunsBash,
-		"Write": agent.Writes, "StrReplace": agent.Edits, "ApplyPatch": agent.Patches,
-	}
-	moments = map[string]agent.Moment{"sessionStart": agent.SessionStart, "preToolUse": agent.BeforeTool, "postToolUse": agent.AfterTool}
-)
+var builtIns = agent.Tools{
+	"Read": agent.Reads, "Grep": agent.Searches, "Shell": agent.RunsBash,
+	"Write": agent.Writes, "StrReplace": agent.Edits, "ApplyPatch": agent.Patches,
+}
 
 var places = agent.Places{
 	Client: name, Project: ".cursor", User: func(m agent.Machine) string { return filepath.Join(m.Home, ".cursor") },
@@ -69,53 +64,52 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 
 // Known implements [agent.Limited].
 func (Agent) Known(agent.Machine) bridge.Known {
-	return bridge.Known{Name: "cursor", Caller: func(bridge.Origin) (access.Caller, error) { return limits(event{}, ""), nil }}
+	caller := func(bridge.Origin) (access.Caller, error) { return access.Caller{Hides: ignored()}, nil }
+	return bridge.Known{Name: "cursor", Caller: caller}
 }
 
-// limits hide what .cursorignore lists. Cursor need not start the server in the project, so any such file above a path counts.
-func limits(event, string) access.Caller {
+// ignored hides what .cursorignore lists. Cursor need not start the server in the project, so any such file above a path counts.
+func ignored() agent.PathTest {
 	var drives sync.Map
-	return access.Caller{Hides: func(path string, isDir bool) string {
+	return func(path string, isDir bool) string {
 		top := filepath.VolumeName(path) + string(filepath.Separator)
 		ignores, _ := drives.LoadOrStore(top, agent.Ignores(top, ".cursorignore", true))
-		return ignores.(func(string, bool) string)(path, isDir)
-	}}
+		return ignores.(agent.PathTest)(path, isDir)
+	}
 }
+
+// Dialect implements [agent.Hooked].
+func (Agent) Dialect() agent.Dialect { return &event{} }
 
 type event struct {
-	Name    string          `json:"hook_event_name"`
-	Session string          `json:"conversation_id"`
-	Roots   []string        `json:"workspace_roots"`
-	Cwd     string          `json:"cwd"`
-	Tool    string          `json:"tool_name"`
-	Input   json.RawMessage `json:"tool_input"`
-	Output  string          `json:"tool_output"` // JSON
+	agent.CommonEvent
+	Conversation string   `json:"conversation_id"`
+	Roots        []string `json:"workspace_roots"`
+	Output       string   `json:"tool_output"` // JSON
 }
 
-// Hook implements [agent.Hooked].
-func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
-	neutral := func(sent event) agent.Event {
-		e := agent.Event{Moment: moments[sent.Name], Session: sent.Session, Dir: sent.Cwd, Output: sent.Output}
-		if e.Dir == "" && len(sent.Roots) > 0 {
-			root := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(sent.Roots[0]), "/")} // it may be /c:/…
-			e.Dir = bridge.LocalPath(root.String())
-		}
-		var printed struct{ Stdout, Output string }
-		if json.Unmarshal([]byte(sent.Output), &printed) == nil {
-			e.Output = printed.Stdout + printed.Output
-		}
-		return m.OnShell(builtIns.Call(e, sent.Tool, sent.Input))
+func (sent event) Event(m agent.Machine, _ agent.HookOptions) agent.Event {
+	if sent.Cwd == "" && len(sent.Roots) > 0 {
+		root := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(sent.Roots[0]), "/")} // it may be /c:/…
+		sent.Cwd = bridge.LocalPath(root.String())
 	}
-	const prefix = "the " + agent.ServerName + " server's "
-	return policy.Dialect[event]{Prefix: prefix, Event: neutral, Reply: reply, Limits: limits}.Hook(ctx, o, in, out)
+	e := m.OnShell(sent.Neutral(builtIns, "the "+agent.ServerName+" server's "))
+	e.Session, e.Output = sent.Conversation, sent.Output
+	var printed struct{ Stdout, Output string }
+	if json.Unmarshal([]byte(sent.Output), &printed) == nil {
+		e.Output = printed.Stdout + printed.Output
+	}
+	return e
 }
 
-func reply(_ event, e agent.Event, a agent.Answer) any {
+func (event) Hidden(agent.Machine, string) agent.PathTest { return ignored() }
+
+func (event) Reply(e agent.Event, a agent.Answer) any {
 	if a.Refusal != "" {
 		return agent.Reply{"permission": "deny", "agent_message": a.Refusal, "user_message": a.Refusal}
 	}
 	if e.Moment == agent.BeforeTool { // Cursor takes an answer without a permission for a failure
 		return agent.Reply{"permission": "allow"}
 	}
-	return agent.Reply{}.With("additional_context", strings.TrimSpace(a.Context+"\n"+a.Warning))
+	return agent.Reply{}.With("additional_context", agent.Lines(a.Context, a.Warning))
 }

@@ -9,16 +9,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
-	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
 // Agent is Gemini CLI.
@@ -26,13 +23,10 @@ type Agent struct{ agent.Places }
 
 const name, settingsFile = "gemini", "settings.json"
 
-var (
-	builtIns = agent.Tools{
-		"read_file": agent.Reads, "grep_search": agent.Searches, "search_file_content": agent.Searches,
-		"replace": agent.Edits, "write_file": agent.Writes, "run_shell_command": agent.RunsBash,
-	}
-	moments = map[string]agent.Moment{"SessionStart": agent.SessionStart, "BeforeTool": agent.BeforeTool, "AfterTool": agent.AfterTool}
-)
+var builtIns = agent.Tools{
+	"read_file": agent.Reads, "grep_search": agent.Searches, "search_file_content": agent.Searches,
+	"replace": agent.Edits, "write_file": agent.Writes, "run_shell_command": agent.RunsBash,
+}
 
 var places = agent.Places{
 	Client: name, Project: ".gemini", User: func(m agent.Machine) string { return filepath.Join(m.Folder("GEMINI_CLI_HOME"), ".gemini") },
@@ -125,32 +119,24 @@ func trusts(m agent.Machine, dir string) bool {
 	return trusted || m.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true"
 }
 
-type event struct {
-	Name     string          `json:"hook_event_name"`
-	Session  string          `json:"session_id"`
-	Cwd      string          `json:"cwd"`
-	Tool     string          `json:"tool_name"`
-	Input    json.RawMessage `json:"tool_input"`
-	Response struct {
-		Display any `json:"returnDisplay"` // the output without Gemini's wrapping, unless it went to a terminal
-		Content any `json:"llmContent"`
-	} `json:"tool_response"`
+// Dialect implements [agent.Hooked].
+func (Agent) Dialect() agent.Dialect { return &event{} }
+
+type event struct{ agent.CommonEvent }
+
+func (sent event) Event(m agent.Machine, _ agent.HookOptions) agent.Event {
+	var response struct {
+		Display string `json:"returnDisplay"` // the output without Gemini's wrapping, unless it went to a terminal
+		Content string `json:"llmContent"`
+	}
+	_ = json.Unmarshal(sent.Response, &response) // which leaves out what is not text
+	e := m.OnShell(sent.Neutral(builtIns, "mcp_"+agent.ServerName+"_"))
+	e.Output = cmp.Or(response.Display, response.Content)
+	e.Vague = slices.ContainsFunc(e.Paths, func(path string) bool { return mayCorrect(e, path) })
+	return e
 }
 
-// Hook implements [agent.Hooked].
-func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
-	neutral := func(sent event) agent.Event {
-		display, _ := sent.Response.Display.(string)
-		content, _ := sent.Response.Content.(string)
-		e := agent.Event{Moment: moments[sent.Name], Session: sent.Session, Dir: sent.Cwd, Output: cmp.Or(display, content)}
-		e = m.OnShell(builtIns.Call(e, sent.Tool, sent.Input))
-		e.Vague = slices.ContainsFunc(e.Paths, func(path string) bool { return mayCorrect(e, path) })
-		return e
-	}
-	limits := func(_ event, dir string) access.Caller { return callerIn(m, dir) }
-	const prefix = "mcp_" + agent.ServerName + "_"
-	return policy.Dialect[event]{Prefix: prefix, Event: neutral, Reply: reply, Limits: limits}.Hook(ctx, o, in, out)
-}
+func (event) Hidden(m agent.Machine, dir string) agent.PathTest { return callerIn(m, dir).Hides }
 
 // mayCorrect reports whether Gemini may take a path for another. It searches
 // the project for a file that is missing, drops a leading @ and decodes a URL.
@@ -159,10 +145,9 @@ func mayCorrect(e agent.Event, path string) bool {
 		(e.Action != agent.Writes || strings.ContainsAny(strings.TrimPrefix(path, e.Dir), "@%:"))
 }
 
-func reply(sent event, _ agent.Event, a agent.Answer) any {
+func (sent event) Reply(e agent.Event, a agent.Answer) any {
 	if a.Refusal != "" {
 		return agent.Reply{"decision": "deny", "reason": a.Refusal}
 	}
-	specific := agent.Reply{"hookEventName": sent.Name}.With("additionalContext", a.Context)
-	return agent.Reply{"hookSpecificOutput": specific}.With("systemMessage", a.Warning)
+	return sent.CommonEvent.Reply(e, a)
 }

@@ -29,7 +29,7 @@ func (Agent) Known(m agent.Machine) bridge.Known {
 func callerIn(m agent.Machine, dir string) access.Caller {
 	s, _ := loadSettings(m, dir) // Gemini does not start with a broken file
 	filtering := s.Context.FileFiltering
-	var ignores []func(string, bool) string
+	var ignores []agent.PathTest
 	if filtering.RespectGeminiIgnore {
 		ignores = append(ignores, agent.Ignores(dir, ".geminiignore", false))
 	}

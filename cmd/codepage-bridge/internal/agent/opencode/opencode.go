@@ -10,13 +10,11 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 )
@@ -110,27 +108,25 @@ type event struct {
 	Reads              [][2]string // the user's permissions to read, each a pattern and its action
 }
 
-// Hook implements [agent.Hooked].
-func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
-	neutral := func(sent event) agent.Event {
-		e := agent.Event{Moment: agent.BeforeTool, Session: sent.Session, Dir: sent.Directory, Output: sent.Output, Replaceable: true}
-		e = m.OnShell(builtIns.Call(e, sent.Tool, sent.Args))
-		switch {
-		case sent.Moment == "start":
-			e.Moment = agent.SessionStart
-			if o.Filter {
-				e.EnvFile = m.BashEnvFile()
-			}
-		case sent.Tool == "bash":
-			e.Moment = agent.AfterTool
+// Dialect implements [agent.Hooked].
+func (Agent) Dialect() agent.Dialect { return &event{} }
+
+func (sent event) Event(m agent.Machine, o agent.HookOptions) agent.Event {
+	e := agent.Event{Moment: agent.BeforeTool, Session: sent.Session, Dir: sent.Directory, Prefix: agent.ServerName + "_"}
+	switch {
+	case sent.Moment == "start":
+		e.Moment = agent.SessionStart
+		if o.Filter {
+			e.EnvFile = m.BashEnvFile()
 		}
-		return e
+	case sent.Tool == "bash":
+		e.Moment, e.Output, e.Replaceable = agent.AfterTool, sent.Output, true
 	}
-	return policy.Dialect[event]{Prefix: agent.ServerName + "_", Event: neutral, Reply: reply, Limits: limits}.Hook(ctx, o, in, out)
+	return m.OnShell(builtIns.Call(e, sent.Tool, sent.Args))
 }
 
-// reply has a read or search served, not refused: opencode has allowed it by then, and a subagent may lack our tools.
-func reply(sent event, e agent.Event, a agent.Answer) any {
+// Reply has a read or search served, not refused: opencode has allowed it by then, and a subagent may lack our tools.
+func (sent event) Reply(e agent.Event, a agent.Answer) any {
 	var args struct {
 		Pattern, Include string
 		Offset, Limit    int
@@ -146,5 +142,5 @@ func reply(sent event, e agent.Event, a agent.Answer) any {
 		return agent.Reply{"instead": agent.Reply{"name": "Grep", "arguments": grep}}
 	}
 	return agent.Reply{}.With("refusal", a.Refusal).With("output", a.Output).With("bashEnv", e.EnvFile).
-		With("context", strings.TrimSpace(a.Context+"\n"+a.Warning))
+		With("context", agent.Lines(a.Context, a.Warning))
 }

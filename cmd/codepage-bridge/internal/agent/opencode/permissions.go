@@ -28,14 +28,14 @@ func (Agent) Known(agent.Machine) bridge.Known {
 	return bridge.Known{Name: name, Caller: caller, Hook: questionsFor}
 }
 
-// limits hide what the user may not have read. The last pattern that matches decides, and its stars match separators too.
-func limits(sent event, _ string) access.Caller {
+// Hidden has what the user may not have read. The last pattern that matches decides, and its stars match separators too.
+func (sent event) Hidden(agent.Machine, string) agent.PathTest {
 	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".", `\\`, "/")
 	patterns := make([]*regexp.Regexp, len(sent.Reads))
 	for i, rule := range sent.Reads {
 		patterns[i] = regexp.MustCompile("(?is)^" + wildcards.Replace(regexp.QuoteMeta(rule[0])) + "$")
 	}
-	return access.Caller{Hides: func(path string, isDir bool) string {
+	return func(path string, isDir bool) string {
 		rel, _ := filepath.Rel(sent.Worktree, path) // "" on another drive
 		last := -1
 		for i, pattern := range patterns {
@@ -47,7 +47,7 @@ func limits(sent event, _ string) access.Caller {
 			return ""
 		}
 		return "opencode's permissions deny reading " + sent.Reads[last][0]
-	}}
+	}
 }
 
 // A question is what one of opencode's own tools asks its permission system before it acts.

@@ -2,8 +2,6 @@
 package claudecode
 
 import (
-	"context"
-	"io"
 	"slices"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
@@ -44,7 +42,5 @@ func (a Agent) Registrations(m agent.Machine, dir string) ([]agent.Registration,
 	return found, err
 }
 
-// Hook implements [agent.Hooked].
-func (Agent) Hook(ctx context.Context, m agent.Machine, o agent.HookOptions, in io.Reader, out io.Writer) error {
-	return hook.Run(ctx, claude.On(m), o, in, out)
-}
+// Dialect implements [agent.Hooked].
+func (Agent) Dialect() agent.Dialect { return &hook.Dialect{} }

@@ -11,7 +11,6 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
@@ -32,14 +31,14 @@ const maxInstructionsMiB = 1
 const denyGuidance = "The built-in file tools are off. Read, search and change files with %sRead, Grep, Glob, Edit and Write, " +
 	"which keep each file's encoding. " + policy.MoreTools + " Read any file that the user mentions as @path, unless it is attached."
 
-// briefing is what the model is told before it starts.
-func (h handler) briefing(ctx context.Context) string {
-	b := brief{handler: h, text: fmt.Sprintf(denyGuidance, h.prefix())}
-	if h.options.Mode == string(claude.Guard) || claude.RulesVoidedBy(h.settings) != "" && !claude.DeniesRead(h.settings) {
-		if !h.hasRules() {
+// briefing is what the model is told before it starts. The usual text suits a model whose built-in tools are on.
+func (p workplace) briefing(ctx context.Context, mode claude.Mode, usual string) string {
+	b := brief{workplace: p, text: fmt.Sprintf(denyGuidance, p.prefix())}
+	if mode == claude.Guard || claude.RulesVoidedBy(p.settings) != "" && !claude.DeniesRead(p.settings) {
+		if usual == "" {
 			return ""
 		}
-		b.text, b.onlyGarbled = h.policy().Briefing(), true
+		b.text, b.onlyGarbled = usual, true
 	}
 	b.handBackAll(ctx, func(_ string, globs []string) bool { return len(globs) == 0 })
 	return b.String()
@@ -55,7 +54,7 @@ func (b *brief) handBackAll(ctx context.Context, wanted func(path string, globs 
 // instructionsAmong returns those of some files that hold the project's instructions. The
 // model may have been told to read them, wherever they lie, since they did not fit in the briefing.
 func (h handler) instructionsAmong(ctx context.Context, files []access.Path) (found []access.Folder) {
-	b := brief{handler: h}
+	b := brief{workplace: h.workplace}
 	b.handBackAll(ctx, func(string, []string) bool { return true })
 	for _, file := range files {
 		if slices.Contains(b.seen, file.Real) {
@@ -68,7 +67,7 @@ func (h handler) instructionsAmong(ctx context.Context, files []access.Path) (fo
 // instructionsFor returns what the client would load when its own Read opens these files: the
 // instructions in the subdirectories that lead to them, and the rules whose paths: match them.
 func (h handler) instructionsFor(ctx context.Context, files []access.Path) string {
-	b, top := brief{handler: h}, h.realPath(h.workDir())
+	b, top := brief{workplace: h.workplace}, h.realPath(h.workDir())
 	for _, file := range files {
 		if !disk.Within(top, file.Real) || !h.isNew("instructions for "+file.Real) {
 			continue
@@ -100,7 +99,7 @@ func matchesAny(globs []string, dir, path string) bool {
 
 // A brief gathers instruction files: their text while there is room, then their names.
 type brief struct {
-	handler
+	workplace
 	text   string
 	seen   []string
 	unread []string
@@ -136,7 +135,9 @@ func (b *brief) handBack(ctx context.Context, dir string, paths []string, wanted
 
 // reader returns a workspace that reads a folder or file as the server would, decoded by the rules.
 func (b *brief) reader(root string, more ...access.Folder) (*tools.Workspace, error) {
-	return b.open(tools.Options{ReadRoots: []string{root}, Confine: true, MaxTextFileMiB: maxInstructionsMiB}, more...)
+	caller := b.caller("", Grants{Denies: true})
+	caller.Folders = append(caller.Folders, more...)
+	return policy.Open(tools.Options{Start: b.start, ReadRoots: []string{root}, Confine: true, MaxTextFileMiB: maxInstructionsMiB}, caller)
 }
 
 func instructionsIn(ctx context.Context, workspace *tools.Workspace, path string) (string, error) {
@@ -192,7 +193,7 @@ func (b *brief) include(ctx context.Context, dir, path, text string, failure err
 func (b *brief) imports(text, dir string) (paths []string) {
 	prose := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`").ReplaceAllString(text, "")
 	for _, match := range regexp.MustCompile(`(?:^|\s)@((?:\\ |[^\s\\])+)`).FindAllStringSubmatch(prose, -1) {
-		path := agent.Absolute(dir, b.machine.Expand(strings.ReplaceAll(match[1], `\ `, " ")))
+		path := b.pathFrom(dir, strings.ReplaceAll(match[1], `\ `, " "))
 		if b.isFile(path) && !claude.Excluded(path, b.settings) {
 			paths = append(paths, path)
 		}

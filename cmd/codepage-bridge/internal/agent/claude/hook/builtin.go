@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/bridge"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/tools"
@@ -31,13 +32,17 @@ type readOutput struct {
 }
 
 // reached returns the path that a built-in tool was given.
-func (h handler) reached() string { return cmp.Or(h.neutral().Paths...) }
+func (h handler) reached() string { return cmp.Or(h.policy().Paths...) }
+
+func (h handler) policy() policy.Policy {
+	return policy.Policy{Event: h.neutral(h.event), Workspace: h.workspace}
+}
 
 // guardMedia guards the built-in Read where it would show a picture or PDF, or fail. What it shows as text is mended afterwards.
 func (h handler) guardMedia(ctx context.Context) answer {
 	extension := strings.ToLower(filepath.Ext(h.realPath(h.reached())))
 	if slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf"}, extension) {
-		return h.guard(ctx)
+		return h.policy().Guard(ctx).InCommon()
 	}
 	return answer{}
 }
@@ -88,7 +93,7 @@ func (h handler) mendRead(ctx context.Context) answer {
 func (h handler) mendGrep(ctx context.Context) answer {
 	var args map[string]any
 	path := h.reached()
-	file, err := h.policy().RulesFor(path)
+	file, err := agent.RulesFor(h.start, path)
 	if file == nil && err == nil || json.Unmarshal(h.Input, &args) != nil || args == nil {
 		return answer{}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 )
 
 // layOut lays out files around a start directory called "p", and returns that.
@@ -32,14 +33,26 @@ func write(t *testing.T, path, content string) {
 	}
 }
 
+// client is as much of Claude Code as a hook for the file tools needs, with an administrator's settings in the home directory.
+type client struct{ agent.Agent }
+
+func (client) Dialect() agent.Dialect { return &dialect{} }
+
+type dialect struct{ Dialect }
+
+func (d *dialect) Event(m agent.Machine, o agent.HookOptions) agent.Event {
+	machine := claude.On(m)
+	machine.Managed, machine.Policies = m.Home, nil
+	return d.on(machine, o)
+}
+
 func send(t *testing.T, mode claude.Mode, e event) answer {
 	t.Helper()
 	top := filepath.Dir(e.Cwd)
-	machine := claude.Machine{Home: top, Claude: filepath.Join(top, ".claude"), State: filepath.Join(top, ".claude.json"), Managed: top}
 	input, err := json.Marshal(e)
 	var out bytes.Buffer
 	if err == nil {
-		err = Run(t.Context(), machine, agent.HookOptions{Mode: string(mode)}, bytes.NewReader(input), &out)
+		err = policy.Hook(t.Context(), client{}, agent.Machine{Home: top}, agent.HookOptions{Mode: string(mode)}, bytes.NewReader(input), &out)
 	}
 	var reply struct{ HookSpecificOutput answer }
 	if err == nil {
@@ -78,6 +91,7 @@ func TestToolCalls(t *testing.T) {
 		{"", "Write", `{"file_path":"art/new.ipynb"}`, "", ""},
 		{"", "Read", `{"file_path":"../elsewhere/a.rc"}`, "", ""},
 		{"", "Bash", `{"command":"cat src/a.c"}`, "", ""},
+		{"", "Glob", `{"path":"src/a.c"}`, "", ""},
 
 		{"", "*Edit", `{"file_path":"src/a.c"}`, "", ""},
 		{"", "*Edit", `{"file_path":"new/.Encoding-Rules"}`, "ask", ".Encoding-Rules"},

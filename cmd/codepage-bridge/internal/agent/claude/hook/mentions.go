@@ -9,7 +9,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/tools"
@@ -73,10 +72,10 @@ func (h handler) mentions() (found []tools.ReadArgs) {
 	pattern := regexp.MustCompile(`(?:^|[^\w.])@(?:"([^"#\n]+)|((?:\\ |[^\s#@]){1,1000}))(?:#L(\d+)(?:-L?(\d+))?)?`)
 	for _, match := range pattern.FindAllStringSubmatch(h.Prompt, maxMentions) {
 		name := match[1] + strings.ReplaceAll(match[2], `\ `, " ")
-		for name != "" && !h.isFile(name) {
+		for name != "" && !h.isFile(h.pathFrom(h.Cwd, name)) {
 			name = name[:max(strings.LastIndexFunc(name, mayFollowName), 0)]
 		}
-		args := tools.ReadArgs{FilePath: agent.Absolute(h.Cwd, h.machine.Expand(name))}
+		args := tools.ReadArgs{FilePath: h.pathFrom(h.Cwd, name)}
 		if first, err := strconv.Atoi(match[3]); err == nil {
 			last, _ := strconv.Atoi(match[4]) // absent for a single line
 			args.Offset, args.Limit = first, max(last-first, 0)+1
@@ -91,9 +90,4 @@ func (h handler) mentions() (found []tools.ReadArgs) {
 // mayFollowName reports punctuation or, as in Chinese and Japanese, the rest of the sentence.
 func mayFollowName(r rune) bool {
 	return r > unicode.MaxASCII || strings.ContainsRune(",.;:!?)]'\"", r)
-}
-
-func (h handler) isFile(name string) bool {
-	path := agent.Absolute(h.Cwd, h.machine.Expand(name))
-	return h.reachable(path) && agent.IsRegular(path)
 }

@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 )
 
 // The client applies its permission modes and path rules to its own file tools
-// alone. This file applies them to ours. An answer without a decision leaves it
+// alone. This file applies them to ours. A ruling without a decision leaves it
 // to the client, which runs a tool that is allow-listed and asks about any other.
 
 // The client's permission modes.
@@ -28,8 +29,29 @@ const (
 	bypassMode  = "bypassPermissions"
 )
 
+// A ruling is the decision about a call.
+type ruling struct {
+	Decision, Reason string
+	Serves           []access.Folder // to the call, besides what its caller is always served
+}
+
+// The decisions.
+const (
+	allowed = "allow"
+	asked   = "ask"
+	denied  = "deny"
+)
+
+func deny(format string, args ...any) ruling {
+	return ruling{Decision: denied, Reason: fmt.Sprintf(format, args...)}
+}
+
+func ask(format string, args ...any) ruling {
+	return ruling{Decision: asked, Reason: fmt.Sprintf(format, args...)}
+}
+
 // checkOurs looks at a call of one of our own tools.
-func (h handler) checkOurs(ctx context.Context, tool bridge.Tool) answer {
+func (h handler) checkOurs(ctx context.Context, tool bridge.Tool) ruling {
 	builtIn := claude.BuiltInFor(tool)
 	s, forbidden := claude.Forbids(h.settings, builtIn)
 	if forbidden && s.Managed {
@@ -42,7 +64,7 @@ func (h handler) checkOurs(ctx context.Context, tool bridge.Tool) answer {
 	return a
 }
 
-func (h handler) checkCall(ctx context.Context, tool bridge.Tool) answer {
+func (h handler) checkCall(ctx context.Context, tool bridge.Tool) ruling {
 	request, _ := tool.Parse(h.Input) // the tool itself refuses bad arguments
 	named, all := h.named(ctx, request)
 	if !tool.Writes {
@@ -85,7 +107,7 @@ func (h handler) named(ctx context.Context, request bridge.Request) (paths []acc
 	return paths, len(paths) == len(given)
 }
 
-func (h handler) checkReading(ctx context.Context, builtIn string, paths []access.Path, all bool) answer {
+func (h handler) checkReading(ctx context.Context, builtIn string, paths []access.Path, all bool) ruling {
 	if withheld, _ := h.withheld(); slices.Contains(withheld, builtIn) {
 		return deny("The %s subagent may not use %s, so it may not use %s either.", h.AgentType, builtIn, h.Tool)
 	}
@@ -111,7 +133,7 @@ func (h handler) checkReading(ctx context.Context, builtIn string, paths []acces
 	return a
 }
 
-func (h handler) checkWriting(tool bridge.Tool, paths []access.Path, all bool) answer {
+func (h handler) checkWriting(tool bridge.Tool, paths []access.Path, all bool) ruling {
 	only := func(test func(access.Path) bool) bool { return all && len(paths) > 0 && len(except(paths, test)) == 0 }
 	builtIn := claude.BuiltInFor(tool)
 	withheld, known := h.withheld()
@@ -142,17 +164,17 @@ func (h handler) checkWriting(tool bridge.Tool, paths []access.Path, all bool) a
 	}
 	switch {
 	case only(h.isClientsOwn), known && h.Permissions != planMode && only(runsUnasked):
-		return answer{Decision: allowed}
+		return ruling{Decision: allowed}
 	case !known && strings.Contains(h.AgentType, ":") && h.Permissions != bypassMode:
 		return ask("The definition of the subagent %s was not found, so it may be read-only.", h.AgentType)
 	}
-	return answer{}
+	return ruling{}
 }
 
 // askAboutPlace prompts before a write to a path that the client protects, or outside its working directories.
-func (h handler) askAboutPlace(paths []access.Path, allowedByRule func(access.Path) bool) answer {
+func (h handler) askAboutPlace(paths []access.Path, allowedByRule func(access.Path) bool) ruling {
 	if h.Permissions == bypassMode {
-		return answer{}
+		return ruling{}
 	}
 	for _, path := range paths {
 		if part := cmp.Or(claude.Protected(path.Absolute), claude.Protected(path.Real)); part != "" {
@@ -162,11 +184,11 @@ func (h handler) askAboutPlace(paths []access.Path, allowedByRule func(access.Pa
 	if outside := except(except(except(paths, h.inWorkspace), allowedByRule), h.workspace.Granted); len(outside) > 0 {
 		return h.askOutside(outside)
 	}
-	return answer{}
+	return ruling{}
 }
 
 // askOutside prompts for paths outside the working directories, unless the call would be refused all the same.
-func (h handler) askOutside(paths []access.Path) answer {
+func (h handler) askOutside(paths []access.Path) ruling {
 	if err := h.workspace.Unserved(paths[0]); err != nil && len(paths) == 1 {
 		return deny("%v", err)
 	}
@@ -174,7 +196,7 @@ func (h handler) askOutside(paths []access.Path) answer {
 }
 
 // showChange puts the files and the start of the diff in the prompt of a call whose arguments show neither.
-func (h handler) showChange(a answer, tool bridge.Tool, preview *project.Preview) answer {
+func (h handler) showChange(a ruling, tool bridge.Tool, preview *project.Preview) ruling {
 	diff := preview.Diff()
 	if diff == "" || tool.AlwaysAsks {
 		return a
@@ -209,7 +231,7 @@ func (h handler) isAllowListed() bool {
 }
 
 // askRule prompts if a rule under permissions.ask names one of the built-in tools or one of the paths.
-func (h handler) askRule(paths []access.Path, writes bool, builtIns ...string) answer {
+func (h handler) askRule(paths []access.Path, writes bool, builtIns ...string) ruling {
 	for _, s := range h.limits {
 		for _, builtIn := range builtIns {
 			if claude.NamesWholeTool(s.Permissions.Ask, builtIn) {
@@ -227,7 +249,7 @@ func (h handler) askRule(paths []access.Path, writes bool, builtIns ...string) a
 			}
 		}
 	}
-	return answer{}
+	return ruling{}
 }
 
 // allowedByRule returns a test for the paths that permissions.allow opens to the built-in tools. What may be edited may be read.

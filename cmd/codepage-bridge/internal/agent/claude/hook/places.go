@@ -15,9 +15,7 @@ import (
 
 // inWorkspace reports whether the client counts a path among its working directories, or sends the model there.
 func (h handler) inWorkspace(path access.Path) bool {
-	within := func(dir string) bool {
-		return disk.Within(h.realPath(agent.Absolute(h.start, h.machine.Expand(dir))), path.Real)
-	}
+	within := func(dir string) bool { return disk.Within(h.realPath(h.pathFrom(h.start, dir)), path.Real) }
 	if h.holds(path.Real) || slices.ContainsFunc(h.roots, within) {
 		return true
 	}

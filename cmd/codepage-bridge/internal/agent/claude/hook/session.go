@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/bridge"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
@@ -56,6 +59,14 @@ type announcement struct {
 	session string
 	roots   []string
 	serves  []access.Folder
+}
+
+// A handler answers one event, or checks one call.
+type handler struct {
+	event
+	workplace
+	workspace *tools.Workspace // the caller's
+	who       *caller
 }
 
 // isNew reports whether the caller has yet to be told of a subject, which it then counts as told.
@@ -115,7 +126,7 @@ func (s *Session) Workspace(ctx context.Context, from bridge.Origin) (*tools.Wor
 
 // handler returns the handler for an event or call of Claude Code's, with its caller's workspace.
 func (s *Session) handler(e event, call announcement) (h handler, err error) {
-	h = handler{event: e, workplace: s.workplace(call.who), who: call.who, options: agent.HookOptions{Plugin: s.Plugin}}
+	h = handler{event: e, workplace: s.workplace(call.who), who: call.who}
 	h.roots = call.roots
 	c := h.caller(call.who.id, Grants{Folders: s.Grants.Folders, Denies: true})
 	c.Folders = append(c.Folders, call.serves...)
@@ -153,10 +164,11 @@ func (s *Session) returnTo(dir string) error {
 
 // Hook answers an event.
 func (s *Session) Hook(ctx context.Context, arguments json.RawMessage, roots []string) (string, error) {
-	e, err := parseEvent(bytes.NewReader(arguments))
-	if err != nil || s.idle.Load() {
+	var e event
+	if err := policy.ReadEvent(bytes.NewReader(arguments), &e); err != nil || s.idle.Load() {
 		return "{}", err
 	}
+	e.Cwd, _ = filepath.Abs(e.Cwd) // fails only without a working directory
 	e.Input, e.Response = unquoted(e.Input), unquoted(e.Response)
 	if e.Tool == "ExitWorktree" {
 		if err := s.returnTo(e.Cwd); err != nil {
@@ -169,19 +181,58 @@ func (s *Session) Hook(ctx context.Context, arguments json.RawMessage, roots []s
 		base.Forget(call.who.id)
 		base.Forget("")
 		call.who.told.Clear()
+		return "{}", nil
 	}
 	h, err := s.handler(e, call)
 	if err != nil {
 		return "", err
 	}
-	a := h.answerAfterRecovery(ctx)
-	if e.Name == claude.PreToolUse && e.CallID != "" && strings.HasPrefix(e.Tool, h.prefix()) && a.Decision != denied {
-		call.serves = a.Serves
-		s.mu.Lock()
-		s.announced[e.CallID] = call
-		s.mu.Unlock()
+	recovered := ""
+	if e.Name != claude.PermissionRequest { // whose answer the model never sees
+		recovered = h.workspace.Recover(ctx)
 	}
-	return string(a.encode(e.Name)), nil
+	a := s.answer(ctx, h, call)
+	a.Context = agent.Lines(a.Context, recovered)
+	return string(jsonfile.Marshal(a.To(e.Name))), nil
+}
+
+func (s *Session) answer(ctx context.Context, h handler, call announcement) answer {
+	name, prefixed := strings.CutPrefix(h.Tool, h.prefix())
+	tool, ours := bridge.Find(name)
+	ours = ours && prefixed
+	switch {
+	case h.Name == claude.UserPromptSubmit:
+		return answer{Context: h.attachMentions(ctx)}
+	case h.Name == claude.PreToolUse && ours:
+		return s.announce(ctx, h, tool, call)
+	case h.Name == claude.PermissionRequest && ours:
+		return h.answerPrompt(ctx, tool)
+	case h.Name == claude.PreToolUse && h.Tool == "Read":
+		return h.guardMedia(ctx)
+	case h.Name == claude.PostToolUse && h.Tool == "Read":
+		return h.mendRead(ctx)
+	case h.Name == claude.PostToolUse && h.Tool == "Grep":
+		return h.mendGrep(ctx)
+	}
+	return answer{}
+}
+
+// announce checks a call of one of our tools and, unless it is refused, remembers whose it is.
+func (s *Session) announce(ctx context.Context, h handler, tool bridge.Tool, call announcement) answer {
+	r := h.checkOurs(ctx, tool)
+	a := answer{Decision: r.Decision, Reason: r.Reason}
+	if r.Decision != denied && strings.HasPrefix(tool.Name, "Read") {
+		request, _ := tool.Parse(h.Input) // the tool itself refuses bad arguments
+		files, _ := h.named(ctx, request)
+		a.Context = h.instructionsFor(ctx, files)
+	}
+	if r.Decision != denied && h.CallID != "" {
+		call.serves = r.Serves
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.announced[h.CallID] = call
+	}
+	return a
 }
 
 // unquoted returns the object that a call from a hook carries inside a string.
@@ -227,15 +278,15 @@ func (s *Session) workplace(a *caller) workplace {
 		}
 	}
 	s.settings = settings
-	p := newWorkplace(s.Machine, start, settings)
-	p.worktree = a.worktree
+	p := workplace{machine: s.Machine, start: start, worktree: a.worktree, plugin: s.Plugin}
+	p.follow(settings)
 	return p
 }
 
 // Wanted returns a channel that is closed once the server has work here. For the plugin's,
 // that is when the project has rules, unless setup has given it a server of its own.
 func (s *Session) Wanted(ctx context.Context) <-chan struct{} {
-	wanted, here := make(chan struct{}), workplace{start: s.Start}
+	wanted, start := make(chan struct{}), s.Start
 	decide := func() {
 		if !s.Plugin || !claude.IsSetUp(s.workplace(&caller{}).settings) {
 			s.idle.Store(false)
@@ -243,12 +294,12 @@ func (s *Session) Wanted(ctx context.Context) <-chan struct{} {
 		}
 	}
 	s.idle.Store(true)
-	if !s.Plugin || here.hasRules() {
+	if !s.Plugin || agent.HasRules(start) {
 		decide()
 		return wanted
 	}
 	go func() {
-		for !here.hasRules() {
+		for !agent.HasRules(start) {
 			select {
 			case <-time.After(time.Second):
 			case <-ctx.Done():

@@ -13,9 +13,9 @@ import (
 
 // checkUnannounced refuses a call of Claude Code's that no hook has seen, if the hook would have stopped it.
 // The server cannot prompt, and knows neither the permission mode nor who calls.
-func (h handler) checkUnannounced(ctx context.Context, tool bridge.Tool) answer {
+func (h handler) checkUnannounced(ctx context.Context, tool bridge.Tool) ruling {
 	remedy := fmt.Sprintf("`%s setup` installs them", agent.ServerName)
-	hooked := h.options.Plugin || claude.AnnouncesCalls(h.settings)
+	hooked := h.plugin || claude.AnnouncesCalls(h.settings)
 	if hooked {
 		remedy = fmt.Sprintf("`%s doctor` may show why", agent.ServerName)
 	}

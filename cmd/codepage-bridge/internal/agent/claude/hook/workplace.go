@@ -7,8 +7,6 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
-	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/share"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
@@ -22,20 +20,31 @@ type workplace struct {
 	roots    []string // the client's working directories, if it has been asked for them
 	settings []claude.Settings
 	limits   []claude.Settings // those and the ones around the start directory, whose deny and ask rules hold too
-	server   policy.ServerLimits
+	plugin   bool              // the plugin has started us
 }
 
-func newWorkplace(machine claude.Machine, start string, settings []claude.Settings) workplace {
-	around, _ := machine.SettingsAround(start) // doctor names broken files
-	return workplace{machine: machine, start: start, settings: settings, limits: slices.Concat(settings, around)}
+// follow takes the settings that the client has loaded.
+func (p *workplace) follow(settings []claude.Settings) {
+	around, _ := p.machine.SettingsAround(p.start) // doctor names broken files
+	p.settings, p.limits = settings, slices.Concat(settings, around)
 }
+
+// prefix starts the names under which the model knows our tools.
+func (p workplace) prefix() string { return claude.Prefix(p.plugin) }
 
 // workDir is where the caller's relative paths start.
 func (p workplace) workDir() string { return cmp.Or(p.worktree, p.start) }
 
-func (p workplace) hasRules() bool              { return policy.HasRules(p.start) }
-func (p workplace) reachable(path string) bool  { return share.Reachable(p.start, path) }
+func (p workplace) hasRules() bool { return agent.HasRules(p.start) }
+func (p workplace) isFile(path string) bool {
+	return share.Reachable(p.start, path) && agent.IsRegular(path)
+}
 func (p workplace) realPath(path string) string { return agent.RealPath(p.start, path) }
+
+// pathFrom makes a path absolute that the user has written, in settings, instructions or a prompt.
+func (p workplace) pathFrom(dir, path string) string {
+	return agent.Absolute(dir, p.machine.Expand(path))
+}
 
 // Grants say how much of the client's configuration the tools follow.
 type Grants struct {
@@ -92,16 +101,4 @@ func (p workplace) linkedRules(dir string) (folders []access.Folder) {
 		return nil
 	}
 	return folders
-}
-
-// open returns a workspace apart from the server's, within the client's denies.
-func (p workplace) open(options tools.Options, more ...access.Folder) (*tools.Workspace, error) {
-	options.Start = p.start
-	workspace, err := p.server.Open(options)
-	if err != nil {
-		return nil, err
-	}
-	caller := p.caller("", Grants{Denies: true})
-	caller.Folders = append(caller.Folders, more...)
-	return workspace.For(caller)
 }
