@@ -19,6 +19,12 @@ func (m Machine) HookLine(program, client string, flags ...string) string {
 	return strings.Join(append([]string{word, "hook", "--client", client}, flags...), " ")
 }
 
+// ForBothShells returns one line for a file that all systems share. To sh, the backquotes hold a comment and
+// the second script is another. To PowerShell, the first script lies in a comment between <# and #>.
+func ForBothShells(sh, powerShell string) string {
+	return "echo `# <#` >/dev/null; " + sh + " #> | Out-Null; " + powerShell
+}
+
 // QuoteForPowerShell returns what starts a program there. It takes typographic quotes for plain ones.
 func QuoteForPowerShell(program string) string {
 	return "& '" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(program) + "'"

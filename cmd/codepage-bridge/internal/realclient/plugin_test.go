@@ -42,8 +42,11 @@ func TestPlugin(t *testing.T) {
 		t.Parallel()
 		s := newStage(t, "")
 		s.installPlugin(s.repository())
+		write := call{tool: "Write", input: in{"file_path": s.path("new.txt"), "content": "新\n"}}
+		s.play(map[string][]call{"main": {write}}, "--permission-mode", "acceptEdits")
+		s.wantFile("new.txt", "新\n") // a project without rules has nothing to lose
 		s.legacyProject()
-		write := call{tool: "Write", input: in{"file_path": s.path("new.c"), "content": "// 新\n"}, refused: true, shows: "codepage-bridge"}
+		write = call{tool: "Write", input: in{"file_path": s.path("new.c"), "content": "// 新\n"}, refused: true, shows: "is not on the PATH"}
 		s.play(map[string][]call{"main": {write}}, "--permission-mode", "acceptEdits")
 		s.wantNoFile("new.c")
 	})

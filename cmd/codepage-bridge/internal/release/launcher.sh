@@ -12,6 +12,6 @@ case $platform in
 esac
 if [ ! -f "$program" ]; then
   echo "codepage-bridge: This plugin has no program for $platform. Build one with Go, and install the plugin from the source." >&2
-  exit 1 # from a hook, 2 would block the call
+  exit 1 # from a hook other than the guard, 2 would stop what the user is doing
 fi
 exec "$program" "$@"

@@ -10,6 +10,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
+	"github.com/codepage-bridge/codepage-bridge/rules"
 )
 
 // The Claude Code plugin has two forms. The one in the repository runs the program that is on
@@ -33,8 +34,11 @@ func pluginConfig(program string) []packedFile {
 		for _, group := range groups {
 			// A bare name goes through the shell, which alone can start what npm puts on PATH on Windows.
 			// A path cannot: no quoting suits both Git Bash and PowerShell.
-			if hook := &group.Hooks[0]; hook.Command != "" && program != product {
+			switch hook := &group.Hooks[0]; {
+			case hook.Command != "" && program != product:
 				hook.Command, hook.Args = program, strings.Fields(hook.Command)[1:]
+			case hook.OnFailure != "":
+				hook.Command = blockingOnlyWithRules(hook.Command)
 			}
 		}
 	}
@@ -42,6 +46,19 @@ func pluginConfig(program string) []packedFile {
 		jsonFile(".mcp.json", object{"mcpServers": object{agent.ServerName: object{"command": program, "args": claude.PluginArgs()}}}),
 		jsonFile("hooks/hooks.json", object{"hooks": hooks}),
 	}
+}
+
+// blockingOnlyWithRules wraps the guard for a machine whose PATH lacks the program. The plugin
+// is on in every project, and only one with a rules file has anything to lose by an unguarded edit.
+func blockingOnlyWithRules(guard string) string {
+	const refusal = "'This project has encoding rules, and " + product + " is not on the PATH. Ask the user to put it there and to restart.'"
+	sh := `command -v ` + product + ` >/dev/null && exec ` + guard + `; d=$CLAUDE_PROJECT_DIR; ` +
+		`until [ -e "$d/` + rules.FileName + `" ]; do up=$(dirname "$d"); [ "$up" = "$d" ] && exit 0; d=$up; done; ` +
+		`echo ` + refusal + ` >&2; exit 2`
+	powerShell := `if (!(Get-Command ` + product + ` -ErrorAction Ignore)) { ` +
+		`for ($d = $env:CLAUDE_PROJECT_DIR; $d; $d = Split-Path -LiteralPath $d) { ` +
+		`if (Test-Path -LiteralPath ($d + '/` + rules.FileName + `')) { Write-Error ` + refusal + `; exit 2 } }; exit 0 }; ` + guard
+	return agent.ForBothShells(sh, powerShell)
 }
 
 // plugin packs the plugin with its programs, and writes the marketplace file that points to it.

@@ -43,9 +43,12 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 	settings := func(program string) []agent.Setting {
 		hook := agent.Hook{Command: agent.Unexpanded(r.Machine.HookLine(program, name))}
 		guard := hook
-		if r.Machine.Windows && r.Scope != agent.Project {
-			// For a missing program PowerShell exits with 1, which Gemini takes for a mere warning.
-			guard.Command = "trap { 'The hook of " + agent.ServerName + " cannot start.'; exit 2 }; " + hook.Command
+		// For a missing program PowerShell exits with 1, which Gemini takes for a mere warning.
+		trapped := "trap { 'The hook of " + agent.ServerName + " cannot start.'; exit 2 }; " + hook.Command
+		if r.Scope == agent.Project {
+			guard.Command = agent.ForBothShells(hook.Command, trapped)
+		} else if r.Machine.Windows {
+			guard.Command = trapped
 		}
 		flags := append(agent.RootFlags(r.Scope), []string{"--confine"}) // as Gemini's own tools are
 		return append(agent.ServerEntry(file, agent.MCPServers(), agent.Unexpanded(program), flags...),
