@@ -16,10 +16,11 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 )
 
-// What one lookup may cost. Lines beyond that stay garbled.
+// What one lookup may cost. Lines beyond that stay garbled. To print its text again, version control takes as
+// long as it just did, so the time only has to end before an agent gives the hook up: Copilot does after 30 seconds.
 const (
 	maxBytes = 16 << 20
-	maxTime  = 3 * time.Second
+	maxTime  = 15 * time.Second
 )
 
 // A Command is one program of a script.

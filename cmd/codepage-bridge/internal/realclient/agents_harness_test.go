@@ -2,7 +2,6 @@ package realclient
 
 import (
 	"bytes"
-	"context"
 	"io/fs"
 	"net/http/httptest"
 	"os"
@@ -70,7 +69,7 @@ func (s *stage) direct(p player, l limits, script func(c *conversation)) {
 	server := httptest.NewServer(c.model)
 	defer server.Close()
 	env, words := p.start(s, server.URL, l)
-	ctx, cancel := context.WithTimeout(s.Context(), 6*time.Minute)
+	ctx, cancel := s.untilTheDeadline()
 	defer cancel()
 	cmd := exec.CommandContext(ctx, agent.Absolute(os.Getenv(agentsVariable), words[0]), words[1:]...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = s.project, slices.Concat(s.env, env), time.Second

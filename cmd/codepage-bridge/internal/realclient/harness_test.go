@@ -75,6 +75,8 @@ func newStage(t *testing.T, bridge string) *stage {
 		"SystemRoot=" + os.Getenv("SystemRoot"), "HOME=" + s.home, "USERPROFILE=" + s.home,
 		"CLAUDE_CONFIG_DIR=" + filepath.Join(s.home, ".claude"),
 		"ANTHROPIC_API_KEY=unused", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1",
+		// On a busy machine the client would go on without our server, or ask about a script that PowerShell has not parsed yet.
+		"MCP_TIMEOUT=600000", "MCP_CONNECT_TIMEOUT_MS=600000", "CLAUDE_CODE_PWSH_PARSE_TIMEOUT_MS=600000",
 	}
 	for name := range strings.FieldsSeq("APPDATA LOCALAPPDATA XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME XDG_STATE_HOME XDG_RUNTIME_DIR TMPDIR TEMP TMP CLAUDE_CODE_TMPDIR") {
 		s.env = append(s.env, name+"="+filepath.Join(top, "var"))
@@ -128,9 +130,17 @@ func (s *stage) wantFile(name, want string) {
 	}
 }
 
+// untilTheDeadline ends a program that hangs just before go test would end us, so that what it printed is shown.
+func (s *stage) untilTheDeadline() (context.Context, context.CancelFunc) {
+	if deadline, ok := s.Deadline(); ok {
+		return context.WithDeadline(s.Context(), deadline.Add(-10*time.Second))
+	}
+	return context.WithCancel(s.Context())
+}
+
 func (s *stage) run(env []string, program string, args ...string) {
 	s.Helper()
-	ctx, cancel := context.WithTimeout(s.Context(), 3*time.Minute)
+	ctx, cancel := s.untilTheDeadline()
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Env = s.project, slices.Concat(s.env, env)

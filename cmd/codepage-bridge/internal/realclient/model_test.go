@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -15,6 +16,8 @@ type call struct {
 	input map[string]any
 	// late gives the input in its place, from the request that the call answers.
 	late func(request string) map[string]any
+	// awaited is set if the tool is yet to be offered. Until then the model idles.
+	awaited bool
 
 	asks    bool   // the user is prompted, and agrees unless the call is to be refused
 	mayAsk  bool   // the client offers its prompt to the user and to a hook at once
@@ -75,6 +78,9 @@ func (c content) String() string {
 	return text.String()
 }
 
+// idleID starts the id of a call that is no part of a script.
+const idleID = "toolu_idle_"
+
 func callID(script string, turn int) string {
 	return fmt.Sprintf("toolu_%s_%d", strings.ReplaceAll(script, ":", "_"), turn)
 }
@@ -93,6 +99,10 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if calls[turn].late != nil {
 			next.input = calls[turn].late(req.body)
 		}
+		if calls[turn].awaited && !slices.Contains(req.Tools, struct{ Name string }{next.tool}) {
+			stream(w, messagesEvents(fmt.Sprint(idleID, len(req.Messages)), req.Model, use{tool: "Bash", input: in{"command": "sleep 1"}}))
+			return
+		}
 	}
 	stream(w, messagesEvents(callID(script, turn), req.Model, next))
 }
@@ -109,7 +119,7 @@ func (m *model) listen(req request) (script string, turn int) {
 			}
 		}
 		for _, b := range message.Content {
-			if b.Type == "tool_result" {
+			if b.Type == "tool_result" && !strings.HasPrefix(b.ID, idleID) {
 				turn++
 				if _, seen := m.results[b.ID]; !seen {
 					m.results[b.ID] = b

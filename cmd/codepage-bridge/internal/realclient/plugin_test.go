@@ -149,8 +149,9 @@ func pluginInitCommand(s *stage) {
 	const comment = "// \xbc\xc6\xcb\xe3\xb6\xa9\xb5\xa5\xd7\xdc\xbc\xdb\r\n" // 计算订单总价
 	s.write("total.c", comment)
 	s.write("main.c", gbkBefore)
-	calls := []call{{tool: "Bash", input: in{"command": "codepage-bridge init"}}, {tool: "Bash", input: in{"command": "sleep 2"}}}
-	m := s.converse([]string{"/codepage-bridge:init " + prompt("main")}, map[string][]call{"main": append(calls, pluginWork()...)}, "--permission-mode", "acceptEdits")
+	calls := append([]call{{tool: "Bash", input: in{"command": "codepage-bridge init"}}}, pluginWork()...)
+	calls[1].awaited = true
+	m := s.converse([]string{"/codepage-bridge:init " + prompt("main")}, map[string][]call{"main": calls}, "--permission-mode", "acceptEdits")
 	s.wantInOpening(m, "Write the encoding rules for this project", 1)
 	s.wantFile("main.c", gbkAfter) // so the rules are right, and the tools came without a restart
 }

@@ -90,16 +90,16 @@ func (s *stage) need(program string) string {
 func filteredShell(s *stage) {
 	s.shellProject(noRm())
 	s.run(nil, s.bridge, "setup")
-	background := command("cat jp/a.c; printf 'wait? '; sleep 60", "background")
+	background := command("cat jp/a.c; printf 'wait? '; sleep 600", "background")
 	background.input["run_in_background"] = true
-	overdue := command("cat tw/a.c; printf 'wait? '; sleep 60", "")
+	overdue := command("cat tw/a.c; printf 'wait? '; sleep 600", "")
 	overdue.input["timeout"] = 2000
 	// taskOutput waits for the prompt in the file that the latest task writes to.
 	taskOutput := func(shows string) call {
 		return call{tool: "Bash", shows: shows, late: func(request string) in {
 			files := regexp.MustCompile(`/[^ "]*/tasks/\w+\.output`).FindAllString(request, -1)
 			file := append([]string{"none"}, files...)[len(files)]
-			return in{"command": "until grep -q wait " + file + "; do sleep 0.1; done; od -An -tx1 " + file + " | tr -d ' \\n'", "timeout": 20000}
+			return in{"command": "until grep -q wait " + file + "; do sleep 0.1; done; od -An -tx1 " + file + " | tr -d ' \\n'", "timeout": 600000}
 		}}
 	}
 	stop := call{tool: "TaskStop", late: func(request string) in {
@@ -118,6 +118,7 @@ func filteredShell(s *stage) {
 			command("grep -aHn int a.c", "a.c:1:int a; // 日本語"),
 			command("cd ..", ""),
 			command("(sleep 1; cat tw/a.c; touch lived) & echo left", "left"),
+			command("until [ -e lived ]; do sleep 0.1; done", ""),
 			background, taskOutput("e697a5e69cace8aa9e0a776169743f20"), stop,
 			overdue, taskOutput("e9979ce996890a776169743f20"), stop,
 			{tool: "Agent", input: in{"description": "x", "prompt": prompt("helper"), "subagent_type": "general-purpose", "run_in_background": false}},

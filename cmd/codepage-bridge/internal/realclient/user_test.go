@@ -1,7 +1,6 @@
 package realclient
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"net/http/httptest"
@@ -12,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 )
 
 // converse is play with a user at the keyboard, who sends each message in
@@ -57,7 +55,7 @@ func (s *stage) attend(url string, messages, args []string, agrees func(id strin
 			s.Fatalf("%v, with %q, after %s", err, args, last)
 		}
 	}
-	ctx, cancel := context.WithTimeout(s.Context(), 3*time.Minute)
+	ctx, cancel := s.untilTheDeadline()
 	defer cancel()
 	cmd := exec.CommandContext(ctx, s.claude, slices.Concat(strings.Fields(sdkFlags), s.flags, args)...)
 	cmd.Dir, cmd.Env = s.project, append(slices.Clone(s.env), "ANTHROPIC_BASE_URL="+url)
