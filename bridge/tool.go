@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -83,6 +84,21 @@ func (t Tool) Parse(arguments json.RawMessage) (Request, error) {
 	request, err := t.parse(t.input, arguments)
 	request.namesAll = t.namesAll
 	return request, err
+}
+
+// Reaches returns the paths that a call starts from: those that it names, or the folder that its glob leads to.
+func (r Request) Reaches(w *tools.Workspace) []string {
+	if r.Glob == "" {
+		return r.Named
+	}
+	return []string{cmp.Or(w.SearchRoot(cmp.Or(r.Named...), r.Glob), ".")}
+}
+
+// Diff returns as much of what a call of any writer would change as one result holds, or "" if the call would be refused.
+func (r Request) Diff(ctx context.Context, w *tools.Workspace) string {
+	preview := &project.Preview{Room: w.MaxResultBytes()}
+	_, _ = r.run(ctx, w.Previewing(preview)) // the call itself will say why
+	return preview.Diff()
 }
 
 // Preview tells what a call of a writer would change, and changes nothing. It has no diff for a tool whose

@@ -34,6 +34,13 @@ func (w *Workspace) Rehearsal(preview *project.Preview) *Workspace {
 	return view
 }
 
+// Previewing is like [Workspace.Rehearsal] with a preview, for a call that depends on what the caller has read.
+func (w *Workspace) Previewing(preview *project.Preview) *Workspace {
+	view := w.Rehearsal(preview)
+	view.files.Ledger = w.files.Ledger
+	return view
+}
+
 func (w *Workspace) with(policy *access.Policy, record *ledger.Ledger) *Workspace {
 	view, files := *w, *w.files
 	files.Policy, files.Ledger, view.files = policy, record, &files

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -14,6 +15,8 @@ const previewBytes = 1_500
 
 // A Preview is what the changes of one call would do, for whoever has to approve it.
 type Preview struct {
+	Room int // for the diff, in bytes, if not what fits in a prompt
+
 	paths []access.Path
 	diff  strings.Builder
 	cut   bool
@@ -35,7 +38,7 @@ func (p *Preview) AddPath(path access.Path) { p.paths = append(p.paths, path) }
 
 func (p *Preview) add(before *File, next disk.Snapshot) {
 	p.AddPath(before.Path)
-	room := previewBytes - p.diff.Len()
+	room := cmp.Or(p.Room, previewBytes) - p.diff.Len()
 	if p.cut || room < len(before.Name)*2+100 {
 		p.cut = true
 		return

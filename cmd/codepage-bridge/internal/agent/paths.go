@@ -3,6 +3,7 @@ package agent
 import (
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/share"
 )
@@ -13,6 +14,22 @@ func Absolute(base, path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(base, path)
+}
+
+// InHome fills in the ~ that starts a path in an agent's settings or instructions.
+func InHome(home, path string) string {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
+		return filepath.Join(home, rest)
+	}
+	return path
+}
+
+// Upwards lists a directory and those above it.
+func Upwards(dir string) []string {
+	if dir == filepath.Dir(dir) {
+		return []string{dir}
+	}
+	return append([]string{dir}, Upwards(filepath.Dir(dir))...)
 }
 
 // RealDir names a directory as a client started there would: absolute, and

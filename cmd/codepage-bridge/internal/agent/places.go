@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/tomlfile"
 	"github.com/codepage-bridge/codepage-bridge/codec"
 )
 
@@ -43,8 +45,8 @@ func (p Places) For(r Request, file string) string {
 // Layers lists a file in each folder that the agent reads in dir, the strongest first and the user's last.
 func (p Places) Layers(m Machine, dir, file string) (layers []Registration) {
 	users := Registration{Client: p.Client, Scope: User, Dir: dir, File: filepath.Join(p.User(m), file)}
-	for top := dir; top != filepath.Dir(top) && (p.Above || top == dir); top = filepath.Dir(top) {
-		if own := filepath.Join(top, p.Project, file); own != users.File {
+	for _, top := range Upwards(dir) {
+		if own := filepath.Join(top, p.Project, file); own != users.File && (p.Above || top == dir) {
 			layers = append(layers, Registration{Client: p.Client, Scope: Local, Dir: top, File: own, Shared: true})
 		}
 	}
@@ -63,6 +65,22 @@ func (p Places) Registrations(m Machine, dir string) (found []Registration, err 
 		}
 	}
 	return found, err
+}
+
+// ReadSetting stores in target the value at a place in a JSON or TOML file. A missing file or value leaves it as it is.
+func ReadSetting(name string, place jsonfile.Path, target any) error {
+	if filepath.Ext(name) == ".toml" {
+		file, err := tomlfile.Load(name)
+		if err != nil {
+			return err
+		}
+		return file.Decode(place, target)
+	}
+	file, err := jsonfile.Load(name)
+	if err != nil {
+		return err
+	}
+	return file.Decode(place, target)
 }
 
 // MCPServers is our place in most agents' lists of servers.
@@ -90,8 +108,8 @@ func RootFlags(scope Scope) [][]string {
 	return nil
 }
 
-// KeepOutOfGit is the note for a project's files that name this machine's program.
-func KeepOutOfGit(r Request, what string) []string {
+// DoNotCommit is the note for a project's files that name this machine's program.
+func DoNotCommit(r Request, what string) []string {
 	if r.Scope != Local {
 		return nil
 	}
@@ -100,7 +118,7 @@ func KeepOutOfGit(r Request, what string) []string {
 
 // HookSetting is a hook in the shape that most agents share.
 func HookSetting(file, event, matcher string, hook Hook) Setting {
-	hook.Type = "command"
+	hook.Type = cmp.Or(hook.Type, "command")
 	return Setting{File: file, Path: jsonfile.Path{"hooks", event}, Hook: &HookGroup{Matcher: matcher, Hooks: []Hook{hook}}}
 }
 

@@ -42,10 +42,8 @@ func pluginConfig(program string) []packedFile {
 			}
 		}
 	}
-	return []packedFile{
-		jsonFile(".mcp.json", object{"mcpServers": object{agent.ServerName: object{"command": program, "args": claude.PluginArgs()}}}),
-		jsonFile("hooks/hooks.json", object{"hooks": hooks}),
-	}
+	servers := object{product: object{"command": program, "args": []string{claude.PluginFlag}}}
+	return []packedFile{jsonFile(".mcp.json", object{"mcpServers": servers}), jsonFile("hooks/hooks.json", object{"hooks": hooks})}
 }
 
 // blockingOnlyWithRules wraps the guard for a machine whose PATH lacks the program. The plugin

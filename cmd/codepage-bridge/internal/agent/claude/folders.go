@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf16"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
@@ -59,7 +58,7 @@ func Scratchpad(dir, session string) string {
 // memory returns the folder of the client's auto memory.
 func (m Machine) memory(dir string, settings []Settings) string {
 	for _, s := range slices.Backward(settings) {
-		if folder := m.Expand(s.MemoryDirectory); filepath.IsAbs(folder) {
+		if folder := agent.InHome(m.Home, s.MemoryDirectory); filepath.IsAbs(folder) {
 			return folder
 		}
 	}
@@ -78,14 +77,6 @@ func (m Machine) Plans(dir string, settings []Settings) string {
 		break
 	}
 	return filepath.Join(m.Claude, "plans")
-}
-
-// Expand fills in the ~ that starts a path in the client's settings or instructions.
-func (m Machine) Expand(path string) string {
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
-		return filepath.Join(m.Home, rest)
-	}
-	return path
 }
 
 // tempFolder holds the client's scratchpads and the output of its background tasks.

@@ -24,9 +24,9 @@ func NewHook(program string, flags ...string) agent.Hook {
 	args := append([]string{"hook"}, flags...)
 	if strings.Contains(program, `\`) {
 		// Windows may use Git Bash or PowerShell, and no quoting suits both.
-		return agent.Hook{Type: "command", Command: program, Args: args}
+		return agent.Hook{Command: program, Args: args}
 	}
-	return agent.Hook{Type: "command", Command: agent.Quote(program) + " " + strings.Join(args, " ")}
+	return agent.Hook{Command: agent.Quote(program) + " " + strings.Join(args, " ")}
 }
 
 // HookCommand is what a hook that runs this program says.
@@ -47,7 +47,7 @@ func ParseHook(h agent.Hook) (c HookCommand, ok bool) {
 		program, args = unquote(h.Command[:at]), strings.Fields(h.Command[at:])
 	}
 	c = HookCommand{Program: program, Mode: Guard}
-	if shell := args.Values(shellFlag); shell != nil {
+	if shell := args.Values("--shell"); shell != nil {
 		c.Mode, c.Filter = "", slices.Contains(shell, "on")
 	} else if slices.Contains(args.Values("--mode"), string(Deny)) {
 		c.Mode = Deny
@@ -60,6 +60,27 @@ func unquote(word string) string {
 		return strings.ReplaceAll(strings.TrimSuffix(inner, "'"), `'\''`, "'")
 	}
 	return strings.ReplaceAll(word, `"`, "")
+}
+
+// An OwnHook is one of the bridge's, with its group.
+type OwnHook struct {
+	agent.HookGroup
+	HookCommand      // zero for a call into the server
+	Expands     bool // a shell fills in ~ and variables in Program
+}
+
+// OwnHooks finds ours among one event's hooks.
+func OwnHooks(groups []agent.HookGroup) (found []OwnHook) {
+	for _, group := range groups {
+		for _, hook := range group.Hooks {
+			if command, ok := ParseHook(hook); ok {
+				found = append(found, OwnHook{group, command, hook.Args == nil && !strings.HasPrefix(hook.Command, "'")})
+			} else if hook.CallsServer() {
+				found = append(found, OwnHook{HookGroup: group})
+			}
+		}
+	}
+	return found
 }
 
 // AnnouncesCalls reports whether the settings have the hook that tells the server of each call of our tools.

@@ -33,14 +33,6 @@ func (m Machine) InstructionFiles(dir string, settings []Settings) []string {
 	return slices.DeleteFunc(paths, func(path string) bool { return Excluded(path, settings) })
 }
 
-// Upwards lists a directory and those above it.
-func Upwards(dir string) []string {
-	if dir == filepath.Dir(dir) {
-		return []string{dir}
-	}
-	return append([]string{dir}, Upwards(filepath.Dir(dir))...)
-}
-
 // WithoutComments leaves out what the client does not pass on: HTML comments that start a line, outside fenced code.
 func WithoutComments(text string) string {
 	fenceOrComment := regexp.MustCompile("(?ms)^ *```.*?^ *```|^ *~~~.*?^ *~~~|^<!--.*?-->\n?")

@@ -15,16 +15,11 @@ import (
 // PathRule is a permission rule such as Read(./.env). Claude Code does not
 // apply it to MCP tools, so the bridge must.
 type PathRule struct {
-	Rule, File string
-	Writes     bool     // it is about Edit, not Read
-	Pattern    string   // in the syntax of --deny
-	Except     []string // the patterns that later rules such as Read(!x) take out of it
-	Problem    error    // why there is no pattern
-}
+	access.PathRule // whose exceptions come from later rules such as Read(!x)
 
-// Portable returns the rule as the tools take it.
-func (r PathRule) Portable() access.PathRule {
-	return access.PathRule{Pattern: r.Pattern, Except: r.Except}
+	Rule, File string
+	Writes     bool  // it is about Edit, not Read
+	Problem    error // why there is no pattern
 }
 
 // Flag returns the server flag that denies what the rule is about.

@@ -24,14 +24,11 @@ func Prefix(plugin bool) string {
 	return ToolPrefix
 }
 
-// PluginArgs returns the arguments of the plugin's server.
-func PluginArgs() []string { return []string{PluginFlag} }
-
 // PluginHooks returns the plugin's hooks, by event. A plugin cannot deny tools, so it guards them.
 func PluginHooks() map[string][]agent.HookGroup {
 	hooks := map[string][]agent.HookGroup{}
-	for _, h := range (Wiring{Program: agent.ServerName, Mode: Guard, Filter: true, Plugin: true}).Hooks() {
-		hooks[h.Event] = append(hooks[h.Event], h.HookGroup)
+	for _, h := range (Wiring{Program: agent.ServerName, Mode: Guard, Filter: true, Plugin: true}).Hooks("") {
+		hooks[h.Path[1]] = append(hooks[h.Path[1]], *h.Hook)
 	}
 	return hooks
 }
@@ -52,13 +49,9 @@ func PluginEnabled(settings []Settings) (enabled bool) {
 // plugin then stands aside, so that nothing runs twice.
 func IsSetUp(settings []Settings) bool {
 	for _, s := range settings {
-		for _, group := range s.Hooks.SessionStart {
-			for _, hook := range group.Hooks {
-				if command, ok := ParseHook(hook); ok {
-					if _, err := exec.LookPath(command.Program); err == nil {
-						return true
-					}
-				}
+		for _, hook := range OwnHooks(s.Hooks.SessionStart) {
+			if _, err := exec.LookPath(hook.Program); err == nil {
+				return true
 			}
 		}
 	}

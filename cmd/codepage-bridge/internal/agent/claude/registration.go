@@ -16,7 +16,7 @@ import (
 // Files that cannot be read are named in the error.
 func (m Machine) Registrations(dir string) (found []agent.Registration, err error) {
 	targets := []Target{m.Target(agent.Local, dir)}
-	for above := dir; above != filepath.Dir(above); above = filepath.Dir(above) {
+	for _, above := range agent.Upwards(dir) {
 		targets = append(targets, m.Target(agent.Project, above)) // it reads every .mcp.json above it
 	}
 	for _, t := range append(targets, m.Target(agent.User, dir)) {
@@ -68,9 +68,7 @@ type ProjectState struct {
 
 // ProjectState reads the state of the project that holds dir.
 func (m Machine) ProjectState(dir string) (state ProjectState) {
-	if file, err := jsonfile.Load(m.State); err == nil { // Registrations names a broken file
-		_ = file.Decode(projectKeys(dir)[0], &state) // of another shape, it says nothing
-	}
+	_ = agent.ReadSetting(m.State, projectKeys(dir)[0], &state) // Registrations names a broken file
 	return state
 }
 

@@ -42,7 +42,7 @@ func (m Machine) Withheld(agentType, dir string, added []string) (withheld []str
 // agentFolders lists where the client finds subagents, the strongest first.
 func (m Machine) agentFolders(dir string, added []string) (folders []string) {
 	holders := []string{m.Managed}
-	for _, above := range Upwards(dir) {
+	for _, above := range agent.Upwards(dir) {
 		holders = append(holders, above)
 		if agent.Exists(filepath.Join(above, ".git")) {
 			break
@@ -56,9 +56,8 @@ func (m Machine) agentFolders(dir string, added []string) (folders []string) {
 
 func (m Machine) pluginAgentFolders(plugin string) (folders []string) {
 	var installed map[string][]struct{ InstallPath string }
-	if file, err := jsonfile.Load(filepath.Join(m.Claude, "plugins", "installed_plugins.json")); err == nil {
-		_ = file.Decode(jsonfile.Path{"plugins"}, &installed) // of another shape, the agent stays unknown
-	}
+	list := filepath.Join(m.Claude, "plugins", "installed_plugins.json")
+	_ = agent.ReadSetting(list, jsonfile.Path{"plugins"}, &installed) // or the agent stays unknown
 	for name, copies := range installed {
 		for _, one := range copies {
 			if strings.HasPrefix(name, plugin+"@") {

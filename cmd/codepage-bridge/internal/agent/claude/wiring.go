@@ -7,8 +7,6 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 )
 
-const shellFlag = "--shell"
-
 // HooksPlugin is a file below a project's .claude, which Claude Code loads as a plugin once the folder is trusted.
 // It has the hooks that call the server if the settings cannot have them.
 const HooksPlugin = "skills/" + HooksPluginName + "/.claude-plugin/plugin.json"
@@ -28,19 +26,13 @@ type Wiring struct {
 	Plugin  bool
 }
 
-// EventHook is one hook and the event that it answers.
-type EventHook struct {
-	Event string
-	agent.HookGroup
-}
-
-// Hooks lists the hooks. The built-in tools are guarded in deny mode too, since an administrator can void the denies.
-func (w Wiring) Hooks() (list []EventHook) {
+// Hooks lists the hooks for a file. The built-in tools are guarded in deny mode too, since an administrator can void the denies.
+func (w Wiring) Hooks(file string) (list []agent.Setting) {
 	add := func(event, tools string, hook agent.Hook) {
 		if tools != "" {
 			tools = "^(" + tools + ")$"
 		}
-		list = append(list, EventHook{event, agent.HookGroup{Matcher: tools, Hooks: []agent.Hook{hook}}})
+		list = append(list, agent.HookSetting(file, event, tools, hook))
 	}
 	const toolCall = "tool_name tool_input "
 	files, ours := w.command("--mode", string(w.Mode)), Prefix(w.Plugin)+".+"
@@ -54,7 +46,7 @@ func (w Wiring) Hooks() (list []EventHook) {
 	add(PostToolUse, "Read|Grep|EnterWorktree|ExitWorktree", w.call(toolCall+"tool_response"))
 	add(UserPromptSubmit, "", w.call("prompt"))
 	add(PostCompact, "", w.call(""))
-	shell := w.command(shellFlag, map[bool]string{true: "on", false: "off"}[w.Filter])
+	shell := w.command(agent.ShellFlags(w.Filter)...)
 	add(SessionStart, "", shell)
 	add(SubagentStart, "", shell)
 	add(PostToolUse, "Bash|PowerShell", shell)

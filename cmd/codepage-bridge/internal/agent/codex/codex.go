@@ -76,16 +76,14 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 			agent.HookSetting(hooks, "PreToolUse", builtIns.Shells(), hook),
 			agent.HookSetting(hooks, "PostToolUse", builtIns.Shells(), hook))
 	}
-	advice := agent.KeepOutOfGit(r, ".codex")
+	advice := agent.DoNotCommit(r, ".codex")
 	return agent.Installation{Owner: config, AnyProject: r.Scope == agent.User, Settings: settings, Advice: advice}, nil
 }
 
 // canFilter reports whether a file has room for our BASH_ENV, and that would not displace one of the user's.
 func canFilter(m agent.Machine, config string) bool {
 	value := cmp.Or(m.Getenv("BASH_ENV"), agent.BashEnv)
-	if users, err := tomlfile.Load(filepath.Join(places.User(m), configFile)); err == nil {
-		_ = users.Decode(bashEnv, &value) // doctor names a broken file
-	}
+	_ = agent.ReadSetting(filepath.Join(places.User(m), configFile), bashEnv, &value) // doctor names a broken file
 	file, err := tomlfile.Load(config)
 	if err != nil || value != agent.BashEnv || file.Decode(bashEnv, &value) != nil || value != agent.BashEnv {
 		return false
@@ -94,11 +92,8 @@ func canFilter(m agent.Machine, config string) bool {
 }
 
 func find(r agent.Registration) ([]agent.Registration, error) {
-	file, err := tomlfile.Load(r.File)
 	var server *agent.Server
-	if err == nil {
-		err = file.Decode(entry, &server)
-	}
+	err := agent.ReadSetting(r.File, entry, &server)
 	if server == nil {
 		return nil, err
 	}
@@ -124,11 +119,7 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 			}
 		}
 	}
-	file, err := tomlfile.Load(filepath.Join(places.User(e.Machine), configFile))
-	if err == nil {
-		err = file.Decode(nil, &users)
-	}
-	e.BrokenFiles(err)
+	e.BrokenFiles(agent.ReadSetting(filepath.Join(places.User(e.Machine), configFile), nil, &users))
 	folderTrusted, guardTrusted := r.Scope == agent.User, false
 	for dir, project := range users.Projects {
 		folderTrusted = folderTrusted || project.Trust == "trusted" && disk.Within(dir, r.Dir)
@@ -150,8 +141,7 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 func requireOn(e *agent.Exam, key jsonfile.Path) {
 	for _, layer := range places.Layers(e.Machine, e.Dir, configFile) {
 		var on *bool
-		file, err := tomlfile.Load(layer.File) // Registrations names a broken one
-		if err != nil || file.Decode(key, &on) != nil || on == nil {
+		if agent.ReadSetting(layer.File, key, &on) != nil || on == nil { // Registrations names a broken file
 			continue
 		}
 		if !*on {

@@ -17,9 +17,7 @@ func (event) Hidden(m agent.Machine, dir string) agent.PathTest {
 	box := sandbox{places: map[string]clearance{"": read}}
 	dir = agent.RealPath(dir, dir)
 	for _, path := range deniedPaths(m, dir) {
-		if rest, inHome := strings.CutPrefix(filepath.ToSlash(path), "~/"); inHome {
-			path = filepath.Join(m.Home, rest)
-		}
+		path = agent.InHome(m.Home, path)
 		e := sandboxEntry{Access: "deny"}
 		e.Path.Path = agent.Absolute(dir, path)
 		if strings.ContainsAny(path, "*?[") {

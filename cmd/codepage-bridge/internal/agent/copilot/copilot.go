@@ -73,7 +73,7 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 			hook("sessionStart", ""), hook("subagentStart", ""),
 			hook("preToolUse", builtIns.Guarded()), hook("postToolUse", builtIns.Shells()))
 	}
-	advice := agent.KeepOutOfGit(r, ".github/hooks/"+filepath.Base(hooks))
+	advice := agent.DoNotCommit(r, ".github/hooks/"+filepath.Base(hooks))
 	in := agent.Installation{Owner: hooks, AnyProject: r.Scope == agent.User, Settings: settings, Advice: advice}
 	entry, err := agent.InMCPServers(agent.Registration{File: servers})
 	if r.Scope == agent.Project && len(entry) > 0 && slices.Contains(entry[0].Args, claude.DeniesFlag) {
@@ -88,14 +88,14 @@ func (a Agent) Registrations(m agent.Machine, dir string) (found []agent.Registr
 	if !a.Present(m) && !agent.Exists(projectsHooks(dir)) {
 		return nil, nil // an entry in .mcp.json is for Claude Code
 	}
-	for top := dir; ; top = filepath.Dir(top) {
+	for _, top := range agent.Upwards(dir) {
 		own := agent.Registration{Client: name, Scope: agent.Project, Dir: top, File: filepath.Join(top, ".mcp.json"), Shared: true}
 		if !agent.Exists(own.File) {
 			own.File = filepath.Join(top, ".github", "mcp.json")
 		}
 		entries, failure := agent.InMCPServers(own)
 		found, err = append(found, entries...), errors.Join(err, failure)
-		if top == checkout.GitTop(dir) || top == filepath.Dir(top) {
+		if top == checkout.GitTop(dir) {
 			break
 		}
 	}
@@ -121,11 +121,7 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 		DisableAllHooks bool
 	}
 	for _, file := range []string{"config.json", "settings.json"} {
-		loaded, err := jsonfile.Load(filepath.Join(usersFolder(e.Machine), file))
-		if err == nil {
-			err = loaded.Decode(nil, &config)
-		}
-		e.BrokenFiles(err)
+		e.BrokenFiles(agent.ReadSetting(filepath.Join(usersFolder(e.Machine), file), nil, &config))
 	}
 	if config.DisableAllHooks {
 		e.Problem("Remove disableAllHooks from its settings.", "Copilot's hooks are off, so its own tools are not guarded.")

@@ -52,7 +52,7 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 			hook("preToolUse", agent.Reply{"matcher": builtIns.Guarded(), "failClosed": true}),
 			hook("postToolUse", agent.Reply{"matcher": builtIns.Shells()}))
 	}
-	advice := append(agent.KeepOutOfGit(r, ".cursor/mcp.json or hooks.json"),
+	advice := append(agent.DoNotCommit(r, ".cursor/mcp.json or hooks.json"),
 		"These hooks follow Cursor's documentation, and have not been run under Cursor. Try an edit on a file that you can restore.")
 	return agent.Installation{Owner: servers, AnyProject: r.Scope == agent.User, Settings: settings, Advice: advice}, nil
 }

@@ -8,13 +8,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 )
 
@@ -56,7 +54,7 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 			agent.HookSetting(file, "BeforeTool", builtIns.Guarded(), guard),
 			agent.HookSetting(file, "AfterTool", builtIns.Shells(), hook))
 	}
-	advice := append(agent.KeepOutOfGit(r, ".gemini/settings.json"),
+	advice := append(agent.DoNotCommit(r, ".gemini/settings.json"),
 		"Gemini asks before each of the bridge's tools, readers too. Allow Read and Grep for all future sessions when it does.")
 	return agent.Installation{Owner: file, AnyProject: r.Scope == agent.User, Settings: settings, Advice: advice}, nil
 }
@@ -73,23 +71,19 @@ type settings struct {
 	}
 }
 
-func loadSettings(m agent.Machine, dir string) (s settings, err error) {
+func loadSettings(m agent.Machine, dir string) (s settings) {
 	s.HooksConfig.Enabled, s.Security.FolderTrust.Enabled = true, true
 	s.Context.FileFiltering.RespectGitIgnore, s.Context.FileFiltering.RespectGeminiIgnore = true, true
 	for _, folder := range []string{places.User(m), filepath.Join(dir, ".gemini")} {
-		file, failure := jsonfile.Load(filepath.Join(folder, settingsFile))
-		if failure == nil {
-			failure = file.Decode(nil, &s)
-		}
-		err = errors.Join(err, failure)
+		_ = agent.ReadSetting(filepath.Join(folder, settingsFile), nil, &s) // Gemini does not start with a broken file, and doctor names it
 	}
-	return s, err
+	return s
 }
 
 // Examine implements [agent.Agent].
 func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 	e.RequireHooks(r, r.File, "SessionStart", "BeforeTool", "AfterTool")
-	s, _ := loadSettings(e.Machine, e.Dir) // Registrations names a broken file
+	s := loadSettings(e.Machine, e.Dir)
 	if !s.HooksConfig.Enabled {
 		e.Problem("Remove hooksConfig.enabled from Gemini's settings.", "Gemini's hooks are off, so its own tools are not guarded.")
 	}
@@ -107,9 +101,7 @@ func (Agent) Examine(e *agent.Exam, r agent.Registration) {
 // trusts goes by the deepest folder above dir on which the user has decided.
 func trusts(m agent.Machine, dir string) bool {
 	var folders map[string]string
-	if file, err := jsonfile.Load(filepath.Join(places.User(m), "trustedFolders.json")); err == nil {
-		_ = file.Decode(nil, &folders) // a broken file trusts nothing
-	}
+	_ = agent.ReadSetting(filepath.Join(places.User(m), "trustedFolders.json"), nil, &folders) // a broken file trusts nothing
 	trusted, depth := false, 0
 	for folder, level := range folders {
 		if level == "TRUST_PARENT" {

@@ -11,7 +11,6 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/bridge"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
-	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/tomlfile"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 )
@@ -27,8 +26,7 @@ func (Agent) Known(m agent.Machine) bridge.Known {
 
 // callerIn has the limits of Gemini's own tools: its ignore files, and the user's policies on paths.
 func callerIn(m agent.Machine, dir string) access.Caller {
-	s, _ := loadSettings(m, dir) // Gemini does not start with a broken file
-	filtering := s.Context.FileFiltering
+	filtering := loadSettings(m, dir).Context.FileFiltering
 	var ignores []agent.PathTest
 	if filtering.RespectGeminiIgnore {
 		ignores = append(ignores, agent.Ignores(dir, ".geminiignore", false))
@@ -78,15 +76,15 @@ func loadPolicies(m agent.Machine) (list policies) {
 		entries, _ := os.ReadDir(filepath.Join(folder, "policies")) // rarely there
 		for _, entry := range entries {
 			var content struct{ Rule []rule }
-			file, err := tomlfile.Load(filepath.Join(folder, "policies", entry.Name()))
-			if err != nil || filepath.Ext(file.Name) != ".toml" || file.Decode(nil, &content) != nil {
+			file := filepath.Join(folder, "policies", entry.Name())
+			if filepath.Ext(file) != ".toml" || agent.ReadSetting(file, nil, &content) != nil {
 				continue // Gemini skips it too, and says so
 			}
 			for _, r := range content.Rule {
-				r.file, r.tier = file.Name, tier
-				r.arguments, err = regexp.Compile(r.ArgsPattern)
+				r.file, r.tier = file, tier
+				r.arguments, _ = regexp.Compile(r.ArgsPattern) // nil for a bad one
 				// No call tells us the mode, so a rule for some modes denies in all and allows in none.
-				if err == nil && r.ArgsPattern != "" && (len(r.Modes) == 0 || r.Decision == "deny") {
+				if r.arguments != nil && r.ArgsPattern != "" && (len(r.Modes) == 0 || r.Decision == "deny") {
 					list = append(list, r)
 				}
 			}

@@ -61,7 +61,7 @@ func (Agent) Install(_ context.Context, r agent.Request) (agent.Installation, er
 		script := serverLine().ReplaceAllLiteralString(strings.ReplaceAll(plugin, "\r\n", "\n"), "const server = "+string(server))
 		return []agent.Setting{{File: file, Path: jsonfile.Path{"plugin"}, Script: script}}
 	}
-	advice := agent.KeepOutOfGit(r, ".opencode/"+filepath.ToSlash(pluginFile))
+	advice := agent.DoNotCommit(r, ".opencode/"+filepath.ToSlash(pluginFile))
 	return agent.Installation{Owner: file, AnyProject: r.Scope == agent.User, Settings: settings, Advice: advice}, nil
 }
 

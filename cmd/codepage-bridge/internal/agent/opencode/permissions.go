@@ -87,7 +87,10 @@ func questionsFor(ctx context.Context, w *tools.Workspace, raw json.RawMessage) 
 		}
 		paths = spellings(preview.Paths()...)
 		if !request.DryRun {
-			permission, diff = "edit", cmp.Or(preview.Diff(), call.dryRun(ctx, w))
+			permission, diff = "edit", preview.Diff()
+		}
+		if !request.DryRun && diff == "" { // opencode's prompt does not show the arguments
+			diff = request.Diff(ctx, w)
 		}
 	}
 	return string(jsonfile.Marshal(call.questions(permission, paths, diff))), nil
@@ -95,12 +98,9 @@ func questionsFor(ctx context.Context, w *tools.Workspace, raw json.RawMessage) 
 
 // named returns the paths that a call reads: those in its arguments, and where its glob leads.
 func (call intent) named(ctx context.Context, w *tools.Workspace, request bridge.Request) (paths []string) {
-	names := request.Named
+	names := request.Reaches(w)
 	if len(names) == 0 {
 		names = []string{"."}
-	}
-	if filepath.IsAbs(request.Glob) || strings.Contains(request.Glob, "..") {
-		names = append(names, agent.Absolute(names[0], request.Glob))
 	}
 	for _, name := range names {
 		if path, err := w.Locate(ctx, name); err == nil {
@@ -117,15 +117,6 @@ func spellings(paths ...access.Path) (list []string) {
 		list = append(list, path.Absolute, path.Real)
 	}
 	return slices.Compact(list)
-}
-
-// dryRun returns what the tool says that it would change, for the user's prompt.
-func (call intent) dryRun(ctx context.Context, w *tools.Workspace) string {
-	arguments := agent.Reply{}
-	_ = json.Unmarshal(call.Arguments, &arguments) // the tool has parsed them
-	arguments["dry_run"] = true
-	result, _ := bridge.Call(ctx, w, call.Name, jsonfile.Marshal(arguments)) // the call itself will be refused too
-	return result.Text()
 }
 
 func (call intent) questions(permission string, paths []string, diff string) (list []question) {

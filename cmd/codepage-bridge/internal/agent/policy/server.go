@@ -21,7 +21,7 @@ type serverLimits struct {
 
 // limitsOfServer reads the entry in force when a conversation begins. Later hooks get a cached answer, as the agent's file may be large.
 func (p Policy) limitsOfServer(client agent.Agent, m agent.Machine) (limits serverLimits) {
-	place, noCache := cache.Path("server-limits", p.Start)
+	place, noCache := cache.Path("server-limits", client.Name()+" in "+p.Start)
 	stored, _ := os.ReadFile(place) // which then does not parse
 	if p.Moment != agent.SessionStart && json.Unmarshal(stored, &limits) == nil {
 		return limits

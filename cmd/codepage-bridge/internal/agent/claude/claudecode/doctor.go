@@ -16,15 +16,9 @@ import (
 // inForce is the sum of the settings files that Claude Code loads.
 type inForce struct {
 	allow, deny          []string
-	before, after, start []bridgeHook // for PreToolUse, PostToolUse and SessionStart
+	before, after, start []claude.OwnHook // for PreToolUse, PostToolUse and SessionStart
 
 	readDeniedIn, hooksOffIn, serverOffIn string // the file that says so
-}
-
-type bridgeHook struct {
-	agent.HookGroup
-	claude.HookCommand      // zero for a call into the server
-	expands            bool // a shell fills in ~ and variables in Program
 }
 
 type exam struct {
@@ -95,60 +89,42 @@ func (e *exam) requireStrict(file string, strict bool) {
 
 func settingsInForce(settings []claude.Settings) (p inForce) {
 	for _, s := range settings {
-		p.add(s)
+		p.allow = append(p.allow, s.Permissions.Allow...)
+		p.deny = append(p.deny, s.Permissions.Deny...)
+		p.before = append(p.before, claude.OwnHooks(s.Hooks.PreToolUse)...)
+		p.after = append(p.after, claude.OwnHooks(s.Hooks.PostToolUse)...)
+		p.start = append(p.start, claude.OwnHooks(s.Hooks.SessionStart)...)
+		if claude.NamesWholeTool(s.Permissions.Deny, "Read") {
+			p.readDeniedIn = s.File
+		}
+		if slices.Contains(s.DisabledServers, agent.ServerName) {
+			p.serverOffIn = s.File
+		}
+		if s.DisableAllHooks != nil && *s.DisableAllHooks {
+			p.hooksOffIn = s.File
+		} else if s.DisableAllHooks != nil {
+			p.hooksOffIn = ""
+		}
 	}
 	return p
 }
 
-func (p *inForce) add(s claude.Settings) {
-	p.allow = append(p.allow, s.Permissions.Allow...)
-	p.deny = append(p.deny, s.Permissions.Deny...)
-	p.before = append(p.before, bridgeHooks(s.Hooks.PreToolUse)...)
-	p.after = append(p.after, bridgeHooks(s.Hooks.PostToolUse)...)
-	p.start = append(p.start, bridgeHooks(s.Hooks.SessionStart)...)
-	if claude.NamesWholeTool(s.Permissions.Deny, "Read") {
-		p.readDeniedIn = s.File
-	}
-	if slices.Contains(s.DisabledServers, agent.ServerName) {
-		p.serverOffIn = s.File
-	}
-	if s.DisableAllHooks != nil {
-		p.hooksOffIn = ""
-		if *s.DisableAllHooks {
-			p.hooksOffIn = s.File
-		}
-	}
-}
-
 // serverSees reports whether one of the hooks tells the running server of a tool's calls.
-func serverSees(hooks []bridgeHook, tool string) bool {
-	return slices.ContainsFunc(hooks, func(h bridgeHook) bool { return h.Program == "" && h.Sees(tool) })
+func serverSees(hooks []claude.OwnHook, tool string) bool {
+	return slices.ContainsFunc(hooks, func(h claude.OwnHook) bool { return h.Program == "" && h.Sees(tool) })
 }
 
 // exposed lists the built-in tools that are neither denied nor guarded by a hook.
 func (p inForce) exposed() []string {
 	return slices.DeleteFunc(mainTools(), func(tool string) bool {
 		return claude.NamesWholeTool(p.deny, tool) || (tool == "Read" || tool == "Grep") && serverSees(p.after, tool) ||
-			slices.ContainsFunc(p.before, func(h bridgeHook) bool { return h.Mode != "" && h.Sees(tool) })
+			slices.ContainsFunc(p.before, func(h claude.OwnHook) bool { return h.Mode != "" && h.Sees(tool) })
 	})
 }
 
-func bridgeHooks(groups []agent.HookGroup) (found []bridgeHook) {
-	for _, group := range groups {
-		for _, hook := range group.Hooks {
-			if command, ok := claude.ParseHook(hook); ok {
-				found = append(found, bridgeHook{group, command, hook.Args == nil && !strings.HasPrefix(hook.Command, "'")})
-			} else if hook.CallsServer() {
-				found = append(found, bridgeHook{HookGroup: group})
-			}
-		}
-	}
-	return found
-}
-
 // hookProgram is the program of a hook as the client's shell would spell it out.
-func (e *exam) hookProgram(h bridgeHook) string {
-	if !h.expands {
+func (e *exam) hookProgram(h claude.OwnHook) string {
+	if !h.Expands {
 		return h.Program
 	}
 	program := os.Expand(h.Program, func(name string) string {
@@ -157,7 +133,7 @@ func (e *exam) hookProgram(h bridgeHook) string {
 		}
 		return os.Getenv(name)
 	})
-	return e.machine.Expand(program)
+	return agent.InHome(e.machine.Home, program)
 }
 
 func mainTools() []string { return []string{"Read", "Grep", "Edit", "Write"} }
@@ -222,8 +198,7 @@ func (e *exam) protected(dir string) bool {
 
 // protectedAbove returns the nearest directory above this one in which a client is protected, or "".
 func (e *exam) protectedAbove() string {
-	for dir := e.Dir; dir != filepath.Dir(dir); {
-		dir = filepath.Dir(dir)
+	for _, dir := range agent.Upwards(e.Dir)[1:] {
 		if e.protected(dir) {
 			return dir
 		}
@@ -245,7 +220,7 @@ func (e *exam) hooks(p inForce, r agent.Registration) {
 	if slices.ContainsFunc(bridge.Tools(), unseen) {
 		e.Problem(e.Rerun(r), "No hook keeps read-only subagents from writing through the bridge, or tells it of plan mode and worktrees.")
 	}
-	if p.readDeniedIn != "" && !slices.ContainsFunc(p.start, func(h bridgeHook) bool { return h.Mode == claude.Deny }) {
+	if p.readDeniedIn != "" && !slices.ContainsFunc(p.start, func(h claude.OwnHook) bool { return h.Mode == claude.Deny }) {
 		e.Problem(e.Rerun(r, "--mode", string(claude.Deny))+" Or remove Read from permissions.deny.",
 			"%s denies Read, which stops CLAUDE.md from loading, and no hook hands it back.", p.readDeniedIn)
 	}

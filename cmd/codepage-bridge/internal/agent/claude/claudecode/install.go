@@ -85,8 +85,7 @@ func hooksIn(file *jsonfile.File) (list []agent.Setting) {
 	for _, event := range slices.Sorted(maps.Keys(groups)) {
 		for _, group := range groups[event] {
 			for _, hook := range group.Hooks {
-				alone := agent.HookGroup{Matcher: group.Matcher, Hooks: []agent.Hook{hook}}
-				list = append(list, agent.Setting{File: file.Name, Path: jsonfile.Path{"hooks", event}, Hook: &alone})
+				list = append(list, agent.HookSetting(file.Name, event, group.Matcher, hook))
 			}
 		}
 	}
@@ -111,9 +110,7 @@ func (in installation) wanted(program string) (list []agent.Setting) {
 		list = append(list, agent.ServerEntry(in.Registry, entry, agent.Unexpanded(program), in.flags()...)...)
 	}
 	list = append(list, in.permissions()...)
-	for _, h := range (claude.Wiring{Program: program, Mode: in.mode, Filter: in.filter}).Hooks() {
-		list = append(list, agent.Setting{File: in.Settings, Path: jsonfile.Path{"hooks", h.Event}, Hook: &h.HookGroup})
-	}
+	list = append(list, claude.Wiring{Program: program, Mode: in.mode, Filter: in.filter}.Hooks(in.Settings)...)
 	if in.besideCopilot {
 		return in.outOfCopilotsWay(list)
 	}

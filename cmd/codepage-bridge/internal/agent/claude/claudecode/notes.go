@@ -8,6 +8,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/install/jsonfile"
+	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/git"
 )
 
@@ -26,7 +27,11 @@ func (r report) notes() []string {
 	if r.mode == claude.Guard {
 		notes = append([]string{guardModeLimits, r.editsNote()}, r.stillDenied()...)
 	}
-	if r.Scope == agent.Local && git.WouldAdd(r.Dir, r.Settings) {
+	switch c, found := checkout.Find(r.Dir); {
+	case !found || r.Scope != agent.Local:
+	case c.System != git.System:
+		notes = append(notes, agent.DoNotCommit(r.request, ".claude/settings.local.json")...)
+	case git.WouldAdd(r.Dir, r.Settings):
 		notes = append(notes, "Add .claude/settings.local.json to .gitignore: it names a path on this machine.")
 	}
 	return notes

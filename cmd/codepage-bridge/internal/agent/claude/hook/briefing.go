@@ -11,6 +11,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/claude"
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/policy"
 	"github.com/codepage-bridge/codepage-bridge/rules/pattern"
@@ -46,7 +47,7 @@ func (p workplace) briefing(ctx context.Context, mode claude.Mode, usual string)
 
 // handBackAll adds the wanted instructions that hold in the start directory. The nearest come first, in case there is no room for all.
 func (b *brief) handBackAll(ctx context.Context, wanted func(path string, globs []string) bool) {
-	for _, dir := range claude.Upwards(b.start) {
+	for _, dir := range agent.Upwards(b.start) {
 		b.handBack(ctx, dir, b.machine.InstructionFiles(dir, b.settings), wanted)
 	}
 }
@@ -78,7 +79,7 @@ func (h handler) instructionsFor(ctx context.Context, files []access.Path) strin
 				return (len(globs) == 0 && !loaded || matchesAny(globs, base, file.Real)) && h.isNew(path)
 			}
 		}
-		for _, dir := range claude.Upwards(file.Dir()) {
+		for _, dir := range agent.Upwards(file.Dir()) {
 			if h.worktree == "" || disk.Within(top, dir) { // above a worktree may lie the main checkout's copies
 				b.handBack(ctx, dir, h.machine.InstructionFiles(dir, h.settings), applies(dir, disk.Within(dir, top)))
 			}

@@ -15,7 +15,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent"
@@ -102,9 +101,8 @@ func (d *Dialect) Reply(_ agent.Event, a agent.Answer) any {
 func (p workplace) outdated(tool string) string {
 	command := agent.ServerName + " setup"
 	for _, s := range p.settings {
-		for _, group := range s.Hooks.PreToolUse {
-			runsUs := func(hook agent.Hook) bool { _, ours := claude.ParseHook(hook); return ours }
-			if group.Sees(tool) && slices.ContainsFunc(group.Hooks, runsUs) {
+		for _, hook := range claude.OwnHooks(s.Hooks.PreToolUse) {
+			if hook.Program != "" && hook.Sees(tool) {
 				command = fmt.Sprintf("%s setup --scope %s", agent.ServerName, s.Scope)
 			}
 		}

@@ -95,10 +95,7 @@ func (h handler) checkCall(ctx context.Context, tool bridge.Tool) ruling {
 
 // named returns the paths that a call names, and whether the tools take them all.
 func (h handler) named(ctx context.Context, request bridge.Request) (paths []access.Path, all bool) {
-	given := request.Named
-	if request.Glob != "" {
-		given = []string{cmp.Or(h.workspace.SearchRoot(cmp.Or(given...), request.Glob), ".")}
-	}
+	given := request.Reaches(h.workspace)
 	for _, one := range given {
 		if path, err := h.workspace.Locate(ctx, one); err == nil {
 			paths = append(paths, path)
@@ -243,7 +240,7 @@ func (h handler) askRule(paths []access.Path, writes bool, builtIns ...string) r
 				continue
 			}
 			for _, path := range paths {
-				if h.workspace.Covers(rule.Portable(), path) {
+				if h.workspace.Covers(rule.PathRule, path) {
 					return ask("%s matches %s, under permissions.ask in %s.", path.Name, rule.Rule, s.File)
 				}
 			}
@@ -269,7 +266,7 @@ func (h handler) allowedByRule(writes bool, builtIns ...string) func(access.Path
 	return func(path access.Path) bool {
 		path.Absolute, path.Links = path.Real, nil // a link must not lead out of what is allowed
 		return slices.ContainsFunc(allows, func(rule claude.PathRule) bool {
-			return (rule.Absolute() || h.holds(path.Real)) && h.workspace.Covers(rule.Portable(), path)
+			return (rule.Absolute() || h.holds(path.Real)) && h.workspace.Covers(rule.PathRule, path)
 		})
 	}
 }

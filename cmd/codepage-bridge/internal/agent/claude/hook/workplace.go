@@ -43,7 +43,7 @@ func (p workplace) realPath(path string) string { return agent.RealPath(p.start,
 
 // pathFrom makes a path absolute that the user has written, in settings, instructions or a prompt.
 func (p workplace) pathFrom(dir, path string) string {
-	return agent.Absolute(dir, p.machine.Expand(path))
+	return agent.Absolute(dir, agent.InHome(p.machine.Home, path))
 }
 
 // Grants say how much of the client's configuration the tools follow.
@@ -71,9 +71,9 @@ func (p workplace) caller(id string, grants Grants) access.Caller {
 		switch {
 		case !grants.Denies || d.Problem != nil: // doctor reports it
 		case d.Writes:
-			c.DenyWrite = append(c.DenyWrite, d.Portable())
+			c.DenyWrite = append(c.DenyWrite, d.PathRule)
 		default:
-			c.Deny = append(c.Deny, d.Portable())
+			c.Deny = append(c.Deny, d.PathRule)
 		}
 	}
 	return c
