@@ -50,7 +50,7 @@ func pluginConfig(program string) []packedFile {
 // is on in every project, and only one with a rules file has anything to lose by an unguarded edit.
 func blockingOnlyWithRules(guard string) string {
 	const refusal = "'This project has encoding rules, and " + product + " is not on the PATH. Ask the user to put it there and to restart.'"
-	sh := `command -v ` + product + ` >/dev/null && exec ` + guard + `; d=$CLAUDE_PROJECT_DIR; ` +
+	sh := `command -v ` + product + ` >/dev/null && exec ` + guard + `; d="$CLAUDE_PROJECT_DIR"; ` +
 		`until [ -e "$d/` + rules.FileName + `" ]; do up=$(dirname "$d"); [ "$up" = "$d" ] && exit 0; d=$up; done; ` +
 		`echo ` + refusal + ` >&2; exit 2`
 	powerShell := `if (!(Get-Command ` + product + ` -ErrorAction Ignore)) { ` +
