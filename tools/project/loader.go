@@ -29,7 +29,7 @@ func (s *Store) NewLoader() *Loader { return &Loader{walk.Loader{Limit: s.MaxTex
 func (l *Loader) Load(t Target, e walk.Entry) (*File, error) {
 	data, err := l.buffer.Load(e, t.NeverText)
 	if errors.Is(err, walk.ErrBinary) {
-		return &File{Target: t, Exists: true, Kind: Binary}, nil
+		return &File{Target: t, Exists: true, Kind: Binary, Format: t.FormatOf(nil)}, nil
 	}
 	if err != nil {
 		return nil, &PassedOverError{t.Name, err}
