@@ -107,7 +107,12 @@ func (c *locator) choose(h *hunk, old []line) (int, error) {
 func (c *locator) insertion(h *hunk) (int, error) {
 	const nextStep = "Give it some lines of context."
 	switch stated := h.oldStart + c.offset; {
-	case len(c.lines) == 0, h.isAdrift() && c.appends:
+	case len(c.lines) == 0 || c.rewrites:
+		return 0, nil
+	case h.isAdrift() && c.appends:
+		if last := c.lines[len(c.lines)-1]; last != "" && strings.Trim(last, "\x00\x1a") == "" { // DOS reads no further
+			return len(c.lines) - 1, nil
+		}
 		return len(c.lines), nil
 	case h.numbered && !c.fits(nil, stated):
 		return 0, faultAt(h.number, "This hunk adds lines after line %d, but %s has only %d. %s", stated, c.name, len(c.lines), nextStep)

@@ -51,6 +51,7 @@ type section struct {
 	generated bool // by a program, whose counts and context can be relied on
 	appends   bool // a hunk that says nothing of its place goes to the end, as Codex has it
 	anyText   bool // it removes the file whatever that holds
+	rewrites  bool // its lines take the place of all that the file holds
 }
 
 // A hunk is a run of lines to keep, remove and add.

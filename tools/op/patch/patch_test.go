@@ -73,6 +73,7 @@ var cases = []struct{ name, file, patch, want string }{
 	{"heredoc", "a\n", "apply_patch <<'EOF'\n" + codex + "+b\n*** End Patch\nEOF\n", "a\nb\n"},
 	{"a file after the end", "a\n", "*** Begin Patch\n*** End Patch\n*** Update File: f\n-a\n+x\n*** End Patch\n", "x\n"},
 	{"@@ in a later message", "a\n", plain + "@@\n-a\n+x\n-- \n2.39\n\nFrom 1\n\n@@\n-old()\n", "x\n"},
+	{"before Ctrl-Z", "a\r\n\x1a", codex + "+b\n*** End Patch\n", "a\r\nb\r\n\x1a"},
 	{"unified heading", "f()\nb\ng()\nb\n", plain + "@@ g()\n-b\n+x\n", "f()\nb\ng()\nx\n"},
 	{"heading after ranges", "f()\nb\ng()\nb\n", codex + "@@ -1 +1 @@ g()\n-b\n+x\n*** End Patch\n", "f()\nb\ng()\nx\n"},
 	{"heading between marks", "f()\ng()\n", plain + "@@ f() @@\n+x\n", "f()\nx\ng()\n"},

@@ -115,6 +115,10 @@ func (r *Run) apply(ctx context.Context, s *section) error {
 		return r.move(ctx, s, e)
 	}
 	file := r.underNewRules(e.now)
+	// To delete a file and add it again is a model's way to rewrite it. As under Write, its line endings and BOM stay.
+	if was := r.underNewRules(e.original); !file.Exists && was.Exists && !s.generated && len(s.hunks) > 0 && was.CheckText() == nil {
+		file, s.rewrites = was, true
+	}
 	if err := file.CheckEditable(); err != nil {
 		return err
 	}

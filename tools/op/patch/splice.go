@@ -75,6 +75,10 @@ func (s *splicer) place(ctx context.Context, of *section, hunks []*hunk) error {
 			}
 		}
 	}
+	if of.rewrites {
+		last := &s.blocks[len(s.blocks)-1]
+		last.first, last.end = 0, len(s.lines)
+	}
 	if !compared { // the file is new or has one line, or the hunks have no context
 		s.showsEndings = slices.ContainsFunc(s.blocks, func(b block) bool {
 			return slices.ContainsFunc(b.added, func(l line) bool { return l.crlf })
