@@ -2,7 +2,9 @@ package rules
 
 import (
 	"fmt"
+	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -56,15 +58,19 @@ func (f *File) Decide(path string) Decision {
 	if filepath.Base(path) == FileName {
 		return ForRulesFile(path)
 	}
-	d := Default(f.root, path)
-	d.File = f.path
-	if i := f.lastMatch(pattern.NewPath(d.Path)); i >= 0 {
-		r := f.lines[i].rule
-		d.Line, d.Rule = i+1, r.display
-		d.Codec, d.EOL, d.BOM, d.KeepInvalid = r.codec, r.eol, r.bom, r.keepInvalid
-		d.Escapes, d.Accept, d.Was = r.escapes, r.accept, r.was
-		d.Exact = r.pattern.Exact(d.Path)
+	rel := f.Rel(path)
+	i := f.lastMatch(pattern.NewPath(rel))
+	if i < 0 {
+		return Decision{Root: f.root, Path: rel, File: f.path, Codec: codec.UTF8()}
 	}
+	d := f.decision(i)
+	d.Path, d.Exact = rel, f.lines[i].rule.pattern.Exact(rel)
+	return d
+}
+
+func (f *File) decision(i int) Decision {
+	d := f.lines[i].rule.says
+	d.Root, d.File, d.Line, d.Rule = f.root, f.path, i+1, f.lines[i].rule.display
 	return d
 }
 
@@ -126,4 +132,27 @@ func (d Decision) String() string {
 		return "a rules file is UTF-8, or what its BOM says"
 	}
 	return "no rule matches, so strict UTF-8"
+}
+
+// Lines yields what each rule says, for no path in particular.
+func (f *File) Lines() iter.Seq[Decision] {
+	return func(yield func(Decision) bool) {
+		for i, l := range f.lines {
+			if l.rule != nil && !yield(f.decision(i)) {
+				return
+			}
+		}
+	}
+}
+
+// Codecs lists the encodings that the rules name, those of was= too, in the order of their first lines.
+func (f *File) Codecs() (named []*codec.Codec) {
+	for d := range f.Lines() {
+		for _, c := range []*codec.Codec{d.Codec, d.Was} {
+			if c != nil && !slices.Contains(named, c) {
+				named = append(named, c)
+			}
+		}
+	}
+	return named
 }

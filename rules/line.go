@@ -30,14 +30,8 @@ func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\u200B' || r == '
 // A parsedRule is a line that is neither blank nor a comment.
 type parsedRule struct {
 	fields
-	pattern     *pattern.Pattern
-	codec       *codec.Codec
-	eol         codec.Ending
-	bom         BOMOption
-	keepInvalid bool
-	was         *codec.Codec
-	escapes     codec.Escapes
-	accept      string
+	pattern *pattern.Pattern
+	says    Decision // its encoding and options
 }
 
 // fields is a line cut into its parts, which are not yet understood.
@@ -74,7 +68,7 @@ func parseLine(text string) (*parsedRule, error) {
 	if err := f.spellingMistake(); err != nil {
 		return nil, err
 	}
-	r := &parsedRule{fields: f, codec: codec.UTF8()}
+	r := &parsedRule{fields: f, says: Decision{Codec: codec.UTF8()}}
 	if r.pattern, err = pattern.Compile(f.source); err != nil {
 		return nil, err
 	}
@@ -165,22 +159,22 @@ func (r *parsedRule) readWords() error {
 	}
 	label := r.words[0]
 	var err error
-	if r.codec, err = codec.Lookup(label); err != nil {
+	if r.says.Codec, err = codec.Lookup(label); err != nil {
 		return r.badEncoding(err)
 	}
 	if codec.ImpliesBOM(label) {
-		r.bom = BOMYes
+		r.says.BOM = BOMYes
 	}
 	for i := 1; i < len(r.words); i++ {
 		if err := r.setOption(i); err != nil {
 			return err
 		}
 	}
-	if r.bom == BOMYes && r.codec.Legacy() {
-		return fmt.Errorf("%s has no BOM. Remove bom=yes, or use utf-8.", r.codec.Name())
+	if r.says.BOM == BOMYes && r.says.Codec.Legacy() {
+		return fmt.Errorf("%s has no BOM. Remove bom=yes, or use utf-8.", r.says.Codec.Name())
 	}
-	if r.eol == codec.NL && !r.codec.EBCDIC() {
-		return fmt.Errorf("eol=nl is EBCDIC's line break, which %s lacks. Use eol=lf.", r.codec.Name())
+	if r.says.EOL == codec.NL && !r.says.Codec.EBCDIC() {
+		return fmt.Errorf("eol=nl is EBCDIC's line break, which %s lacks. Use eol=lf.", r.says.Codec.Name())
 	}
 	return nil
 }
@@ -196,16 +190,16 @@ func (r *parsedRule) setOption(i int) error {
 	switch word := strings.ToLower(option); word {
 	case "eol=crlf", "eol=lf", "eol=cr", "eol=nl":
 		eol, _ := codec.ParseEnding(strings.TrimPrefix(word, "eol="))
-		clash, r.eol = r.eol != "" && r.eol != eol, eol
+		clash, r.says.EOL = r.says.EOL != "" && r.says.EOL != eol, eol
 	case "bom=yes":
-		clash, r.bom = r.bom == BOMNo, BOMYes
+		clash, r.says.BOM = r.says.BOM == BOMNo, BOMYes
 	case "bom=no":
-		clash, r.bom = r.bom == BOMYes, BOMNo
+		clash, r.says.BOM = r.says.BOM == BOMYes, BOMNo
 	case "escapes=java", "escapes=delphi":
 		escapes := codec.Escapes(strings.TrimPrefix(word, "escapes="))
-		clash, r.escapes = r.escapes != "" && r.escapes != escapes, escapes
+		clash, r.says.Escapes = r.says.Escapes != "" && r.says.Escapes != escapes, escapes
 	case "invalid=keep":
-		r.keepInvalid = true
+		r.says.KeepInvalid = true
 	default:
 		return badOption(r.words[i:])
 	}
@@ -224,7 +218,7 @@ func (r *parsedRule) addAccepted(kinds string) error {
 			return fmt.Errorf(`accept= takes kinds of hazard, with commas and no spaces between them, and "%s" is none. The kinds are %s.`,
 				pattern.Clip(kind), strings.Join(HazardKinds, ", "))
 		}
-		r.accept = strings.TrimPrefix(r.accept+","+kind, ",")
+		r.says.Accept = strings.TrimPrefix(r.says.Accept+","+kind, ",")
 	}
 	return nil
 }
@@ -234,9 +228,9 @@ func (r *parsedRule) setWas(label string) error {
 	if err != nil {
 		return fmt.Errorf("was= takes the encoding that the files had before they were converted: %w.", err)
 	}
-	if r.was != nil && r.was != was {
+	if r.says.Was != nil && r.says.Was != was {
 		return fmt.Errorf("was=%s contradicts what stands before it on the line. Keep one of the two.", label)
 	}
-	r.was = was
+	r.says.Was = was
 	return nil
 }

@@ -205,7 +205,7 @@ func (f *File) rewrite(i int, next *parsedRule, keepOptions bool) (*File, error)
 func (r *parsedRule) optionsFor(next *parsedRule) []string {
 	return slices.DeleteFunc(slices.Clone(r.words[1:]), func(option string) bool {
 		isBOM := strings.HasPrefix(strings.ToLower(option), "bom=")
-		return isBOM && (next.bom == BOMYes || r.bom == BOMYes && next.codec.Legacy())
+		return isBOM && (next.says.BOM == BOMYes || r.says.BOM == BOMYes && next.says.Codec.Legacy())
 	})
 }
 

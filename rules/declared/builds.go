@@ -110,7 +110,7 @@ func parseMaven(f *settingsFile) error {
 		}
 	}
 	var places []codec.Span
-	options = slices.DeleteFunc(options, func(e *element) bool { return mavenSetting(e).Pattern == "" })
+	options = slices.DeleteFunc(options, func(e *element) bool { return mavenSetting(e).Tool == 0 })
 	for _, e := range options {
 		places = append(places, e.text)
 	}
@@ -122,24 +122,25 @@ func parseMaven(f *settingsFile) error {
 			continue
 		}
 		s := mavenSetting(e)
+		s.shared = s.kinds != "" && f.mentions("<packaging>pom<") // a parent may be the sibling of its modules
 		s.Codec, s.Values = v.Codec, []Value{v}
 		f.found = append(f.found, &s)
 	}
 	return nil
 }
 
-// mavenSetting says what an option of a pom speaks of. Its pattern is empty if that is no source.
+// mavenSetting says what an option of a pom speaks of. It has no Tool if that is no source.
 func mavenSetting(option *element) Setting {
-	s := Setting{Pattern: javaSources, Tool: Javac, reader: "maven"}
+	s := Setting{kinds: ".java", Tool: Javac, reader: "maven"}
 	if plugin := option.within("plugin"); plugin != nil {
 		switch name := plugin.childValue("artifactId"); name {
 		case "maven-compiler-plugin":
 		case "maven-javadoc-plugin", "maven-eclipse-plugin", "maven-checkstyle-plugin":
 			s.Partial, s.reader = true, name
 		case "maven-resources-plugin":
-			s.Partial, s.reader, s.Pattern = true, name, "**/resources/"
+			s.Partial, s.reader, s.kinds, s.Pattern = true, name, "", "**/resources/"
 		default:
-			s.Pattern = ""
+			s.Tool = 0
 		}
 	}
 	if profile := option.within("profile"); profile != nil {
@@ -173,8 +174,11 @@ func parseAnt(f *settingsFile) error {
 }
 
 func (f *settingsFile) addJavaOptions(reader string, javac, javadoc []Value) {
-	f.addOptions(Setting{Pattern: javaSources, Tool: Javac, reader: reader}, javac)
-	f.addOptions(Setting{Pattern: javaSources, Tool: Javac, reader: reader + " javadoc", Partial: true}, javadoc)
+	isModule := strings.HasPrefix(path.Base(f.path), "build.") // and not a script that modules apply
+	s := Setting{kinds: ".java", shared: !isModule, Tool: Javac, reader: reader}
+	f.addOptions(s, javac)
+	s.Partial, s.reader = true, reader+" javadoc"
+	f.addOptions(s, javadoc)
 }
 
 func (f *settingsFile) values(expression *regexp.Regexp, code []byte, d dialect) (values []Value) {
@@ -234,8 +238,8 @@ func parseMake(f *settingsFile) error {
 		return nil
 	}
 	code, name := blanked(buildComments(), f.text), path.Base(f.path)
-	f.addOptions(Setting{Pattern: cSources, Tool: GCC, reader: "gcc " + name}, f.values(gccOption(), code, iconv))
-	f.addOptions(Setting{Pattern: cSources, Tool: MSVC, reader: "cl " + name}, f.msvcValues(code))
+	f.addOptions(Setting{kinds: CSources, shared: true, Tool: GCC, reader: "gcc " + name}, f.values(gccOption(), code, iconv))
+	f.addOptions(Setting{kinds: CSources, shared: true, Tool: MSVC, reader: "cl " + name}, f.msvcValues(code))
 	f.addJavaOptions(name, f.values(javacOption(), code, java), nil)
 	return nil
 }
@@ -270,7 +274,7 @@ func parseVisualC(f *settingsFile) error {
 			outside = append(outside, name)
 		}
 	}
-	f.addOptions(Setting{Pattern: cSources, Tool: MSVC, reader: reader}, general)
+	f.addOptions(Setting{kinds: CSources, shared: true, Tool: MSVC, reader: reader}, general)
 	for _, name := range outside {
 		f.addOptions(Setting{Pattern: name, IsPath: true, Tool: MSVC, reader: reader}, general)
 	}
@@ -286,26 +290,25 @@ func parseDelphi(f *settingsFile) error {
 			f.tools = Delphi
 		}
 	}
-	var values []Value
-	for _, e := range project.all("DCC_CodePage") {
-		if page, _ := strconv.Atoi(e.value()); page != 0 {
-			values = append(values, newValue(f.text, e.text, number))
-		}
-	}
-	f.addOptions(Setting{Pattern: pascalSources, Tool: Delphi, reader: "dcc " + path.Base(f.path)}, values)
+	s := Setting{kinds: ".pas .dpr .dpk .inc", Tool: Delphi, reader: "dcc " + path.Base(f.path)}
+	f.addOptions(s, project.values("DCC_CodePage", number))
 	return err
+}
+
+func parseDotNet(f *settingsFile) error {
+	return f.addElements("CodePage", number, Setting{kinds: ".cs .vb", Tool: DotNet, reader: "csc " + path.Base(f.path)})
 }
 
 // parseWebXML reads the encoding that a Java web application gives its pages, which has to be the one that they declare.
 func parseWebXML(f *settingsFile) error {
-	if !f.mentions("<page-encoding") {
+	return f.addElements("page-encoding", java, Setting{kinds: ".jsp .jspf .jspx", Partial: true, reader: "web.xml"})
+}
+
+func (f *settingsFile) addElements(name string, d dialect, s Setting) error {
+	if !f.mentions("<" + name) {
 		return nil
 	}
-	app, err := parseXML(f.text)
-	var values []Value
-	for _, e := range app.all("page-encoding") {
-		values = append(values, newValue(f.text, e.text, java))
-	}
-	f.addOptions(Setting{Pattern: "*.{jsp,jspf,jspx}", Partial: true, reader: "web.xml"}, values)
+	document, err := parseXML(f.text)
+	f.addOptions(s, document.values(name, d))
 	return err
 }

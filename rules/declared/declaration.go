@@ -9,9 +9,7 @@ package declared
 
 import (
 	"bytes"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 )
@@ -23,12 +21,15 @@ type Declaration struct {
 	BOMWins bool       // the reader ignores it in a file that has a BOM
 }
 
+// IsComment reports a coding: comment, which in most languages is only for editors.
+func (d Declaration) IsComment() bool { return d.dialect == python }
+
 // Find returns the declarations of the file with this name, in order. The text is without its BOM, in
 // UTF-8 or any encoding that extends ASCII. Only batch files and resource scripts can have several.
 func Find(name string, text []byte) []Declaration {
-	extension := strings.ToLower(path.Ext(name))
+	kind := KindOf(name)
 	for _, s := range syntaxes() {
-		if s.appliesTo(extension, text) {
+		if s.appliesTo(kind, text) {
 			if found := s.find(text); found != nil {
 				return found
 			}
@@ -37,14 +38,13 @@ func Find(name string, text []byte) []Declaration {
 	return nil
 }
 
-// Repeats returns where a file names its encoding besides what [Find] gives, such as the <meta> of an XHTML page
+// repeats returns where a file names its encoding besides what [Find] gives, such as the <meta> of an XHTML page
 // or one far down in a template. They have to change with the file's bytes.
-func Repeats(name string, text []byte) (found []Value) {
-	extension := strings.ToLower(path.Ext(name))
-	first := Find(name, text)
+func repeats(name string, text []byte, first []Declaration) (found []Value) {
+	kind := KindOf(name)
 	transcoded := false
 	for _, s := range syntaxes() {
-		if !s.appliesTo(extension, text) || s.switches {
+		if !s.appliesTo(kind, text) || s.switches {
 			continue
 		}
 		for _, at := range s.everyLabel(text) {

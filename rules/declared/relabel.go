@@ -13,9 +13,12 @@ type Relabelling struct {
 }
 
 // Relabel returns the changes that a file's declarations need when its text, given in UTF-8, goes from one encoding to another.
-func Relabel(name string, text []byte, from *codec.Codec, to codec.Format) (changes []Relabelling) {
+// It also returns every label that the file has.
+func Relabel(name string, text []byte, from *codec.Codec, to codec.Format) (changes []Relabelling, all []Value) {
 	var stale []Value
-	for _, d := range Find(name, text) {
+	first := Find(name, text)
+	for _, d := range first {
+		all = append(all, d.Value)
 		hasText := !codec.IsASCII(text[d.Scope.Start:d.Scope.End])
 		switch {
 		case d.Scope.Start > 0 && (d.Codec == nil || !d.BOMWins && !hasText): // a chcp that is for the commands' output
@@ -23,7 +26,8 @@ func Relabel(name string, text []byte, from *codec.Codec, to codec.Format) (chan
 			stale = append(stale, d.Value)
 		}
 	}
-	for _, v := range Repeats(name, text) {
+	for _, v := range repeats(name, text, first) {
+		all = append(all, v)
 		if v.Codec == from || len(stale) > 0 && v.Codec == stale[0].Codec {
 			stale = append(stale, v)
 		}
@@ -33,7 +37,7 @@ func Relabel(name string, text []byte, from *codec.Codec, to codec.Format) (chan
 			changes = append(changes, Relabelling{v, label})
 		}
 	}
-	return changes
+	return changes, all
 }
 
 // Apply returns text with its labels replaced.

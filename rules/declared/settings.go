@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
 	"path"
 	"slices"
@@ -36,6 +35,8 @@ type Setting struct {
 	Partial bool
 
 	reader   string // of the settings for one reader, the last that covers a file holds
+	kinds    string // of the sources that it is for, in place of a Pattern
+	shared   bool   // its file may stand apart from those, as in build/ or parent/
 	order    int
 	compiled *pattern.Pattern
 }
@@ -60,7 +61,9 @@ func (s *Setting) Names(rel string) bool { return s.IsPath && strings.EqualFold(
 type Settings struct {
 	All   []*Setting // the weakest first
 	Notes []string   // on what could not be read
+	Paths []string   // that they were looked for among
 
+	lower    func() []string // the paths in lower case and in order, worked out only if asked
 	patterns []*Setting
 	places   map[string][]*Setting // by lower-case path
 	tools    map[string]Tools      // by the folder of a project file
@@ -83,13 +86,14 @@ func settingsFormats() []settingsFormat {
 		{".vscode/settings.json", parseVSCode},
 		{".editorconfig", parseEditorConfig},
 		{"build.xml", parseAnt},
-		{"build.gradle build.gradle.kts", parseGradle},
+		{"*.gradle *.gradle.kts", parseGradle},
 		{"pom.xml", parseMaven},
 		{"WEB-INF/web.xml", parseWebXML},
 		{"Makefile makefile GNUmakefile Makefile.am Makefile.in configure.ac CMakeLists.txt meson.build *.mk *.mak *.cmake " +
 			"*.pro *.cbp", parseMake},
 		{"*.vcproj *.vcxproj *.props", parseVisualC},
 		{"*.dproj", parseDelphi},
+		{"*.csproj *.vbproj", parseDotNet},
 		{".gitattributes *.git/info/attributes", parseGitAttributes},
 		{".windsurf-encoding.json", parseWindsurf},
 	}
@@ -146,10 +150,16 @@ func Folders(rel string) iter.Seq[string] {
 // ReadSettings reads the settings files among paths. read returns nil for a missing file. The offsets of
 // values hold in what it returned if that is UTF-8 without a BOM.
 func ReadSettings(paths []string, read func(rel string) ([]byte, error)) *Settings {
-	s := &Settings{places: map[string][]*Setting{}, tools: map[string]Tools{}}
-	tree := newTree(paths)
+	s := &Settings{Paths: paths, places: map[string][]*Setting{}, tools: map[string]Tools{}}
+	s.lower = sync.OnceValue(func() (lower []string) {
+		for _, rel := range paths {
+			lower = append(lower, strings.ToLower(rel))
+		}
+		slices.Sort(lower)
+		return lower
+	})
 	for _, rel := range paths {
-		s.addTools(folderOf(rel), toolsByExtension[strings.ToLower(path.Ext(rel))])
+		s.addTools(folderOf(rel), toolsByKind[KindOf(rel)])
 	}
 	for _, format := range settingsFormats() {
 		variables := map[string]map[string]string{}
@@ -160,33 +170,13 @@ func ReadSettings(paths []string, read func(rel string) ([]byte, error)) *Settin
 			}
 			s.addTools(file.dir, file.tools)
 			for _, setting := range file.found {
-				if err := s.add(setting, file, tree); err != nil {
+				if err := s.add(setting, file); err != nil {
 					s.Notes = append(s.Notes, fmt.Sprintf("Ignored the hint for %q in %s. %v", setting.Pattern, file.path, err))
 				}
 			}
 		}
 	}
 	return s
-}
-
-// SettingsAbove reads only the settings files in the folders that hold rel, which is enough to ask about that file.
-func SettingsAbove(root fs.FS, rel string) *Settings {
-	paths := []string{rel}
-	for dir := range Folders(rel) {
-		entries, _ := fs.ReadDir(root, path.Clean(dir))
-		for _, e := range entries {
-			if e.Type().IsRegular() && dir+e.Name() != rel {
-				paths = append(paths, dir+e.Name())
-			}
-		}
-	}
-	return ReadSettings(paths, func(name string) ([]byte, error) {
-		const maxBytes = 16 << 20
-		if info, err := fs.Stat(root, name); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
-			return nil, nil
-		}
-		return fs.ReadFile(root, name)
-	})
 }
 
 func (f *settingsFile) load(read func(string) ([]byte, error), parse func(*settingsFile) error) error {
@@ -203,8 +193,17 @@ func (f *settingsFile) load(read func(string) ([]byte, error), parse func(*setti
 	return parse(f)
 }
 
-func (s *Settings) add(setting *Setting, file *settingsFile, tree *tree) (err error) {
+func (s *Settings) add(setting *Setting, file *settingsFile) (err error) {
 	setting.Source, setting.Dir, setting.order = file.path, file.dir, len(s.All)
+	if setting.kinds != "" {
+		setting.Pattern = AnyOf(setting.kinds)
+	}
+	if setting.shared {
+		setting.Dir = s.nearestWith(file.dir, setting.kinds)
+	}
+	if setting.Dir != file.dir {
+		setting.order = -1 // weaker than a build file that stands above the sources
+	}
 	if len(setting.Values) > 0 && setting.Codec == nil {
 		label := setting.Values[0]
 		if setting.Codec, err = label.lookUp(); err != nil {
@@ -213,7 +212,7 @@ func (s *Settings) add(setting *Setting, file *settingsFile, tree *tree) (err er
 		setting.BOM = setting.BOM || codec.ImpliesBOM(label.Label)
 	}
 	if setting.IsPath {
-		place, err := tree.locate(file.dir, setting.Pattern)
+		place, err := s.locate(file.dir, setting.Pattern)
 		if err != nil {
 			return err
 		}
@@ -223,61 +222,35 @@ func (s *Settings) add(setting *Setting, file *settingsFile, tree *tree) (err er
 		if setting.compiled, err = pattern.Compile(setting.Pattern); err != nil {
 			return err
 		}
-		if setting.Pattern == cSources {
-			setting.Dir = tree.nearestWithC(file.dir)
-		}
 		s.patterns = append(s.patterns, setting)
 	}
 	s.All = append(s.All, setting)
 	return nil
 }
 
-// A tree answers questions about the paths, and works out only what is asked.
-type tree struct {
-	present func() map[string]bool // in lower case
-	withC   func() map[string]bool // the folders that have C or C++ somewhere below
-}
-
-func newTree(paths []string) *tree {
-	present := func() map[string]bool {
-		all := map[string]bool{}
-		for _, rel := range paths {
-			all[strings.ToLower(rel)] = true
-		}
-		return all
-	}
-	withC := func() map[string]bool {
-		dirs := map[string]bool{}
-		for _, rel := range paths {
-			if IsC(rel) {
-				for dir := range Folders(rel) {
-					dirs[dir] = true
-				}
-			}
-		}
-		return dirs
-	}
-	return &tree{sync.OnceValue(present), sync.OnceValue(withC)}
-}
-
 // locate takes an absolute path, which may be from another machine, for the longest end of it that
 // is a file of the tree.
-func (t *tree) locate(dir, name string) (string, error) {
+func (s *Settings) locate(dir, name string) (string, error) {
 	name = strings.ReplaceAll(name, `\`, "/")
-	absolute := strings.HasPrefix(name, "/") || strings.Index(name, ":/") == 1
+	if !strings.HasPrefix(name, "/") && strings.Index(name, ":/") != 1 {
+		return path.Join(dir, name), nil
+	}
 	for more := true; more; _, name, more = strings.Cut(name, "/") {
-		if rel := path.Join(dir, name); !absolute || t.present()[strings.ToLower(rel)] {
-			return rel, nil
+		if _, present := slices.BinarySearch(s.lower(), strings.ToLower(path.Join(dir, name))); present {
+			return path.Join(dir, name), nil
 		}
 	}
 	return "", errors.New("It names no file of this tree.")
 }
 
-// nearestWithC finds what a build file speaks for that stands apart from the sources, as in build/ or cmake/.
-func (t *tree) nearestWithC(dir string) string {
+// nearestWith returns the nearest folder at or above dir that has sources of some kinds somewhere below, or else dir.
+func (s *Settings) nearestWith(dir, kinds string) string {
 	for above := range Folders(dir) {
-		if t.withC()[above] {
-			return above
+		paths, prefix := s.lower(), strings.ToLower(above)
+		for i, _ := slices.BinarySearch(paths, prefix); i < len(paths) && strings.HasPrefix(paths[i], prefix); i++ {
+			if KindOf(paths[i]).In(kinds) {
+				return above
+			}
 		}
 	}
 	return dir

@@ -33,6 +33,11 @@ func TestSettingsAndTheirPlaces(t *testing.T) {
 			"A.java", "gbk"},
 		{"build.gradle", "include '**/*.java'\n/* options.encoding = 'Big5' */\ncompileJava.options.encoding = '«x-windows-950→UTF-8»'", "A.java", "big5"},
 		{"build.gradle", "/*\ncompileJava.options.encoding = 'GBK'\n*/", "A.java", ""},
+		{"gradle/java.gradle", "[compileJava]*.options*.encoding = '«MS949→UTF-8»'", "app/A.java", "euc-kr"},
+		{"web/build.gradle", "compileJava.options.encoding = 'GBK'", "app/A.java", ""},
+		{"parent/pom.xml", "<p><packaging>pom</packaging><properties><encoding>«GBK→UTF-8»</encoding></properties></p>", "web/A.java", "gbk"},
+		{"site/pom.xml", "<p><properties><encoding>GBK</encoding></properties></p>", "web/A.java", ""},
+		{"a.csproj", "<Project><CodePage>«1251→65001»</CodePage></Project>", "a.cs", "windows-1251"},
 		{"Makefile", "# -finput-charset=big5\nCFLAGS = -finput-charset=«CP936→UTF-8» -fexec-charset=GBK\n", "a.c", "gbk"},
 		{"Makefile", "a: ; cc -finput-charset=«gbk→utf-8»\nb: ; cc -finput-charset=«big5→utf-8»\n", "a.c", ""},
 		{"Makefile", "all: ; javac -encoding «GBK→UTF-8» A.java", "A.java", "gbk"},
@@ -74,7 +79,7 @@ func TestSettingsAndTheirPlaces(t *testing.T) {
 }
 
 func TestAModuleUsesItsParentsProperty(t *testing.T) {
-	settings := declared.SettingsAbove(fstest.MapFS{
+	settings := declared.SettingsNear(fstest.MapFS{
 		"pom.xml": {Data: []byte("<project><properties><e>GBK</e></properties></project>")},
 		"m/pom.xml": {Data: []byte("<project><plugin><artifactId>maven-compiler-plugin</artifactId>" +
 			"<configuration><encoding>${e}</encoding></configuration></plugin></project>")},

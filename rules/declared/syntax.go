@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -12,7 +11,7 @@ import (
 
 // A syntax is one way to declare an encoding.
 type syntax struct {
-	extensions []string
+	kinds      string // or "" for all
 	opening    string // a file of any kind but prose that starts so has this syntax too
 	keyword    string // in every match
 	expression *regexp.Regexp
@@ -23,12 +22,12 @@ type syntax struct {
 	dialect    dialect
 }
 
-func (s *syntax) appliesTo(extension string, text []byte) bool {
-	if s.extensions == nil || slices.Contains(s.extensions, extension) {
+func (s *syntax) appliesTo(kind Kind, text []byte) bool {
+	if s.kinds == "" || kind.In(s.kinds) {
 		return true
 	}
-	isProse := extension == ".md" || extension == ".markdown" || extension == ".txt"
-	return s.opening != "" && !isProse && bytes.HasPrefix(bytes.TrimLeft(text[:min(len(text), 64)], " \t\r\n"), []byte(s.opening))
+	start := bytes.TrimLeft(text[:min(len(text), 64)], " \t\r\n")
+	return s.opening != "" && !kind.In(".md .markdown .txt") && bytes.HasPrefix(start, []byte(s.opening))
 }
 
 // labelAfter matches a prefix, and captures the label that follows.
@@ -48,48 +47,48 @@ func captures(expression *regexp.Regexp, text []byte) (spans []codec.Span) {
 
 // syntaxes has first those that win when a file has two.
 var syntaxes = sync.OnceValue(func() []*syntax {
-	jsp := strings.Fields(".jsp .jspf .jspx .tag")
+	const jsp = ".jsp .jspf .jspx .tag"
 	return []*syntax{
 		{keyword: "encoding", lines: 4, expression: labelAfter(`\A\s*<\?xml\s[^>]*?\bencoding\s*=`)},
 		{
-			extensions: jsp, keyword: "pageencoding", bomWins: true, dialect: java,
+			kinds: jsp, keyword: "pageencoding", bomWins: true, dialect: java,
 			expression: labelAfter(`<%--(?s:.*?)--%>|<(?:%@\s*|jsp:directive\.)(?:page|tag)\b[^>]*?\bpageEncoding\s*=`),
 		},
 		{
-			extensions: jsp, keyword: "charset", bomWins: true, alsoOutput: true, dialect: java,
+			kinds: jsp, keyword: "charset", bomWins: true, alsoOutput: true, dialect: java,
 			expression: labelAfter(`<%--(?s:.*?)--%>|<(?:%@\s*|jsp:directive\.)page\b[^>]*?\bcharset\s*=`),
 		},
 		{
-			extensions: strings.Fields(".asp .asa"), keyword: "codepage", dialect: number,
+			kinds: ".asp .asa", keyword: "codepage", dialect: number,
 			expression: labelAfter(`<%\s*@[^>]*?\bcodepage\s*=`),
 		},
 		{
-			extensions: strings.Fields(".htm .html .shtml .xhtml .hta .php .phtml .asp .jsp .tpl .vm .ftl"), opening: "<",
+			kinds: ".htm .html .shtml .xhtml .hta .php .phtml .asp .jsp .tpl .vm .ftl", opening: "<",
 			keyword: "charset", bomWins: true, dialect: browser, expression: labelAfter(`<!--(?s:.*?)-->|<meta\s[^>]*?\bcharset\s*=\\?`),
 		},
 		{
-			extensions: strings.Fields(".css .scss .less"), keyword: "charset", lines: 1, bomWins: true, dialect: browser,
+			kinds: ".css .scss .less", keyword: "charset", lines: 1, bomWins: true, dialect: browser,
 			expression: labelAfter(`\A@charset`),
 		},
 		{
-			extensions: strings.Fields(".po .pot"), keyword: "charset", dialect: iconv,
+			kinds: ".po .pot", keyword: "charset", dialect: iconv,
 			expression: labelAfter(`\n"Content-Type:[^\n]*charset=`),
 		},
 		{
-			extensions: strings.Fields(".bat .cmd"), keyword: "chcp", switches: true, dialect: number,
+			kinds: ".bat .cmd", keyword: "chcp", switches: true, dialect: number,
 			expression: regexp.MustCompile(`(?i)\A[\s@]*(?:rem\b|::).*|(?:\A|[&(])[\s@]*` +
 				`(?:>\s*nul\s+)?(?:\S*\\)?chcp(?:\.com)?"?(?:\s*\d?>\s*nul)?[ \t]+(\d+|[%!]\S+)`),
 		},
 		{
-			extensions: strings.Fields(".rc .rc2 .rci .dlg"), keyword: "code_page", switches: true, bomWins: true, dialect: number,
+			kinds: ResourceScripts, keyword: "code_page", switches: true, bomWins: true, dialect: number,
 			expression: labelAfter(`\A\s*#\s*pragma\s+code_page\s*\(`),
 		},
 		{
-			extensions: strings.Fields(".pas .pp .lpr .dpr .inc"), keyword: "codepage", dialect: freePascal,
+			kinds: ".pas .pp .lpr .dpr .inc", keyword: "codepage", dialect: freePascal,
 			expression: labelAfter(`//[^\n]*|\{\$codepage[ \t]`),
 		},
 		{ // PEP 263, which Ruby follows too
-			extensions: strings.Fields(".py .pyw .rb"), opening: "#!", keyword: "coding", lines: 2, dialect: python,
+			kinds: ".py .pyw .rb", opening: "#!", keyword: "coding", lines: 2, dialect: python,
 			expression: labelAfter(`\A(?:[ \t]*(?:#[^\n]*)?\r?\n)??[ \t]*#[^\n]*?coding[:=]`),
 		},
 		{keyword: "coding", lines: 2, dialect: python, expression: labelAfter(`-\*-[^\n]*?\bcoding:`)},

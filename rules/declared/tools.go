@@ -1,7 +1,6 @@
 package declared
 
 import (
-	"path"
 	"slices"
 	"strings"
 )
@@ -19,6 +18,8 @@ const (
 	OldDelphi                   // whose strings are in the codepage
 	FreePascal
 	VisualBasic6
+	DotNet   // C# and Visual Basic .NET
+	Firmware // Keil's and IAR's, which have no option for the encoding of strings
 )
 
 // What compilers make of UTF-8 when no option names it.
@@ -33,9 +34,10 @@ const (
 	PascalCompilers = Delphi | OldDelphi | FreePascal
 )
 
-var toolsByExtension = map[string]Tools{
+var toolsByKind = map[Kind]Tools{
 	".vcxproj": MSVC, ".vcproj": MSVC, ".dsp": VisualC6, ".dof": OldDelphi, ".bdsproj": OldDelphi,
 	".lpi": FreePascal, ".lpr": FreePascal, ".lpk": FreePascal, ".vbp": VisualBasic6,
+	".uvproj": Firmware, ".uvprojx": Firmware, ".uv2": Firmware, ".ewp": Firmware,
 }
 
 func (s *Settings) addTools(dir string, tools Tools) {
@@ -72,16 +74,8 @@ func (s *Settings) BuiltBy(rel string, among Tools) Tools {
 	return found
 }
 
-const (
-	javaSources   = "*.java"
-	cSources      = "*.{c,h,cpp,hpp,cc,cxx,hh,hxx,inl}"
-	pascalSources = "*.{pas,dpr,dpk,inc}"
-)
-
-var cExtensions = strings.Fields(".c .h .cpp .hpp .cc .cxx .hh .hxx .inl")
-
 // IsC reports whether a name is that of a C or C++ source.
-func IsC(name string) bool { return slices.Contains(cExtensions, strings.ToLower(path.Ext(name))) }
+func IsC(name string) bool { return KindOf(name).In(CSources) }
 
 // IsVendored reports a folder whose name, or that of one above it, says that it holds other people's code.
 func IsVendored(dir string) bool {

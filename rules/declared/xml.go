@@ -71,6 +71,16 @@ func (e *element) all(names ...string) (found []*element) {
 	return found
 }
 
+// values returns the labels in the elements of this name. A codepage of 0 is the system's, and so none.
+func (e *element) values(name string, d dialect) (found []Value) {
+	for _, option := range e.all(name) {
+		if v := newValue(e.source, option.text, d); v.Label != "" && v.Label != "0" {
+			found = append(found, v)
+		}
+	}
+	return found
+}
+
 // within returns the nearest element of this name around e, or nil.
 func (e *element) within(name string) *element {
 	for e = e.parent; e != nil && e.Name.Local != name; {

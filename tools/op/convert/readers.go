@@ -2,8 +2,6 @@ package convert
 
 import (
 	"bytes"
-	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -22,9 +20,7 @@ type reader struct {
 }
 
 const (
-	cExtensions      = ".c .h .cpp .hpp .cc .cxx .hh .hxx .inl"
 	pascalExtensions = ".pas .dpr .dpk .inc .dfm"
-	scriptExtensions = ".rc .rc2 .rci .dlg"
 
 	gitLimit      = "git reads its own files as UTF-8" // all other limits are to a codepage
 	visualC6Limit = "Visual C++ 6 reads only the system's codepage"
@@ -39,33 +35,26 @@ var readers = []reader{
 	{".prw .prx .tlpp .ch", nil, "the AdvPL compiler reads only its codepage"},
 	{".bas .cls .frm .ctl .dsr .pag .dob .vbp .vbg", isVisualBasic6, "VB6 and VBA read only the system's codepage"},
 	{".dsp .dsw", nil, visualC6Limit},
-	{cExtensions, builtBy(declared.NoUTF8), visualC6Limit},
+	{declared.CSources, builtBy(declared.NoUTF8), visualC6Limit},
 	{pascalExtensions + " .dof .cfg", builtBy(declared.NoUTF8), "Delphi before 2009 keeps its text in the system's codepage"},
-	{scriptExtensions, isScriptWithoutItsPage, "a resource script first needs one `#pragma code_page`, for the encoding that it has"},
-	{cExtensions, hasTextForSuchAScript, "a resource script that includes them first needs one `#pragma code_page`"},
+	{declared.ResourceScripts, isScriptWithoutItsPage, "a resource script first needs one `#pragma code_page`, for the encoding that it has"},
+	{declared.CSources, hasTextForSuchAScript, "a resource script that includes them first needs one `#pragma code_page`"},
 	{".ini .inf", inWindowsProgram, "Windows' own functions do not read .ini files as UTF-8"},
 	{".idl .odl", inWindowsProgram, "MIDL reads them in the system's codepage"},
 	{".asm .s .inc", assemblesText, "an assembler would put other bytes, and more of them, in place of their strings"},
 	{".properties", needsItsProperties, "Java's Properties.load does not read UTF-8"},
-	{extensions: cExtensions, applies: needsBOM},
+	{extensions: declared.CSources, applies: needsBOM},
 	{extensions: pascalExtensions, applies: needsBOM},
 	{extensions: ".ps1 .psm1 .psd1"},
 	{extensions: ".iss .isl .nsi .nsh"},
 	{extensions: ".aspx .ascx .master .cshtml .vbhtml"},
 }
 
-// isOneOf reports whether a word is in a list that spaces part.
-func isOneOf(word, list string) bool {
-	return word != "" && strings.Contains(" "+list+" ", " "+word+" ")
-}
-
-func extensionOf(rel string) string { return strings.ToLower(path.Ext(rel)) }
-
 // readerOf returns the zero reader for a file that any encoding suits.
 func (t *tree) readerOf(file *project.File) reader {
-	extension := extensionOf(file.Rule.Path)
+	kind := declared.KindOf(file.Rule.Path)
 	for _, r := range readers {
-		if isOneOf(extension, r.extensions) && (r.applies == nil || r.applies(t, file)) {
+		if kind.In(r.extensions) && (r.applies == nil || r.applies(t, file)) {
 			return r
 		}
 	}
@@ -93,18 +82,13 @@ func (r reader) format(file *project.File, request Request) codec.Format {
 	return codec.Format{Codec: request.To, BOM: wanted && !harmedByBOM(file)}
 }
 
-// notForBOM are files that old or simple readers take byte by byte.
-const notForBOM = "makefile gnumakefile dockerfile .mk .mak .am .ac .gitmodules .editorconfig .mf .rc .asm .s .po .pot .gradle"
-
 func harmedByBOM(file *project.File) bool {
-	name := strings.ToLower(path.Base(file.Rule.Path))
 	text := file.Text()
-	head := text.Decode(text.Clip(text.Whole(), 64))
-	return hazard.HarmedByBOM(name, []byte(head)) || isOneOf(cmp.Or(path.Ext(name), name), notForBOM)
+	return hazard.HarmedByBOM(file.Rule.Path, []byte(text.Decode(text.Clip(text.Whole(), 64))))
 }
 
 func isVisualBasic6(_ *tree, file *project.File) bool {
-	return strings.HasPrefix(extensionOf(file.Rule.Path), ".vb") || bytes.Contains(file.Data, []byte("Attribute VB_Name")) ||
+	return declared.KindOf(file.Rule.Path).In(".vbp .vbg") || bytes.Contains(file.Data, []byte("Attribute VB_Name")) ||
 		bytes.HasPrefix(file.Data, []byte("VERSION "))
 }
 
@@ -119,11 +103,11 @@ func (t *tree) hasOption(file *project.File, compiler declared.Tools) bool {
 }
 
 // language is a file's extension, but for .inc, which many languages use.
-func (t *tree) language(file *project.File) string {
+func (t *tree) language(file *project.File) declared.Kind {
 	has := func(mark string) bool { return bytes.Contains(file.Data, []byte(mark)) }
-	switch extension := extensionOf(file.Rule.Path); {
-	case extension != ".inc":
-		return extension
+	switch kind := declared.KindOf(file.Rule.Path); {
+	case kind != ".inc":
+		return kind
 	case has("<?"):
 		return ".php"
 	case has("<%"):
@@ -138,7 +122,7 @@ func (t *tree) language(file *project.File) string {
 
 func assemblesText(t *tree, file *project.File) bool {
 	language := t.language(file)
-	return (language == ".asm" || language == ".s") && hazard.Literals(language, file.Text()) != nil
+	return language.In(".asm .s") && hazard.Literals(language, file.Text()) != nil
 }
 
 // compiler takes a source in C or Pascal. It returns 0 for an .inc file of another language.
@@ -147,12 +131,12 @@ func (t *tree) compiler(file *project.File) declared.Tools {
 		return t.settings.BuiltBy(t.rel(file.Real), declared.CCompilers)
 	}
 	found := t.settings.BuiltBy(t.rel(file.Real), declared.PascalCompilers)
-	switch extension := extensionOf(file.Rule.Path); {
-	case extension == ".inc" && t.language(file) != ".pas":
+	switch kind := declared.KindOf(file.Rule.Path); {
+	case kind == ".inc" && t.language(file) != ".pas":
 		return 0
 	case found != 0:
 		return found
-	case extension == ".pp" || extension == ".lpr":
+	case kind.In(".pp .lpr"):
 		return declared.FreePascal
 	}
 	if lower := bytes.ToLower(file.Data); bytes.Contains(lower, []byte("{$mode ")) || bytes.Contains(lower, []byte("{$codepage ")) {

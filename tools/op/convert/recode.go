@@ -17,15 +17,17 @@ type recoded struct {
 	format       codec.Format
 	text         []byte // in UTF-8, with the file's line endings
 	data         []byte
-	declarations []Label
+	declarations []Label          // those that changed
+	declared     []declared.Value // all, as they were
 }
 
 // recode converts a file's text with its declarations, and with any settings that it holds. ASCII has no need of
 // UTF-8's BOM, and gets it only if always is set.
 func recode(file *project.File, to codec.Format, settings []declared.Relabelling, always bool) (*recoded, error) {
 	old := writtenText(file)
-	labels := declared.Relabel(file.Rule.Path, old, file.Format.Codec, to)
-	next := &recoded{format: to, text: declared.Apply(old, slices.Concat(labels, settings)), declarations: placed(file.Name, old, labels)}
+	labels, all := declared.Relabel(file.Rule.Path, old, file.Format.Codec, to)
+	next := &recoded{format: to, declared: all, declarations: placed(file.Name, old, labels)}
+	next.text = declared.Apply(old, slices.Concat(labels, settings))
 	if to.Codec == codec.UTF8() && !always && codec.IsASCII(next.text) {
 		next.format.BOM = false
 	}

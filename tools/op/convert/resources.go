@@ -25,7 +25,7 @@ type includer struct {
 func (t *tree) readIncludes(ctx context.Context, store *project.Store) {
 	t.includers = map[string][]includer{}
 	for _, f := range t.files {
-		if f.fate != untouched || extensionOf(f.Real) != ".rc" {
+		if f.fate != untouched || declared.KindOf(f.Real) != ".rc" {
 			continue
 		}
 		file, err := open(ctx, store, f.Real)
@@ -70,7 +70,7 @@ func (t *tree) takesIncludersPage(file *project.File) bool {
 	case declared.IsC(file.Rule.Path):
 		return hazard.Literals(".h", file.Text()) != nil
 	}
-	return isOneOf(extensionOf(file.Rule.Path), scriptExtensions) && declared.Find(file.Rule.Path, writtenText(file)) == nil
+	return declared.KindOf(file.Rule.Path).In(declared.ResourceScripts) && declared.Find(file.Rule.Path, writtenText(file)) == nil
 }
 
 // reviewIncludes finds the files that the choice of paths has parted from a script that includes them.

@@ -36,7 +36,7 @@ func (c *conversion) review(t *tree, file *project.File, next *recoded, hazards 
 		advice := fmt.Sprintf("Hazards of the kind %s, which `codepage-bridge check --hazards` explains", h.Kind)
 		c.report.ask(hazardKind, advice, places(file.Name, h.Lines)...)
 	}
-	from, extension := file.Format.Codec, extensionOf(file.Rule.Path)
+	from, kind := file.Format.Codec, declared.KindOf(file.Rule.Path)
 	if from == c.To {
 		return
 	}
@@ -45,15 +45,18 @@ func (c *conversion) review(t *tree, file *project.File, next *recoded, hazards 
 		return
 	}
 	switch {
-	case isOneOf(extension, dataExtensions) && hasTextOutsideComments(next.text, "#;"):
+	case kind.In(dataExtensions) && hasTextOutsideComments(next.text, "#;"):
 		c.report.ask(dataKind, "Data files. Whatever reads them has to read "+c.To.Name(), Place{Path: file.Name})
-	case extension == ".asp" && !next.format.BOM && !aspCodepage().Match(next.text):
+	case kind == ".asp" && !next.format.BOM && !slices.ContainsFunc(next.declared, isCodepageNumber):
 		const advice = "Pages that IIS reads in the system's codepage. Start those that are not included with `<%%@ CODEPAGE=%d %%>`"
 		c.report.ask(settingKind, fmt.Sprintf(advice, c.To.CodePage()), Place{Path: file.Name})
-	case !next.format.BOM && isUndeclaredPage(file, next.text):
+	case !next.format.BOM && next.declared == nil && isPage(kind, next.text):
 		advice := "Pages that declare no encoding, so the server or the browser chooses one. Have them declare " + c.To.Name()
 		c.report.ask(settingKind, advice, Place{Path: file.Name})
-	case extension == ".java" && !t.hasOption(file, declared.Javac):
+	case kind == ".pas" && t.compiler(file) == declared.Delphi && !t.settings.Uses(declared.Delphi):
+		const advice = "No project file shows the version of Delphi. Undo this if it is from before 2009, as that needs the codepage"
+		c.report.ask(settingKind, advice, Place{Path: file.Name})
+	case kind == ".java" && !t.hasOption(file, declared.Javac):
 		advice := fmt.Sprintf("No build file tells javac the encoding of these. Pass it `-encoding %s`", declared.JavaLabel(c.To))
 		c.report.ask(settingKind, advice, Place{Path: file.Name})
 	}
@@ -62,13 +65,11 @@ func (c *conversion) review(t *tree, file *project.File, next *recoded, hazards 
 	}
 }
 
-var aspCodepage = lazy.Regexp(`(?i)<%\s*@[^>]*\bcodepage`)
+func isCodepageNumber(v declared.Value) bool { return !codec.IsLetter(v.Label[0]) }
 
-// isUndeclaredPage leaves out the parts of pages, which have no <html>.
-func isUndeclaredPage(file *project.File, text []byte) bool {
-	name := file.Rule.Path
-	return isOneOf(extensionOf(name), ".htm .html .shtml .hta .asp .jsp") &&
-		bytes.Contains(bytes.ToLower(text), []byte("<html")) && declared.Find(name, text) == nil && declared.Repeats(name, text) == nil
+// isPage leaves out the parts of pages, which have no <html>.
+func isPage(kind declared.Kind, text []byte) bool {
+	return kind.In(".htm .html .shtml .hta .asp .jsp") && bytes.Contains(bytes.ToLower(text), []byte("<html"))
 }
 
 // reviewOthers looks for the old encodings in the files that needed no conversion or could take none, such as a build script.
@@ -93,15 +94,15 @@ func (c *conversion) reviewOthers(ctx context.Context, t *tree) {
 func (c *conversion) reviewMentions(t *tree, file *project.File, text []byte, from ...*codec.Codec) {
 	const advice = "Code that names the old encoding. Change it where it means a converted file or the program's own text, " +
 		"and keep it for a database or a peer"
-	extension := extensionOf(file.Rule.Path)
-	if isOneOf(extension, ".txt .md") {
+	kind := declared.KindOf(file.Rule.Path)
+	if kind.In(".txt .md") {
 		return
 	}
 	if slices.ContainsFunc(from, func(old *codec.Codec) bool { return old.Name() == "windows-1252" }) {
 		latin1, _ := codec.Lookup("iso-8859-1") // which browsers and MySQL take for it
 		from = append(slices.Clip(from), latin1)
 	}
-	lines := mentions(text, from, isOneOf(extension, ".xml .config"))
+	lines := mentions(text, from, kind.In(".xml .config"))
 	if source := t.sources[file.Real]; source != nil {
 		lines = slices.DeleteFunc(lines, func(line int) bool { return slices.Contains(source.lines, line) })
 	}
@@ -115,10 +116,12 @@ var phpEncodings = lazy.Regexp(`^(GB|EUC-|ISO-8859-|KOI8-|CP(850|866|932|949|950
 func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) string {
 	const noFlag = "No flag keeps them: check where they are printed, counted, cut or compared"
 	old, now := declared.IconvLabel(file.Format.Codec), declared.IconvLabel(c.To)
-	switch extension := t.language(file); {
-	case declared.IsC(extension) && needsBOM(t, file) && !next.format.BOM:
+	switch kind := t.language(file); {
+	case kind.In(declared.CSources) && t.settings.Uses(declared.Firmware):
+		return noFlag
+	case kind.In(declared.CSources) && needsBOM(t, file) && !next.format.BOM:
 		return "MSVC keeps them with `/source-charset:" + c.To.Name() + "`"
-	case isOneOf(extension, ".m .mm .cu .ino") || declared.IsC(extension):
+	case kind.In(declared.CSources + " .m .mm .cu .ino"):
 		if t.hasOption(file, declared.GCC) || t.settings.Uses(declared.MSVC) && !t.settings.Uses(declared.GCC) {
 			return ""
 		}
@@ -133,20 +136,20 @@ func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) s
 			return "MSVC keeps them by itself, and gcc with `" + flags + "`"
 		}
 		return "gcc keeps them with `" + flags + "`"
-	case (extension == ".php" || extension == ".phtml") && phpEncodings().MatchString(old):
+	case kind.In(".php .phtml") && phpEncodings().MatchString(old):
 		return fmt.Sprintf("PHP keeps them with mbstring and `zend.multibyte=1 zend.script_encoding=%s internal_encoding=%s`", now, old)
-	case isOneOf(extension, ".pas .pp .lpr .dpr"):
+	case kind.In(".pas .pp .lpr .dpr"):
 		if t.compiler(file) == declared.Delphi && next.format.BOM {
 			return ""
 		}
 		return noFlag
-	case isOneOf(extension, ".php .phtml .pl .pm .lua .rb .asm .s"), extension == ".py" && hazard.IsPython2(next.text):
+	case kind.In(".php .phtml .pl .pm .lua .rb .asm .s"), kind == ".py" && hazard.IsPython2(next.text):
 		return noFlag
 	}
 	return ""
 }
 
-func (c *conversion) reviewLiterals(file *project.File, language, advice string) {
+func (c *conversion) reviewLiterals(file *project.File, language declared.Kind, advice string) {
 	var strs, characters, cured []int
 	for _, literal := range hazard.Literals(language, file.Text()) {
 		if literal.Character {
@@ -219,5 +222,5 @@ func looksLikeLabel(word []byte) bool {
 		return false
 	}
 	return bytes.ContainsAny(word, "0123456789-_") ||
-		len(word) <= len("euckr") && !isOneOf(strings.ToLower(string(word)), "greek mac jis")
+		len(word) <= len("euckr") && !slices.Contains([]string{"greek", "mac", "jis"}, strings.ToLower(string(word)))
 }

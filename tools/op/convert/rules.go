@@ -7,7 +7,9 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/setrule"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
 )
@@ -29,7 +31,9 @@ func (c *conversion) followRules(ctx context.Context, t *tree) error {
 			return ctx.Err()
 		case next.Unmet != nil:
 			return c.unmet(t.record(next.Unmet.Real))
-		case next.Changes == nil:
+		}
+		c.reviewIdleRules(t, p, next.Rules)
+		if next.Changes == nil {
 			continue
 		}
 		if err := p.CheckRules(next.Rules); err != nil {
@@ -73,6 +77,26 @@ func (c *conversion) dependsOnRule(ctx context.Context, f *fileRecord) bool {
 	// An ignored ASCII file may as well follow the directory that it is in.
 	mayFollow := c.askedDir(f.Real) != "" && (f.fate == ignored || !c.Filtered)
 	return !mayFollow || !file.IsASCII() || c.To.UnitSize() > 1 || c.To.EBCDIC()
+}
+
+// reviewIdleRules finds the lines that no file was there to bring along, in a project that was converted as a whole.
+func (c *conversion) reviewIdleRules(t *tree, p *project.Project, next *rules.File) {
+	if c.Picks || c.askedDir(p.Root) == "" {
+		return
+	}
+	used := map[int]bool{}
+	for _, f := range t.files {
+		if f.root == p.Root {
+			used[next.Decide(f.Real).Line] = true
+		}
+	}
+	for d := range next.Lines() {
+		isForBatch := strings.Contains(d.Rule, "bat") || strings.Contains(d.Rule, "cmd")
+		if !used[d.Line] && d.Codec != c.To && c.report.from[d.Codec] > 0 && !isForBatch {
+			const advice = "Rules that have no file yet, and would give a new one the old encoding. Change those that are to follow"
+			c.report.ask(settingKind, advice, Place{p.File.Name, d.Line})
+		}
+	}
 }
 
 func (c *conversion) unmet(f *fileRecord) error {

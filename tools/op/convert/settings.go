@@ -162,8 +162,8 @@ func (c *conversion) conflict(s *declared.Setting, u *use) string {
 func wayOut(s *declared.Setting, kept string) string {
 	label, name := s.Values[0].Label, path.Base(kept)
 	below := strings.TrimPrefix(kept, path.Dir(path.Dir(s.Source))+"/") // the project of a file in .settings or .idea
-	if extension := path.Ext(name); extension == ".bat" || extension == ".cmd" {
-		name = "*" + extension
+	if declared.KindOf(name).In(".bat .cmd") {
+		name = "*" + path.Ext(name)
 	}
 	own := ""
 	switch path.Base(s.Source) {

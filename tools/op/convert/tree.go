@@ -149,10 +149,10 @@ func relative(root, real string) string {
 }
 
 func (t *tree) readSettings(ctx context.Context, store *project.Store) {
-	const editorFolders = ".settings .idea .vscode" // whose settings count although version control ignores them
+	editorFolders := []string{".settings", ".idea", ".vscode"} // whose settings count although version control ignores them
 	var paths []string
 	for _, f := range t.files {
-		if f.fate == untouched || f.fate == ignored && isOneOf(filepath.Base(filepath.Dir(f.Real)), editorFolders) {
+		if f.fate == untouched || f.fate == ignored && slices.Contains(editorFolders, filepath.Base(filepath.Dir(f.Real))) {
 			paths = append(paths, t.rel(f.Real))
 		}
 	}
@@ -180,6 +180,9 @@ func (t *tree) readSettings(ctx context.Context, store *project.Store) {
 		}
 		source = t.sources[source.real]
 		t.uses[s] = &use{source: source}
+		if s.Compiles() && !s.IsPath && !slices.ContainsFunc(paths, s.Matches) {
+			continue // it may be for sources that we cannot tell, so the review is to mention it
+		}
 		for _, v := range s.Values {
 			source.lines = append(source.lines, lineAt(texts[s.Source], v.Offset))
 		}

@@ -95,7 +95,8 @@ func (s *side) in(working *codec.Codec, name string, to codec.Format) ([]byte, e
 	}
 	text := s.format.Codec.AppendDecoded(nil, body)
 	if s.format.Codec != to.Codec {
-		text = declared.Apply(text, declared.Relabel(name, text, s.format.Codec, to))
+		changes, _ := declared.Relabel(name, text, s.format.Codec, to)
+		text = declared.Apply(text, changes)
 	}
 	data, err := working.Encode(string(text))
 	if err != nil {

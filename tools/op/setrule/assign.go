@@ -182,7 +182,7 @@ func candidates(f needy, d rules.Decision) (found []candidate) {
 	}
 	names := []string{"*" + extension}
 	if strings.Contains(f.Kinds, " ") {
-		names = append(names, "*.{"+strings.ReplaceAll(f.Kinds[1:], " .", ",")+"}")
+		names = append(names, declared.AnyOf(f.Kinds))
 	}
 	for dir := range declared.Folders(d.Path) {
 		isTop := dir == "" || filepath.Join(d.Root, dir) == f.Within

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
 // In Shift-JIS, Big5 and GBK the second byte of a character may be 0x5C. A reader that goes byte by
@@ -174,14 +176,60 @@ func brokenStrings(s *subject) (found []finding) {
 	return found
 }
 
+// shiftedStrings finds the strings in ISO-2022-JP, all of whose bytes are ASCII, in which one passes for a quote or a backslash.
+func shiftedStrings(s *subject) (found []finding) {
+	if !s.Codec.Stateful() {
+		return nil
+	}
+	y, text := s.syntax(), s.bytes()
+	if y == nil || y.reader == "" {
+		return nil
+	}
+	for r := range y.regions(text) {
+		if r.role != quoted {
+			continue
+		}
+		for i, character := range string(text[r.start:r.end]) {
+			if misread := s.takenForSyntax(character, y, r); misread != 0 {
+				found = append(found, finding{offset: r.start + i, cause: string(character), problem: fmt.Sprintf(
+					"%c in %s has a byte that is %c to %s, which breaks the string. To avoid that, %s.",
+					character, s.Codec.Name(), misread, y.reader, s.recodeAdvice(codec.UTF8()))})
+			}
+		}
+	}
+	if found == nil || y.copes(s) {
+		return nil
+	}
+	return found
+}
+
+// takenForSyntax returns the first byte of a character on which the reader of a string would act, or 0.
+func (s *subject) takenForSyntax(character rune, y *syntax, r region) byte {
+	if character < utf8.RuneSelf {
+		return 0
+	}
+	stored, _ := s.Codec.Encode(string(character))
+	acting := `"\`
+	switch {
+	case r.starts == "'" || r.starts == `"'` && s.bytes()[r.start] == '\'':
+		acting = "'"
+	case y == perlSyntax || y == phpSyntax:
+		acting = "$" // which the shift into kanji has, and which starts a variable
+	}
+	if at := bytes.IndexAny(stored, acting); at >= 0 && r.starts != "q" {
+		return stored[at]
+	}
+	return 0
+}
+
 // TrailReader names the kind of program that takes a trail byte in this file for a backslash, or is "".
 func TrailReader(rel string) string {
-	s := &subject{extension: extensionOf(rel)}
-	if s.isOneOf(makeExtensions) {
+	kind := declared.KindOf(rel)
+	if kind.In(makeExtensions) {
 		return "make"
 	}
 	for _, y := range syntaxes {
-		if s.isOneOf(y.extensions) {
+		if kind.In(y.extensions) {
 			return y.reader
 		}
 	}

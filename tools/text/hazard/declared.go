@@ -6,26 +6,17 @@ import (
 	"fmt"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
-	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
-// declarations returns those that the file's reader heeds.
-func (s *subject) declarations() (heeded []declared.Declaration) {
-	head := s.head()
-	for _, d := range declared.Find(s.Path, head) {
-		if (!s.BOM || !d.BOMWins) && !s.isForEditors(head[:d.Offset]) {
+// findDeclarations returns those that the file's reader heeds.
+func (s *subject) findDeclarations() (heeded []declared.Declaration) {
+	for _, d := range declared.Find(s.Path, s.head()) {
+		if (!s.BOM || !d.BOMWins) && (!d.IsComment() || s.kind.In(pythonExtensions+" .rb .el")) {
 			heeded = append(heeded, d)
 		}
 	}
 	return heeded
-}
-
-var codingComment = lazy.Regexp(`(?i)(?:\A|[^a-z])(?:file|fileen|en)?coding[:=][ \t]*\z`)
-
-// isForEditors reports whether the declaration that follows is a coding: comment in a language that ignores it.
-func (s *subject) isForEditors(before []byte) bool {
-	return !s.isOneOf(pythonExtensions+" .rb .el") && !s.isXML() && codingComment().Match(before[max(0, len(before)-40):])
 }
 
 func (s *subject) isXML() bool { return hasPrefix(bytes.TrimSpace(s.head()), "<?xml") }
@@ -96,7 +87,7 @@ func (s *subject) checkDeclarations(misreads misreading) []finding {
 		case !fails(misreads, s.stored()):
 			continue
 		case !s.Codec.ASCIICompatible() || fails(misreads, s.withoutComments()):
-		case !s.isXML() && !s.isOneOf(pythonExtensions) || !fails(failsToDecode, s.stored()):
+		case !s.isXML() && !s.kind.In(pythonExtensions) || !fails(failsToDecode, s.stored()):
 			continue
 		case !s.isXML() && d.Codec == codec.UTF8(): // some versions of Python do not decode a comment in UTF-8
 			found.cause, found.doubtful = "in comments", true

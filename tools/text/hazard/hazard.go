@@ -66,6 +66,7 @@ type check struct {
 var checks = []check{
 	{TrailBackslash, cExtensions, swallowedLines},
 	{TrailBackslash, "", brokenStrings},
+	{TrailBackslash, "", shiftedStrings},
 	{TrailBackslash, makeExtensions, continuedMakeLines},
 	{Declaration, "", contradictedDeclaration},
 	{Declaration, cExtensions + " .java", contradictedCompiler},
@@ -90,7 +91,7 @@ var checks = []check{
 }
 
 func (c check) run(s *subject) []finding {
-	if s == nil || c.extensions != "" && !s.isOneOf(c.extensions) || s.accepts(c.kind) {
+	if s == nil || c.extensions != "" && !s.kind.In(c.extensions) || s.accepts(c.kind) {
 		return nil
 	}
 	return c.find(s)

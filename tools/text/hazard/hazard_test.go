@@ -14,16 +14,20 @@ import (
 
 // Bytes as iconv gives them.
 const (
-	hyou    = "\x95\x5c" // 表 in Shift-JIS
-	ji      = "\x8e\xa6" // 示
-	tsu     = "\x92\xca" // 通
-	gong    = "\xa5\x5c" // 功 in Big5
-	neng    = "\xaf\xe0" // 能
-	zhong   = "\xd6\xd0" // 中 in GBK
-	ye      = "\xbf\xb9" // 예 in EUC-KR
-	rong    = "\xe9\x46" // 镕 in GBK, not in GB2312
-	one     = "\x87\x40" // ① in CP932, not in Shift-JIS
-	ttom    = "\x8c\x63" // 똠 in CP949, not in EUC-KR
+	hyou    = "\x95\x5c"        // 表 in Shift-JIS
+	ji      = "\x8e\xa6"        // 示
+	tsu     = "\x92\xca"        // 通
+	gong    = "\xa5\x5c"        // 功 in Big5
+	neng    = "\xaf\xe0"        // 能
+	zhong   = "\xd6\xd0"        // 中 in GBK
+	ye      = "\xbf\xb9"        // 예 in EUC-KR
+	rong    = "\xe9\x46"        // 镕 in GBK, not in GB2312
+	one     = "\x87\x40"        // ① in CP932, not in Shift-JIS
+	ttom    = "\x8c\x63"        // 똠 in CP949, not in EUC-KR
+	jisA    = "\x1b$B$\"\x1b(B" // あ in ISO-2022-JP
+	jisBo   = "\x1b$B$\\\x1b(B" // ぼ
+	jisE    = "\x1b$B$'\x1b(B"  // ぇ
+	jisI    = "\x1b$B$$\x1b(B"  // い
 	bom     = "\xef\xbb\xbf"
 	newFile = "(none)"
 )
@@ -88,6 +92,9 @@ func TestAdded(t *testing.T) {
 		{"a.pl", "sjis", newFile, "# x\n=pod\n\"" + hyou + "\"\n=cut\n'" + hyou + ji + "';\n\"" + hyou + ji + `";`, "trail-backslash[6]"},
 		{"a.pl", "sjis", newFile, "print <<EOF;\n" + hyou + ji + "\nEOF\n$#a; s/a/" + hyou + "/;\nif (/" + hyou + "/) { qq{" + hyou + ji + "} }", "trail-backslash[2 4 5]"},
 		{"a.php", "sjis", newFile, "<?php $a = <<<EOT\n" + hyou + "$b\nEOT;\n", "trail-backslash[2]"},
+		{"a.pl", "sjis", newFile, "print OUT \"a\n# " + hyou + ji + "\n\";\n# " + hyou + ji + "\n$a = qq|\n" + hyou + ji + "\n|;", "trail-backslash[2 6]"},
+		{"a.c", "iso-2022-jp", newFile, "// " + jisA + "\n\"" + jisI + jisE + "\";\n\"" + jisA + "\";\n\"" + jisBo + `";`, "trail-backslash[3 4]"},
+		{"a.pl", "iso-2022-jp", newFile, "'" + jisA + jisBo + "';\n'" + jisE + "';\n\"" + jisI + `"; # ` + jisA, "trail-backslash[2 3]"},
 		{"a.m", "sjis", newFile, "#import <a.h>\nf(\"" + hyou + "\");", "trail-backslash[2]"},
 		{"a.c", "sjis", newFile, "#if 0\n#if A\n#endif\n#else\nf(1'000, \"" + hyou + "\");", "trail-backslash[5]"},
 		{"a.c", "sjis", newFile, "// " + hyou + "\n/* a\n*/", "trail-backslash[1]"},
@@ -196,6 +203,7 @@ func TestHarmlessTextIsNoHazard(t *testing.T) {
 		{"a.php", "sjis", "<?php $a = <<<EOT\n<b c=\"" + hyou + "\">it's\nEOT;\n$b = <<<'X'\n" + hyou + "n\nX;\n// '" + hyou + "'"},
 		{"a.php", "sjis", "<?php declare(encoding='SJIS'); echo \"" + hyou + `";`},
 		{"a.pl", "sjis", "$a =~ /\"/; # " + hyou + ji + "\"\ns/\"/x/; # " + hyou + ji + "\"\nprint <<'E';\n\"" + hyou + ji + "\"\nE\n"},
+		{"a.pl", "sjis", "$a = x /=\"/;\n# " + hyou + ji + "\nprint \"b\";\n"},
 		{"a.pl", "sjis", "use encoding 'shiftjis';\nprint \"" + hyou + ji + `";`},
 		{"Makefile", "sjis", "# " + hyou + "\n\n# " + hyou + "\n# a\nA=1\n"},
 		{"a.properties", "utf-8", "a=\\uc608\nb=예\n"},
@@ -237,6 +245,11 @@ func TestTheTreeShowsItsTools(t *testing.T) {
 		{"Makefile", "CFLAGS = -finput-charset=CP932", "src/a.c", "sjis", cString, ""},
 		{"src/app.vcxproj", "<Project/>", "src/a.c", "sjis", "// " + hyou + "\n" + cString, ""},
 		{"src/app.vcxproj", "<Project/>", "src/a.php", "sjis", phpString, "trail-backslash[1]"},
+		{"win32/vs/app.vcxproj", "<Project/>", "src/a.c", "sjis", cString, ""},
+		{"build/flags.mk", "CFLAGS = -finput-charset=CP932", "src/a.c", "sjis", cString, ""},
+		{"other/flags.mk", "CFLAGS = -finput-charset=UTF-8", "src/a.c", "gbk", `f("` + zhong + `");`, ""},
+		{"gradle/java.gradle", "options.encoding = 'GB2312'", "app/A.java", "gbk", "// " + rong, "reader[1]"},
+		{"shop-parent/pom.xml", "<packaging>pom</packaging>" + pom("GB2312"), "web/A.java", "gbk", "// " + rong, "reader[1]"},
 		{"php.ini", "zend.multibyte = On", "src/a.php", "sjis", phpString, ""},
 		{"php.ini", ";zend.multibyte = On", "src/a.php", "sjis", phpString, "trail-backslash[1]"},
 		{"Makefile", "FFLAGS = -ffixed-line-length-132", "src/a.f", "utf-8", longLine, ""},

@@ -5,10 +5,11 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
 const (
-	cExtensions          = ".c .h .cpp .hpp .cc .hh .cxx .hxx .inl .ino .m .mm .cu"
+	cExtensions          = declared.CSources + " .ino .m .mm .cu"
 	makeExtensions       = ".mk .mak makefile gnumakefile"
 	pythonExtensions     = ".py .pyw"
 	xmlExtensions        = ".xml .xsd .xsl .xslt .svg .wsdl .xaml .resx .csproj .vbproj .vcxproj"
@@ -72,8 +73,8 @@ var perlSyntax = &syntax{
 		{starts: "mq", role: quoted, length: perlOperator(`m|qq|qr`, 1)},
 		{starts: "sty", role: quoted, length: perlOperator(`s|tr|y`, 2)},
 		{starts: "/", role: quoted, length: after(`(?:^|[~(,!&|{;=]|\b(?:split|grep|if|unless|while|and|or|not))\s*`, shortString)},
-		{starts: `"`, role: quoted, length: shortString},
-		{starts: "'", role: quoted, length: shortString, escapes: `'\`},
+		{starts: `"`, role: quoted, length: perlString},
+		{starts: "'", role: quoted, length: perlString, escapes: `'\`},
 	},
 }
 
@@ -117,18 +118,17 @@ var syntaxes = []*syntax{
 		{starts: "#", role: lineComment, length: after(`^|[\s;(){}]`, hashComment.length)},
 		{starts: `@"'`, role: quoted, length: matching(`@"(?s:.*?)\n"@|@'(?s:.*?)\n'@|'[^']*'|"(?:` + "`(?s:.)|[^\"`])*\"")},
 	}},
-	{extensions: ".java", forms: []form{slashComment, blockComment, shortStrings}},
-	{extensions: ".rc .rc2 .rci .dlg .css .scss .less", forms: []form{slashComment, blockComment, shortStrings}},
+	{extensions: declared.ResourceScripts + " .java .css .scss .less", forms: []form{slashComment, blockComment, shortStrings}},
 	{extensions: propertiesExtensions, forms: []form{{starts: "#!", role: lineComment, length: after(onlyIndent, toEndOfLine(""))}}},
 }
 
 // syntax returns the language that the file's name gives it, or nil.
 func (s *subject) syntax() *syntax {
-	if s.extension == ".m" && !objectiveC().Match(s.bytes()) { // MATLAB's and Mathematica's too
+	if s.kind == ".m" && !objectiveC().Match(s.bytes()) { // MATLAB's and Mathematica's too
 		return nil
 	}
 	for _, y := range syntaxes {
-		if s.isOneOf(y.extensions) {
+		if s.kind.In(y.extensions) {
 			return y
 		}
 	}
@@ -180,6 +180,28 @@ func phpLineComment(text []byte, at int) int {
 	return len(inCode)
 }
 
+var (
+	startsTerm = after(`[=(,.>]\s*|\b(?:printf?|return|die|warn)\s*(?:[A-Z]+\s*)?`, wholeTerm)
+	endsTerm   = matching(`\s*[;,.)]`)
+)
+
+// perlString spans lines only where it plainly is a string. Only perl can tell every quote in a pattern from
+// one that opens a string, and a wrong guess would take the comments below for text.
+func perlString(text []byte, at int) int {
+	if length := shortString(text, at); length > 0 {
+		return length
+	}
+	return startsTerm(text, at)
+}
+
+// wholeTerm is a string of any number of lines, if what follows shows that it ends there.
+func wholeTerm(text []byte, at int) int {
+	if length := longString(text, at); length > 0 && endsTerm(text, at+length) > 0 {
+		return length
+	}
+	return 0
+}
+
 // perlOperator is a word such as qq or s, and then so many parts between delimiters.
 func perlOperator(words string, parts int) lengthFunc {
 	opener := matching(`(?:` + words + `)[/|!#({\[]`)
@@ -192,10 +214,17 @@ func perlOperator(words string, parts int) lengthFunc {
 			if part > 0 && !strings.Contains(")]}", string(text[end-1])) {
 				end-- // the delimiter between two parts belongs to both
 			}
-			if end == len(text) || delimited(text[end:], false) == 0 {
+			if end == len(text) {
 				return 0
 			}
-			end += delimited(text[end:], false)
+			length := delimited(text[end:], false)
+			if length == 0 && text[at] == 'q' {
+				length = wholeTerm(text, end)
+			}
+			if length == 0 {
+				return 0
+			}
+			end += length
 		}
 		return end - at
 	})

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
 // A Literal is a string or character constant that has text beyond ASCII.
@@ -33,11 +34,11 @@ var byteStringSyntaxes = []*syntax{
 	{extensions: ".asm .s", forms: []form{{starts: ";", role: lineComment, length: toEndOfLine(";")}, unescapedStrings}},
 }
 
-// Literals returns those of a source in the language that has this extension, if we know it.
-func Literals(extension string, text *codec.Text) (found []Literal) {
-	s := newSubject(Surroundings{Path: extension}, text)
+// Literals returns those of a source in the language of this kind of file, if we know it.
+func Literals(language declared.Kind, text *codec.Text) (found []Literal) {
+	s := newSubject(Surroundings{Path: string(language)}, text)
 	y := s.syntax()
-	if i := slices.IndexFunc(byteStringSyntaxes, func(y *syntax) bool { return s.isOneOf(y.extensions) }); i >= 0 {
+	if i := slices.IndexFunc(byteStringSyntaxes, func(y *syntax) bool { return s.kind.In(y.extensions) }); i >= 0 {
 		y = byteStringSyntaxes[i]
 	}
 	if y == nil {

@@ -52,9 +52,9 @@ func legacyWhereOnlyUTF8(s *subject) []finding {
 		return nil
 	}
 	found := atFirstNonASCII(s.bytes(), fmt.Sprintf("a %s file must be UTF-8, but this one is saved in %s. To change that, %s.",
-		s.extension, s.Codec.Name(), s.recodeAdvice(codec.UTF8())))
+		s.kind, s.Codec.Name(), s.recodeAdvice(codec.UTF8())))
 	if found != nil {
-		found[0].doubtful = s.extension == ".json" // many a legacy program reads its own JSON in the codepage
+		found[0].doubtful = s.kind == ".json" // many a legacy program reads its own JSON in the codepage
 	}
 	return found
 }
@@ -65,7 +65,7 @@ func bomAsContent(s *subject) []finding {
 	}
 	problem := "the shell takes the BOM for part of the first line, which then fails."
 	switch {
-	case s.extension == ".java":
+	case s.kind == ".java":
 		problem = "javac takes the BOM for an illegal character."
 	case s.syntax() == phpSyntax:
 		problem = "PHP prints the BOM, after which header() and session_start() fail."
@@ -120,10 +120,10 @@ func rawTextInForm(s *subject) []finding {
 
 // EscapesOf returns the notation that files with this name may have, or "".
 func EscapesOf(rel string) codec.Escapes {
-	switch s := (&subject{extension: extensionOf(rel)}); {
-	case s.isOneOf(propertiesExtensions):
+	switch kind := declared.KindOf(rel); {
+	case kind.In(propertiesExtensions):
 		return codec.JavaEscapes
-	case s.isOneOf(formExtensions):
+	case kind.In(formExtensions):
 		return codec.DelphiEscapes
 	}
 	return ""

@@ -3,11 +3,10 @@ package hazard
 import (
 	"bytes"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
+	"github.com/codepage-bridge/codepage-bridge/rules/declared"
 )
 
 // What the shells expect.
@@ -35,7 +34,7 @@ func shellScriptWithCRLF(s *subject) []finding {
 }
 
 // isBatch is false of a linker's command file, which is also called .cmd.
-func (s *subject) isBatch() bool { return s.extension == ".bat" || !linkerCommands().Match(s.bytes()) }
+func (s *subject) isBatch() bool { return s.kind == ".bat" || !linkerCommands().Match(s.bytes()) }
 
 func batchWithBOM(s *subject) []finding {
 	switch {
@@ -76,6 +75,7 @@ func batchInUTF8(s *subject) []finding {
 
 // HarmedByBOM reports whether the reader of a file, whose text starts with head, takes a BOM for content.
 func HarmedByBOM(name string, head []byte) bool {
-	harmed := strings.Fields(batchExtensions + " .java .php .phtml .sh .properties .json .gitignore .gitattributes")
-	return slices.Contains(harmed, extensionOf(name)) || hasPrefix(head, "#!") || hasPrefix(head, "<?php")
+	const harmed = batchExtensions + " " + makeExtensions + " .java .php .phtml .sh .properties .json .gitignore .gitattributes " +
+		".gitmodules .editorconfig dockerfile .am .ac .mf .rc .asm .s .po .pot .gradle"
+	return declared.KindOf(name).In(harmed) || hasPrefix(head, "#!") || hasPrefix(head, "<?php")
 }

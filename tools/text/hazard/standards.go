@@ -2,6 +2,7 @@ package hazard
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -28,7 +29,7 @@ var standards = map[string]standard{
 
 func (t standard) isCalled(label string) bool {
 	label = strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(label))
-	return label != "" && strings.Contains(" "+t.labels+" ", " "+label+" ")
+	return slices.Contains(strings.Fields(t.labels), label)
 }
 
 // firstAddition returns the first character that the codepage has and its standard lacks, or an offset of -1.
@@ -59,7 +60,7 @@ func beyondTheDeclaredStandard(s *subject) []finding {
 		return nil
 	}
 	wayOut := fmt.Sprintf("Most XML parsers refuse or lose it. Write &#x%X; instead.", r)
-	if s.isOneOf(pythonExtensions) {
+	if s.kind.In(pythonExtensions) {
 		wayOut = "Python refuses it. " + s.widerLabelAdvice(r, declared.PythonLabel(s.Codec))
 	}
 	return []finding{{offset: at, problem: fmt.Sprintf("the file declares %s, which has %c only as Windows extends it. %s",

@@ -2,11 +2,8 @@ package hazard
 
 import (
 	"bytes"
-	"cmp"
 	"iter"
-	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
@@ -18,31 +15,33 @@ import (
 type subject struct {
 	Surroundings
 	codec.Format
-	extension string      // in lower case, or the name if it has none; or that of the language which its first line shows
-	text      *codec.Text // as other programs see it
-	shown     *codec.Text // as the tools do, which differs under escapes=
-	before    *subject    // the version that this one replaces, if any
-	saved     *subject    // the version on disk, if any
-	settings  func() *declared.Settings
+	kind     declared.Kind // by its name, or by the language which its first line shows
+	text     *codec.Text   // as other programs see it
+	shown    *codec.Text   // as the tools do, which differs under escapes=
+	before   *subject      // the version that this one replaces, if any
+	saved    *subject      // the version on disk, if any
+	settings func() *declared.Settings
 
 	cached, maskedBytes []byte
+	declarations        func() []declared.Declaration
 }
 
 func newSubject(file Surroundings, text *codec.Text) *subject {
 	s := &subject{
-		Surroundings: file, Format: text.Format(), extension: extensionOf(file.Path),
+		Surroundings: file, Format: text.Format(), kind: declared.KindOf(file.Path),
 		text: text.Plain(), shown: text, settings: sync.OnceValue(file.readSettings),
 	}
-	if shown := extensionShownBy(s.stored()); shown != "" && s.syntax() == nil && !s.isOneOf(pageExtensions) {
-		s.extension = shown
+	s.declarations = sync.OnceValue(s.findDeclarations)
+	if shown := kindShownBy(s.stored()); shown != "" && s.syntax() == nil && !s.kind.In(pageExtensions) {
+		s.kind = shown
 	}
 	return s
 }
 
 var interpreter = lazy.Regexp(`\A#![^\n]*?\b(?:(python|perl|ruby)|(?:ba|da|k|z)?(sh)\b)`)
 
-// extensionShownBy tells the language of a file such as app.config or form.cgi by its start, or is "".
-func extensionShownBy(data []byte) string {
+// kindShownBy tells the language of a file such as app.config or form.cgi by its start, or is "".
+func kindShownBy(data []byte) declared.Kind {
 	if hasPrefix(data, "<?xml") {
 		return ".xml"
 	}
@@ -53,17 +52,7 @@ func extensionShownBy(data []byte) string {
 	if match == nil {
 		return ""
 	}
-	return map[string]string{"python": ".py", "perl": ".pl", "ruby": ".rb", "sh": ".sh"}[string(match[1])+string(match[2])]
-}
-
-func extensionOf(rel string) string {
-	name := strings.ToLower(path.Base(rel))
-	return cmp.Or(path.Ext(name), name)
-}
-
-// isOneOf reports whether a list, parted by spaces, has the file's extension.
-func (s *subject) isOneOf(extensions string) bool {
-	return strings.Contains(" "+extensions+" ", " "+s.extension+" ")
+	return map[string]declared.Kind{"python": ".py", "perl": ".pl", "ruby": ".rb", "sh": ".sh"}[string(match[1])+string(match[2])]
 }
 
 // bytes returns the file without its BOM, such that ASCII is itself and lines end in LF or CRLF. These
