@@ -20,6 +20,7 @@ func hookCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		machine, _ := agent.ThisMachine() // a hook only reads, and its failure would block the tool
 		options := agent.HookOptions{Mode: string(*mode), Shell: *shell != "", Filter: *shell == "on", Plugin: *plugin}
+		_ = takeLimits(&options.Workspace) // the server reports a bad setting
 		return policy.Hook(cmd.Context(), all.Named[agent.Hooked](*name), machine, options, cmd.InOrStdin(), cmd.OutOrStdout())
 	}
 	return cmd

@@ -71,6 +71,14 @@ func newWorkspace(options tools.Options) (*tools.Workspace, error) {
 	listed := filepath.SplitList(os.Getenv("CODEPAGE_BRIDGE_ROOTS"))
 	options.Roots = slices.Concat(options.Roots, slices.DeleteFunc(listed, func(dir string) bool { return dir == "" }))
 	options.Protected, options.WorktreeFolders = all.Folders().Protected, all.Folders().Worktrees
+	if err := takeLimits(&options); err != nil {
+		return nil, err
+	}
+	return tools.New(options)
+}
+
+// takeLimits sets those that the environment gives.
+func takeLimits(options *tools.Options) error {
 	for _, limit := range []struct {
 		variable, unit string
 		value          *int
@@ -84,9 +92,9 @@ func newWorkspace(options tools.Options) (*tools.Workspace, error) {
 		}
 		number, err := strconv.ParseInt(text, 10, 32)
 		if err != nil || number < 1 {
-			return nil, fmt.Errorf("%s is %q; it must be a whole number of %s, 1 or more", limit.variable, text, limit.unit)
+			return fmt.Errorf("%s is %q; it must be a whole number of %s, 1 or more", limit.variable, text, limit.unit)
 		}
 		*limit.value = int(number)
 	}
-	return tools.New(options)
+	return nil
 }

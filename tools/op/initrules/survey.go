@@ -147,7 +147,7 @@ func (s *Survey) list(ctx context.Context, none *rules.File) []string {
 	for f := range scan.Files(ctx) {
 		if f.Err != nil {
 			scan.Skip(f.Err)
-		} else {
+		} else if !s.store.Policy.IsProtected(f.Entry.Rel) { // what setup has put there says nothing of the project's files
 			paths = append(paths, strings.Clone(f.Entry.Rel))
 		}
 	}

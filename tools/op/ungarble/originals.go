@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/decode"
@@ -16,12 +15,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 )
 
-// What one lookup may cost. Lines beyond that stay garbled. To print its text again, version control takes as
-// long as it just did, so the time only has to end before an agent gives the hook up: Copilot does after 30 seconds.
-const (
-	maxBytes = 16 << 20
-	maxTime  = 15 * time.Second
-)
+// maxBytes is how much one lookup may read. Lines beyond that stay garbled, as they do once its context has ended.
+const maxBytes = 16 << 20
 
 // A Command is one program of a script.
 type Command struct {
@@ -34,8 +29,6 @@ func Script(ctx context.Context, store *project.Store, dir string, commands []Co
 	if isPlain(text) {
 		return text
 	}
-	ctx, cancel := context.WithTimeout(ctx, maxTime)
-	defer cancel()
 	f := finder{store: store, dir: dir, pages: decode.SystemPages(), room: maxBytes, files: map[string]*Original{}}
 	named, ok := f.named(ctx, commands)
 	if !ok {

@@ -20,6 +20,9 @@ func splitProtected(names []string) (protected [][]string) {
 	return protected
 }
 
+// IsProtected reports whether a relative path belongs to an agent's configuration or to version control.
+func (p *Policy) IsProtected(rel string) bool { return p.protectedPart("/"+rel) != "" }
+
 // protectedPart names the part of a path that can make a program run code, or "".
 func (p *Policy) protectedPart(absolute string) string {
 	slashed := strings.ToLower(filepath.ToSlash(absolute))

@@ -10,6 +10,7 @@ import (
 	"context"
 
 	"github.com/codepage-bridge/codepage-bridge/bridge"
+	"github.com/codepage-bridge/codepage-bridge/tools"
 )
 
 // An Agent is a program that uses the bridge.
@@ -69,4 +70,6 @@ type HookOptions struct {
 	Shell  bool // attend to the shell, not to the file tools
 	Filter bool // and have its output decoded
 	Plugin bool
+
+	Workspace tools.Options // with the limits that the environment sets
 }

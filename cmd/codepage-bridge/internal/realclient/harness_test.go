@@ -76,7 +76,7 @@ func newStage(t *testing.T, bridge string) *stage {
 		"CLAUDE_CONFIG_DIR=" + filepath.Join(s.home, ".claude"),
 		"ANTHROPIC_API_KEY=unused", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1",
 		// On a busy machine the client would go on without our server, or ask about a script that PowerShell has not parsed yet.
-		"MCP_TIMEOUT=600000", "MCP_CONNECT_TIMEOUT_MS=600000", "CLAUDE_CODE_PWSH_PARSE_TIMEOUT_MS=600000",
+		"MCP_TIMEOUT=600000", "MCP_CONNECT_TIMEOUT_MS=600000", "CLAUDE_CODE_PWSH_PARSE_TIMEOUT_MS=600000", "CODEPAGE_BRIDGE_HOOK_SECONDS=3600",
 	}
 	for name := range strings.FieldsSeq("APPDATA LOCALAPPDATA XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME XDG_STATE_HOME XDG_RUNTIME_DIR TMPDIR TEMP TMP CLAUDE_CODE_TMPDIR") {
 		s.env = append(s.env, name+"="+filepath.Join(top, "var"))

@@ -41,7 +41,7 @@ func changedCheckout(t *testing.T) Hook {
 	for _, setting := range []string{"diff.external", "diff.x.textconv", "diff.x.command", "filter.x.clean", "core.fsmonitor", "core.pager"} {
 		git("config", setting, "touch ran; cat")
 	}
-	workspace, err := tools.New(tools.Options{Start: dir, Deny: []string{"secret.pas"}})
+	workspace, err := tools.New(tools.Options{HookSeconds: 3600, Start: dir, Deny: []string{"secret.pas"}})
 	if err != nil {
 		t.Fatal(err)
 	}

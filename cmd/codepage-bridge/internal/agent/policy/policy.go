@@ -42,7 +42,8 @@ func Hook(ctx context.Context, client agent.Hooked, m agent.Machine, o agent.Hoo
 		if p.Moment != agent.BeforeTool && !p.SkipsShell { // the guard must see every file
 			server, p.Caller.Hides = p.limitsOfServer(client, m), sent.Hidden(m, p.Dir)
 		}
-		if p.Workspace, err = server.open(tools.Options{Start: p.Start, Roots: []string{p.Start}}, p.Caller); err != nil {
+		o.Workspace.Start, o.Workspace.Roots = p.Start, []string{p.Start}
+		if p.Workspace, err = server.open(o.Workspace, p.Caller); err != nil {
 			return err
 		}
 		a = p.answer(ctx, o.Filter)
