@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
@@ -56,7 +57,7 @@ func (s Server) addHookTool(server *mcp.Server) {
 		}
 		from := originOf(request, Tool{})
 		from.Roots = roots
-		answer, err := s.hook(tools.WithClientRoots(ctx, roots), from)
+		answer, err := s.hook(access.WithClientRoots(ctx, roots), from)
 		if err != nil {
 			return refusal(err.Error()), nil
 		}

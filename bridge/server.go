@@ -19,6 +19,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
@@ -72,12 +73,12 @@ func (s Server) serve(ctx context.Context, in io.Reader, out io.Writer, served [
 func (s Server) handler(t Tool, memory memoryReleaser) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		from := originOf(request, t)
-		if t.usesRoots || s.Workspace.NeedsRoots() || s.Client.NeedsRoots(from) {
+		if t.usesRoots || s.Workspace.Policy().NeedsClientRoots() || s.Client.NeedsRoots(from) {
 			roots, question := clientRoots(ctx, request)
 			if question != nil {
 				return question, nil
 			}
-			ctx, from.Roots = tools.WithClientRoots(ctx, roots), roots
+			ctx, from.Roots = access.WithClientRoots(ctx, roots), roots
 		}
 		workspace, err := s.workspaceFor(ctx, from)
 		if err != nil {

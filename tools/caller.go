@@ -47,6 +47,9 @@ func (w *Workspace) with(policy *access.Policy, record *ledger.Ledger) *Workspac
 	return &view
 }
 
+// Policy returns what decides the caller's access to paths.
+func (w *Workspace) Policy() *access.Policy { return w.files.Policy }
+
 // Locate returns the path that a tool would use, or the refusal of it.
 func (w *Workspace) Locate(ctx context.Context, path string) (access.Path, error) {
 	return w.files.Policy.Locate(ctx, path, access.Reading)
@@ -66,17 +69,3 @@ func (w *Workspace) Unserved(path access.Path) error {
 	}
 	return nil
 }
-
-// Granted reports whether the user has named a path's place with --root or --read-root.
-func (w *Workspace) Granted(path access.Path) bool { return w.files.Policy.Granted(path) }
-
-// HasWorktrees reports whether the start directory's git repository has more than one checkout.
-func (w *Workspace) HasWorktrees() bool { return w.files.Policy.HasWorktrees() }
-
-// Covers reports whether a rule matches a path, as a deny would.
-func (w *Workspace) Covers(rule access.PathRule, path access.Path) bool {
-	return w.files.Policy.Covers(rule, path)
-}
-
-// NeedsRoots reports whether a call depends on [WithClientRoots]: for what is served, or for where relative paths start.
-func (w *Workspace) NeedsRoots() bool { return w.files.Policy.NeedsClientRoots() }

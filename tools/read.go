@@ -12,15 +12,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
-// ReadArgs are the arguments of [Workspace.Read]. A zero value means absent.
-type ReadArgs struct {
-	FilePath string `json:"file_path"`
-	Offset   int    `json:"offset"`
-	Limit    int    `json:"limit"`
-	Pages    string `json:"pages"`
-	Tail     int    `json:"tail"`
-	Column   int    `json:"column"`
-}
+// ReadArgs are the arguments of [Workspace.Read].
+type ReadArgs = read.Args
 
 // Read shows a file, and records what it showed of a text file as read.
 func (w *Workspace) Read(ctx context.Context, args ReadArgs) (report.Result, error) {
@@ -38,8 +31,7 @@ func (w *Workspace) Read(ctx context.Context, args ReadArgs) (report.Result, err
 // read returns a result that fits in room, from which the caller takes its text. For a text
 // file, markRead is to be called once it is certain that the result will be returned.
 func (w *Workspace) read(ctx context.Context, args ReadArgs, room *read.Budget) (result report.Result, markRead func(), err error) {
-	selection := read.Selection{Offset: args.Offset, Limit: args.Limit, Tail: args.Tail, Column: args.Column, Pages: args.Pages}
-	if err := selection.Check(); err != nil {
+	if err := args.Check(); err != nil {
 		return report.Result{}, nil, err
 	}
 	t, err := w.files.ResolveFile(ctx, args.FilePath, access.Reading)
@@ -56,13 +48,13 @@ func (w *Workspace) read(ctx context.Context, args ReadArgs, room *read.Budget) 
 		return report.Result{}, nil, err
 	}
 	if file.Kind == project.Media {
-		result, err = read.Media(ctx, w.pdfs, file, selection, room)
+		result, err = read.Media(ctx, w.pdfs, file, args, room)
 		return result, nil, err
 	}
 	w.files.Ledger.Follow(entry, file.Fingerprint())
 	known, _ := entry.Coverage(file.Fingerprint())
 	damaged := file.Damage().Count()
-	result, shown, err := read.Lines(file, selection, known.Seen, damaged > entry.DamagedLines(), room)
+	result, shown, err := read.Lines(file, args, known.Seen, damaged > entry.DamagedLines(), room)
 	if err != nil {
 		return report.Result{}, nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 
-	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/undo"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
@@ -69,10 +68,3 @@ func (w *Workspace) AfterRecovery(ctx context.Context, call func(*Workspace) (re
 	report.Append(&result, report.Part{Text: told})
 	return result, nil
 }
-
-// HasOpenChanges reports whether [Workspace.Recover] may have work to do. It looks at one
-// directory of the [Options.History], and so costs far less than a workspace.
-func HasOpenChanges(history string) bool { return journal.New(history).HasOpenRecords() }
-
-// DefaultHistory returns the user's [Options.History]: what CODEPAGE_BRIDGE_HISTORY says, or else the system's usual place.
-func DefaultHistory() (string, error) { return journal.DefaultDir() }

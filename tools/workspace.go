@@ -9,7 +9,6 @@ package tools
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"sync"
 	"time"
@@ -49,7 +48,7 @@ type Options struct {
 	HookSeconds int
 	// ClientTokens is where the client cuts a result that has pictures, if it does.
 	ClientTokens int
-	// History is the directory that keeps changes for Undo, such as [DefaultHistory]. With "" none are kept.
+	// History is the directory that keeps changes for Undo, such as [journal.DefaultDir]. With "" none are kept.
 	History string
 }
 
@@ -104,10 +103,4 @@ func (w *Workspace) WithResultsUpTo(bytes int) *Workspace {
 	view := *w
 	view.resultBytes = min(w.resultBytes, bytes)
 	return &view
-}
-
-// WithClientRoots returns a context for calls from a client that advertises
-// these directories as its roots.
-func WithClientRoots(ctx context.Context, dirs []string) context.Context {
-	return access.WithClientRoots(ctx, dirs)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/cmd/codepage-bridge/internal/agent/all"
 	"github.com/codepage-bridge/codepage-bridge/tools"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
 )
 
 // accessFlags adds the flags that say what a command may see and change, and
@@ -54,13 +55,13 @@ func openWorkspace(options tools.Options) (*tools.Workspace, error) {
 
 // recoverIn does that recovery for a command that needs no workspace. A failure does not stop the command.
 func recoverIn(dir string) {
-	if history, err := tools.DefaultHistory(); err == nil && tools.HasOpenChanges(history) {
+	if history, err := journal.DefaultDir(); err == nil && journal.New(history).HasOpenRecords() {
 		_, _ = openWorkspace(tools.Options{Start: dir})
 	}
 }
 
 func workspaceWithHistory(options tools.Options) (_ *tools.Workspace, err error) {
-	if options.History, err = tools.DefaultHistory(); err != nil {
+	if options.History, err = journal.DefaultDir(); err != nil {
 		return nil, err
 	}
 	return newWorkspace(options)

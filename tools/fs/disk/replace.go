@@ -2,6 +2,7 @@ package disk
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -150,13 +151,7 @@ func (c *commit) recheck(ctx context.Context, f *os.File) error {
 	if err := c.checkContent(f); err != nil {
 		return err
 	}
-	if err := checkStillReal(f.Name()); err != nil {
-		return err
-	}
-	if err := checkStillNamed(f); err != nil {
-		return err
-	}
-	if err := checkStillWritable(f.Name()); err != nil {
+	if err := cmp.Or(checkStillReal(f.Name()), checkStillNamed(f), checkStillWritable(f.Name())); err != nil {
 		return err
 	}
 	return c.proceed(ctx)

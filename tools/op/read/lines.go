@@ -16,7 +16,7 @@ import (
 const wholeFileBytes = 256 << 10
 
 // Lines numbers as much of the selection as fits, and returns that span.
-func Lines(file *project.File, args Selection, seen ledger.Spans, noteDamage bool, budget *Budget) (report.Result, codec.Span, error) {
+func Lines(file *project.File, args Args, seen ledger.Spans, noteDamage bool, budget *Budget) (report.Result, codec.Span, error) {
 	const summaryBytes, leastText = 240, 40
 	if args.Pages != "" {
 		return report.Result{}, codec.Span{}, fmt.Errorf("%s is not a PDF, so pages does not apply. Use offset and limit.", file.Name)
@@ -79,7 +79,7 @@ func numberLines(
 }
 
 // span returns the text that the arguments ask for, and its first line.
-func (a Selection) span(file *project.File) (wanted codec.Span, first int, err error) {
+func (a Args) span(file *project.File) (wanted codec.Span, first int, err error) {
 	total, size := file.Text().Lines(), len(file.Data)
 	first, last := max(a.Offset, 1), total
 	switch {

@@ -13,7 +13,7 @@ import (
 )
 
 // Media shows an image, a PDF or a notebook. It takes the pictures off room, and grants no coverage.
-func Media(ctx context.Context, pdfs *media.Renderer, file *project.File, args Selection, room *Budget) (result report.Result, err error) {
+func Media(ctx context.Context, pdfs *media.Renderer, file *project.File, args Args, room *Budget) (result report.Result, err error) {
 	switch file.Media {
 	case media.Image:
 		result, err = readImage(ctx, file.Data, args, room)
@@ -31,7 +31,7 @@ func Media(ctx context.Context, pdfs *media.Renderer, file *project.File, args S
 	return result, nil
 }
 
-func readImage(ctx context.Context, data []byte, args Selection, room *Budget) (report.Result, error) {
+func readImage(ctx context.Context, data []byte, args Args, room *Budget) (report.Result, error) {
 	const noteBytes = 200
 	if args.Pages != "" {
 		return report.Result{}, errors.New("It is an image, so pages does not apply. Leave it out.")
@@ -58,7 +58,7 @@ func readImage(ctx context.Context, data []byte, args Selection, room *Budget) (
 	return report.Result{Parts: []report.Part{{Image: picture.Data, MIME: picture.MIME}, {Text: report.WithNotes("", notes)}}}, nil
 }
 
-func readPDF(ctx context.Context, pdfs *media.Renderer, data []byte, args Selection, room *Budget) (report.Result, error) {
+func readPDF(ctx context.Context, pdfs *media.Renderer, data []byte, args Args, room *Budget) (report.Result, error) {
 	if args.selectsLines() {
 		return report.Result{}, errors.New(`It is a PDF, so offset, limit and tail do not apply. Choose with pages, such as "1-5".`)
 	}
@@ -99,7 +99,7 @@ func pdfPage(pdf *media.Document, number, following int) section {
 	}
 }
 
-func readNotebook(ctx context.Context, file *project.File, args Selection, room *Budget) (report.Result, error) {
+func readNotebook(ctx context.Context, file *project.File, args Args, room *Budget) (report.Result, error) {
 	if args.selectsLines() {
 		return report.Result{}, errors.New(`It is a notebook, so offset, limit and tail do not apply. ` +
 			`Leave them out, or choose cells with pages, such as "1-5".`)

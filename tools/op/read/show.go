@@ -1,20 +1,24 @@
 // Package read lays a file out for Read.
 //
-//   - A [Selection] is the part that was asked for, and a [Budget] is the room that the result has left.
+//   - [Args] are what was asked for, and a [Budget] is the room that the result has left.
 //   - [Lines] numbers the lines of a text file.
 //   - [Media] shows a picture, or the pages of a PDF or the cells of a notebook as sections.
 package read
 
 import "errors"
 
-// A Selection is the part of a file that Read's arguments ask for. A zero value means absent.
-type Selection struct {
-	Offset, Limit, Tail, Column int
-	Pages                       string
+// Args name a file, and the part of it to show. A zero value means absent.
+type Args struct {
+	FilePath string `json:"file_path"`
+	Offset   int    `json:"offset"`
+	Limit    int    `json:"limit"`
+	Pages    string `json:"pages"`
+	Tail     int    `json:"tail"`
+	Column   int    `json:"column"`
 }
 
 // Check refuses arguments that contradict each other.
-func (a Selection) Check() error {
+func (a Args) Check() error {
 	switch {
 	case a.Offset < 0:
 		return errors.New("offset cannot be negative. Lines count from 1; use tail for the last lines.")
@@ -26,4 +30,4 @@ func (a Selection) Check() error {
 	return nil
 }
 
-func (a Selection) selectsLines() bool { return a.Offset > 0 || a.Limit > 0 || a.Tail > 0 }
+func (a Args) selectsLines() bool { return a.Offset > 0 || a.Limit > 0 || a.Tail > 0 }

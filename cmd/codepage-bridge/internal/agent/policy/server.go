@@ -10,6 +10,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/cache"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
+	"github.com/codepage-bridge/codepage-bridge/tools/fs/journal"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 )
 
@@ -44,7 +45,7 @@ func Open(options tools.Options, caller access.Caller) (*tools.Workspace, error)
 func (l serverLimits) open(options tools.Options, caller access.Caller) (*tools.Workspace, error) {
 	options.Deny = l.Deny
 	if !l.NoHistory {
-		options.History, _ = tools.DefaultHistory() // the server reports a bad setting
+		options.History, _ = journal.DefaultDir() // the server reports a bad setting
 	}
 	workspace, err := tools.New(options)
 	if err != nil {

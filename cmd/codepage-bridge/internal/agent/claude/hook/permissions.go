@@ -117,7 +117,7 @@ func (h handler) checkReading(ctx context.Context, builtIn string, paths []acces
 	if len(outside) > 0 {
 		a.Serves = h.instructionsAmong(ctx, outside)
 		outside = except(except(outside, h.allowedByRule(false, "Read", builtIn)), func(path access.Path) bool {
-			return h.workspace.Granted(path) || slices.Contains(a.Serves, access.Folder{Path: path.Real})
+			return h.workspace.Policy().Granted(path) || slices.Contains(a.Serves, access.Folder{Path: path.Real})
 		})
 	}
 	switch {
@@ -178,7 +178,7 @@ func (h handler) askAboutPlace(paths []access.Path, allowedByRule func(access.Pa
 			return ask("This changes %s. Claude Code protects %s, because a change there can run code.", path.Name, part)
 		}
 	}
-	if outside := except(except(except(paths, h.inWorkspace), allowedByRule), h.workspace.Granted); len(outside) > 0 {
+	if outside := except(except(except(paths, h.inWorkspace), allowedByRule), h.workspace.Policy().Granted); len(outside) > 0 {
 		return h.askOutside(outside)
 	}
 	return ruling{}
@@ -240,7 +240,7 @@ func (h handler) askRule(paths []access.Path, writes bool, builtIns ...string) r
 				continue
 			}
 			for _, path := range paths {
-				if h.workspace.Covers(rule.PathRule, path) {
+				if h.workspace.Policy().Covers(rule.PathRule, path) {
 					return ask("%s matches %s, under permissions.ask in %s.", path.Name, rule.Rule, s.File)
 				}
 			}
@@ -266,7 +266,7 @@ func (h handler) allowedByRule(writes bool, builtIns ...string) func(access.Path
 	return func(path access.Path) bool {
 		path.Absolute, path.Links = path.Real, nil // a link must not lead out of what is allowed
 		return slices.ContainsFunc(allows, func(rule claude.PathRule) bool {
-			return (rule.Absolute() || h.holds(path.Real)) && h.workspace.Covers(rule.PathRule, path)
+			return (rule.Absolute() || h.holds(path.Real)) && h.workspace.Policy().Covers(rule.PathRule, path)
 		})
 	}
 }

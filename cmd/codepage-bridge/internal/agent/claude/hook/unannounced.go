@@ -41,5 +41,5 @@ func (h handler) mayMeanAWorktree(tool bridge.Tool) bool {
 	}
 	fromStart := len(request.Named) == 0 && tool.Name != "Undo" && !tool.AlwaysAsks
 	isRelative := func(path string) bool { return !filepath.IsAbs(path) }
-	return (fromStart || slices.ContainsFunc(request.Named, isRelative)) && h.workspace.HasWorktrees()
+	return (fromStart || slices.ContainsFunc(request.Named, isRelative)) && h.workspace.Policy().HasWorktrees()
 }
