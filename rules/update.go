@@ -135,8 +135,11 @@ func (f *File) AddAfter(number int, r Rule) (Update, error) {
 	if err != nil {
 		return Update{}, err
 	}
-	for first := number == 0; first && number < len(f.lines) && f.lines[number].rule == nil; {
-		number++
+	if number == 0 {
+		number = len(f.lines)
+		for d := range f.Lines() {
+			number = min(number, d.Line-1)
+		}
 	}
 	return f.added(number, parsed), nil
 }

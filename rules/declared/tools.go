@@ -38,6 +38,7 @@ var toolsByKind = map[Kind]Tools{
 	".vcxproj": MSVC, ".vcproj": MSVC, ".dsp": VisualC6, ".dof": OldDelphi, ".bdsproj": OldDelphi,
 	".lpi": FreePascal, ".lpr": FreePascal, ".lpk": FreePascal, ".vbp": VisualBasic6,
 	".uvproj": Firmware, ".uvprojx": Firmware, ".uv2": Firmware, ".ewp": Firmware,
+	".cbproj": MSVC, ".bpr": VisualC6 | OldDelphi, // C++Builder reads its sources as those of its time do
 }
 
 func (s *Settings) addTools(dir string, tools Tools) {

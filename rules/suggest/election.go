@@ -10,10 +10,7 @@ import (
 // projectEncoding is the encoding of the tree's sources. Scripts and modern formats have their own.
 func projectEncoding(own tree) *codec.Codec {
 	sources := own.where(func(f *verdict) bool { return !f.kind.family().hasOwnEncoding() })
-	scores := support(sources.where(func(f *verdict) bool { return !f.damaged }))
-	if len(scores) == 0 {
-		scores = support(sources)
-	}
+	scores := support(sources)
 	// Strays count once they are all over the tree.
 	strays := sources.where(func(f *verdict) bool { return f.stray && f.hasText() && !f.garbled && f.bom == nil })
 	for _, folder := range groupBy(strays, (*verdict).dir) {

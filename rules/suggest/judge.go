@@ -68,12 +68,7 @@ func followDeclarations(t tree) tree {
 	declares := func(f *verdict) bool {
 		return f.isASCII() && f.declared != nil && readsASCII(f.declared) && !f.obeysHint()
 	}
-	return t.amend(declares, func(f *verdict) {
-		f.wants = []*codec.Codec{f.declared}
-		if wider := windowsExtension(f.declared); wider != nil {
-			f.wants = append(f.wants, wider)
-		}
-	})
+	return t.amend(declares, func(f *verdict) { f.wants = []*codec.Codec{f.declared} })
 }
 
 // stated returns the encoding that the file or a setting names for it, if that reads it right.
@@ -113,15 +108,11 @@ func spreadStated(t tree) tree {
 // keepToStated stops a file from following its kind into another encoding than the stated one, though that reads the same.
 func keepToStated(t tree) tree {
 	return t.amend(func(f *verdict) bool { return f.hasText() && f.stated() != nil }, func(f *verdict) {
-		c := f.stated()
-		switch wider := windowsExtension(c); {
-		case !slices.Contains(f.wants, wider):
-			f.wants = []*codec.Codec{c}
-		case c == f.declared: // there, the name of an ISO page mostly stands for the Windows page
-			f.wants = []*codec.Codec{wider, c}
-		default:
-			f.wants = []*codec.Codec{c, wider}
+		kept := []*codec.Codec{f.stated()}
+		if wider := windowsExtension(f.stated()); slices.Contains(f.wants, wider) {
+			kept = append(kept, wider) // which the name of an ISO page mostly stands for
 		}
+		f.wants = kept
 	})
 }
 
@@ -137,8 +128,11 @@ func markStrays(t tree) tree {
 		p := f.profile(c, f.readingIn(c).Sample)
 		return !p.letters && !p.drawing && f.stated() != c || p.amount < enoughText && c.Legacy() && b.files[c] < b.files[b.main]
 	}
-	t = t.amend(func(f *verdict) bool { return f.garbled || isStray(f) }, func(f *verdict) { f.stray = true })
-	// CMake insists on UTF-8, which says nothing of other .txt files.
+	return t.amend(func(f *verdict) bool { return f.garbled || isStray(f) }, func(f *verdict) { f.stray = true })
+}
+
+// setCMakeApart sees to the one .txt file that has to be UTF-8, which says nothing of the others.
+func setCMakeApart(t tree) tree {
 	return t.amend(func(f *verdict) bool { return f.name() == "CMakeLists.txt" }, func(f *verdict) {
 		f.stray = true
 		if f.undecided() {
@@ -158,5 +152,5 @@ func markBundled(t tree) tree {
 	isBundled := func(f *verdict) bool {
 		return slices.Contains(assets, f.kind) && f.hasText() && f.ownFormat().codec == codec.UTF8()
 	}
-	return t.amend(isBundled, func(f *verdict) { f.vendored, f.stray = true, f.stray || f.bom != nil })
+	return t.amend(isBundled, func(f *verdict) { f.vendored = true })
 }

@@ -48,6 +48,7 @@ var families = sync.OnceValue(func() map[string]family {
 		"xbase":    ".prg .prw .prx .tlpp .ch .aph .apw",
 		mainframe:  ".cob .cbl .cpy .jcl",
 		"fortran":  ".f .for .f77 .f90",
+		"mql":      ".mq4 .mq5 .mqh",
 		"hardware": ".v .vh .sv .vhd .vhdl",
 		"setup":    ".nsi .nsh .iss .inf",
 		"sql":      ".sql .pks .pkb",

@@ -22,20 +22,14 @@ func nameRules(d draft) (added []*rule) {
 	return added
 }
 
-// A layout says how far rules for single files may be joined with braces.
-type layout struct {
-	maxLines      int // in the whole rules file, for this layout to do
-	width         int // of a joined pattern
-	acrossFolders bool
-}
-
 // fileRules names the files that are still misread, and the damaged ones. Each has a line of its own while the rules file stays short.
 func fileRules(d draft) (added []*rule) {
+	const maxLines = 40
 	left := d.files.where(func(f *verdict) bool { return f.damaged || f.misread() && !f.garbled })
 	var groups []tree
-	for _, l := range []layout{{16, 0, false}, {40, 90, false}, {40, 160, true}, {40, 400, true}} {
-		groups = l.arrange(left)
-		if len(d.rules)+len(groups) <= l.maxLines {
+	for _, width := range []int{0, 160, 400} {
+		groups = joined(left, width)
+		if len(d.rules)+len(groups) <= maxLines {
 			break
 		}
 	}
@@ -55,7 +49,7 @@ func fileRules(d draft) (added []*rule) {
 // garbledRules makes garbled files readable. The rules have braces, as an exact one would tell check that such text is meant.
 func garbledRules(d draft) (added []*rule) {
 	left := d.files.where(func(f *verdict) bool { return f.garbled && f.misread() })
-	for _, files := range (layout{width: 160, acrossFolders: true}).arrange(left) {
+	for _, files := range joined(left, 160) {
 		source := filesPattern(files)
 		if len(files) == 1 {
 			source = inFolder(files[0].dir(), "{"+literal(files[0].name())+"}")
@@ -75,20 +69,12 @@ func (f *verdict) ownSetting() setting {
 	return s
 }
 
-func (l layout) arrange(files tree) (groups []tree) {
-	type key struct {
-		setting
-		place string
-	}
-	for _, alike := range groupBy(files, func(f *verdict) key {
-		if l.acrossFolders {
-			return key{f.ownSetting(), ""}
-		}
-		return key{f.ownSetting(), f.dir()}
-	}) {
+// joined groups the files that can share a rule whose pattern has at most this width.
+func joined(files tree, width int) (groups []tree) {
+	for _, alike := range groupBy(files, (*verdict).ownSetting) {
 		for len(alike) > 0 {
 			n := 1
-			for n < len(alike) && len(filesPattern(alike[:n+1])) <= l.width {
+			for n < len(alike) && len(filesPattern(alike[:n+1])) <= width {
 				n++
 			}
 			groups, alike = append(groups, alike[:n]), alike[n:]

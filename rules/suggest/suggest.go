@@ -47,6 +47,7 @@ func Rules(files []*File, hints *Hints) (Proposal, error) {
 		spreadStated,
 		keepToStated,
 		markStrays,
+		setCMakeApart,
 		markBundled,
 	} {
 		t = step(t)

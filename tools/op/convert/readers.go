@@ -21,9 +21,7 @@ type reader struct {
 
 const (
 	pascalExtensions = ".pas .dpr .dpk .inc .dfm"
-
-	gitLimit      = "git reads its own files as UTF-8" // all other limits are to a codepage
-	visualC6Limit = "Visual C++ 6 reads only the system's codepage"
+	gitLimit         = "git reads its own files as UTF-8" // all other limits are to a codepage
 )
 
 // readers has first those that win.
@@ -32,21 +30,23 @@ var readers = []reader{
 	{".bat .cmd", nil, "cmd.exe reads batch files in the console's codepage"},
 	{".vbs .reg", nil, "Windows Script Host and Regedit do not read UTF-8"},
 	{".hhc .hhk .hhp", nil, "the HTML Help compiler reads only the project's codepage"},
-	{".prw .prx .tlpp .ch", nil, "the AdvPL compiler reads only its codepage"},
+	{".prw .prx .tlpp .ch .aph .apw", nil, "the AdvPL compiler reads only its codepage"},
+	{".prg .spr .mpr", nil, "FoxPro, Clipper, dBase and AdvPL read only their codepage"},
 	{".bas .cls .frm .ctl .dsr .pag .dob .vbp .vbg", isVisualBasic6, "VB6 and VBA read only the system's codepage"},
-	{".dsp .dsw", nil, visualC6Limit},
-	{declared.CSources, builtBy(declared.NoUTF8), visualC6Limit},
+	{".dsp .dsw", nil, "Visual C++ 6 reads only the system's codepage"},
+	{declared.CSources, builtBy(declared.NoUTF8), "C++Builder 6 and Visual C++ 6 read only the system's codepage"},
 	{pascalExtensions + " .dof .cfg", builtBy(declared.NoUTF8), "Delphi before 2009 keeps its text in the system's codepage"},
 	{declared.ResourceScripts, isScriptWithoutItsPage, "a resource script first needs one `#pragma code_page`, for the encoding that it has"},
 	{declared.CSources, hasTextForSuchAScript, "a resource script that includes them first needs one `#pragma code_page`"},
 	{".ini .inf", inWindowsProgram, "Windows' own functions do not read .ini files as UTF-8"},
 	{".idl .odl", inWindowsProgram, "MIDL reads them in the system's codepage"},
-	{".asm .s .inc", assemblesText, "an assembler would put other bytes, and more of them, in place of their strings"},
+	{".asm .s .a51 .inc", assemblesText, "an assembler would put other bytes, and more of them, in place of their strings"},
 	{".properties", needsItsProperties, "Java's Properties.load does not read UTF-8"},
 	{extensions: declared.CSources, applies: needsBOM},
 	{extensions: pascalExtensions, applies: needsBOM},
 	{extensions: ".ps1 .psm1 .psd1"},
 	{extensions: ".iss .isl .nsi .nsh"},
+	{extensions: ".mq4 .mq5 .mqh"},
 	{extensions: ".aspx .ascx .master .cshtml .vbhtml"},
 }
 
@@ -122,7 +122,7 @@ func (t *tree) language(file *project.File) declared.Kind {
 
 func assemblesText(t *tree, file *project.File) bool {
 	language := t.language(file)
-	return language.In(".asm .s") && hazard.Literals(language, file.Text()) != nil
+	return language.In(".asm .s .a51") && hazard.Literals(language, file.Text()) != nil
 }
 
 // compiler takes a source in C or Pascal. It returns 0 for an .inc file of another language.

@@ -143,7 +143,7 @@ func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) s
 			return ""
 		}
 		return noFlag
-	case kind.In(".php .phtml .pl .pm .lua .rb .asm .s"), kind == ".py" && hazard.IsPython2(next.text):
+	case kind.In(".php .phtml .pl .pm .lua .rb .asm .s .a51 " + hazard.FixedFields), kind == ".py" && hazard.IsPython2(next.text):
 		return noFlag
 	}
 	return ""

@@ -33,7 +33,7 @@ func (s *subject) compilerKnowsCodepage() bool {
 		return told.Codec.Legacy()
 	}
 	return slices.ContainsFunc(s.settings().Paths, func(rel string) bool {
-		return declared.KindOf(rel).In(".vcproj .vcxproj .dsp .dsw .sln")
+		return declared.KindOf(rel).In(".vcproj .vcxproj .dsp .dsw .sln .bpr .cbproj")
 	})
 }
 

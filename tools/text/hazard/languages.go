@@ -18,6 +18,9 @@ const (
 	powerShellExtensions = ".ps1 .psm1 .psd1"
 	propertiesExtensions = ".properties"
 	formExtensions       = ".dfm .fmx .xfm"
+
+	// FixedFields are the sources of COBOL and Fortran, whose variables hold so many bytes of a string.
+	FixedFields = ".cbl .cob .cpy .pco .f .for .ftn .f77 .f90"
 )
 
 var (
@@ -26,6 +29,7 @@ var (
 	hashComment  = form{starts: "#", role: lineComment, length: toEndOfLine("#")}
 	htmlComment  = form{starts: "<", role: comment, length: between("<!--", "-->")}
 	shortStrings = form{starts: `"'`, role: quoted, length: shortString}
+	plainStrings = form{starts: `"'`, role: quoted, length: matching(`"[^"\n]*"|'[^'\n]*'`)} // without escapes
 )
 
 var cSyntax = &syntax{
@@ -119,6 +123,13 @@ var syntaxes = []*syntax{
 		{starts: `@"'`, role: quoted, length: matching(`@"(?s:.*?)\n"@|@'(?s:.*?)\n'@|'[^']*'|"(?:` + "`(?s:.)|[^\"`])*\"")},
 	}},
 	{extensions: declared.ResourceScripts + " .java .css .scss .less", forms: []form{slashComment, blockComment, shortStrings}},
+	{extensions: ".pas .pp .lpr .dpr", forms: []form{
+		slashComment, plainStrings,
+		{starts: "{", role: comment, length: between("{", "}")},
+		{starts: "(", role: comment, length: between("(*", "*)")},
+	}},
+	{extensions: ".asm .s .a51", forms: []form{{starts: ";", role: lineComment, length: toEndOfLine(";")}, plainStrings}},
+	{extensions: FixedFields, forms: []form{plainStrings}},
 	{extensions: propertiesExtensions, forms: []form{{starts: "#!", role: lineComment, length: after(onlyIndent, toEndOfLine(""))}}},
 }
 
