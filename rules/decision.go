@@ -36,8 +36,12 @@ type Decision struct {
 	Escapes     codec.Escapes
 	Accept      string       // the kinds of hazard that the project's tools cope with, parted by commas
 	Was         *codec.Codec // the encoding before a conversion, which old versions and patches have; or nil
+	Unsure      bool         // the line has the comment [UnsureMark]
 	Exact       bool         // the rule names this very file, which overrides what its content suggests
 }
+
+// UnsureMark is the comment by which init marks a rule that rests on a guess.
+const UnsureMark = "unsure"
 
 // Default is the decision for a path below root that has no rules file.
 func Default(root, path string) Decision {

@@ -69,6 +69,7 @@ func parseLine(text string) (*parsedRule, error) {
 		return nil, err
 	}
 	r := &parsedRule{fields: f, says: Decision{Codec: codec.UTF8()}}
+	r.says.Unsure = strings.HasSuffix(strings.TrimSpace(rest[len(f.text):]), "# "+UnsureMark)
 	if r.pattern, err = pattern.Compile(f.source); err != nil {
 		return nil, err
 	}

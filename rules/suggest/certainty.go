@@ -107,7 +107,7 @@ func (f *verdict) doubt(b backing) string {
 	case p.amount < enoughText && !p.inWord && !expected:
 		return withRival("this rests on a few symbols", f.rival(c, 0))
 	case b.files[c] == 0 || b.files[c] == 1 && f.proves(c):
-		return withRival("no other file is clearly in that encoding", f.rival(c, 0.001))
+		return withRival("no other file is clearly in that encoding", f.rival(c, remote))
 	case c.EBCDIC() && len(b.twins[c]) > 2: // each page has one twin that only adds the euro sign
 		return "no file tells that page from other national ones"
 	}

@@ -161,7 +161,7 @@ func (d draft) text(findings []Finding) string {
 		}
 		line := fmt.Sprintf("%-*s  %s", columns[r.heading], r.quoted(), r.setting)
 		if guessed[r] {
-			line += "  # unsure"
+			line += "  # " + rules.UnsureMark
 		}
 		lines = append(lines, line)
 	}

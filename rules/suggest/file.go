@@ -32,8 +32,8 @@ type File struct {
 	garbled    bool // UTF-8 with runs of U+FFFD, as an editor leaves a legacy file that it could not read
 }
 
-// negligible is the confidence below which a reading is no rival.
-const negligible = 0.02
+// Below these confidences a reading is no rival, and is out of the question.
+const negligible, remote = 0.02, 0.001
 
 // Examine surveys the file at rel, which has forward slashes. It returns nil for a binary file.
 // It keeps no hold on data, and is safe for concurrent use.

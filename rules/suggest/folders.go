@@ -78,7 +78,8 @@ func (in scope) worthSwitching(files tree, as format) (names string, covered tre
 		}
 	}
 	some, all := in.effect(covered, as), in.effect(files, as)
-	restIsNoWorse := in.helps(all) && all.broken == some.broken && all.modern == some.modern
+	// A few exceptions are better than a long list of names, which the next new file is not in.
+	restIsNoWorse := in.helps(all) && 10*(all.broken-some.broken+all.modern-some.modern) < len(kinds)
 	switch {
 	case some.linesSaved < 2 && (in.deep || some.neighbours < 2):
 		return "", nil

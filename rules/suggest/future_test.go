@@ -54,6 +54,10 @@ func TestWhatPathsGet(t *testing.T) {
 		{"headers follow their sources' BOM", tree{"a.cpp|b.cpp": utf8BOM, "a.h|a.ps1|b.ps1": ascii}, map[string]string{"a.h": "utf-8 BOM", "a.ps1": "utf-8 BOM"}},
 		{"a folder outvotes the tree", tree{many(5, "fr/%d.c"): french, many(4, "pl/%d.c"): polish, "pl/x.c|fr/x.c": eOrC},
 			map[string]string{"pl/x.c": "windows-1250", "fr/x.c": "windows-1252"}},
+		{"kanji that read better as Chinese", tree{many(30, "%d.txt"): eucJP, "names.txt": "\xce\xfb\xb9\xf6\n\xbf\xbc\xca\xa5\n"}, // 煉獄, 深淵
+			map[string]string{"names.txt": "euc-jp"}},
+		{"a folder of names without extensions", tree{"a.md": inUTF8, many(30, "art/a%d"): big5, "art/x.html": inUTF8},
+			map[string]string{"art/new": "big5", "art/x.html": "utf-8"}},
 		{"a BOM by accident", tree{many(20, "a%d.php"): ascii, "b.php|c.php": utf8BOM}, map[string]string{"new.php": "utf-8"}},
 		{"vendored code", tree{"a.cpp|b.cpp": gbk, "main.c": ascii, many(9, "3rd_Party/z%d/a.c"): french, "3rd_Party/z0/b.c": ascii},
 			map[string]string{"main.c": "gbk", "3rd_Party/z0/a.c": "windows-1252", "3rd_Party/z0/b.c": "windows-1252"}},

@@ -57,6 +57,21 @@ func chooseEncodings(t tree) tree {
 	})
 }
 
+// preferTheTreesPage overrules a lone guess at another double-byte page, if the tree's own is not out of the question.
+// A list of rare kanji, for one, reads better as common Chinese.
+func preferTheTreesPage(t tree) tree {
+	b := newBacking(t, (*verdict).firstChoice)
+	isLoneGuess := func(f *verdict) bool {
+		c := f.firstChoice()
+		return c != nil && c.Legacy() && !sniff.IsSingleByte(c) && f.stated() == nil && b.files[c] <= 1 && b.files[b.main] > 2
+	}
+	return t.amend(isLoneGuess, func(f *verdict) {
+		if own := f.readingIn(b.main); own.Confidence > remote && !own.Damaged && !sniff.IsSingleByte(b.main) {
+			f.wants, f.damaged = own.Codecs, false
+		}
+	})
+}
+
 // obeysHint reports whether someone's explicit choice decides the file. Such a choice is out of
 // date if the file has since become UTF-8.
 func (f *verdict) obeysHint() bool {

@@ -42,6 +42,7 @@ func Rules(files []*File, hints *Hints) (Proposal, error) {
 		readAmongNeighbours,
 		readAmongNeighbours, // whose readings the first round has changed
 		chooseEncodings,
+		preferTheTreesPage,
 		followHints,
 		followDeclarations,
 		spreadStated,

@@ -36,7 +36,7 @@ var readers = []reader{
 	{".dsp .dsw", nil, "Visual C++ 6 reads only the system's codepage"},
 	{declared.CSources, builtBy(declared.NoUTF8), "C++Builder 6 and Visual C++ 6 read only the system's codepage"},
 	{pascalExtensions + " .dof .cfg", builtBy(declared.NoUTF8), "Delphi before 2009 keeps its text in the system's codepage"},
-	{declared.ResourceScripts, isScriptWithoutItsPage, "a resource script first needs one `#pragma code_page`, for the encoding that it has"},
+	{declared.ResourceScripts, isScriptWithoutItsPage, "a resource script first needs one `#pragma code_page`, for its present encoding"},
 	{declared.CSources, hasTextForSuchAScript, "a resource script that includes them first needs one `#pragma code_page`"},
 	{".ini .inf", inWindowsProgram, "Windows' own functions do not read .ini files as UTF-8"},
 	{".idl .odl", inWindowsProgram, "MIDL reads them in the system's codepage"},

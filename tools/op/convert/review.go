@@ -16,6 +16,7 @@ import (
 
 // The kinds of thing that need a person, in the order of the report.
 const (
+	unsureKind    = "unsure"
 	settingKind   = "setting"
 	hazardKind    = "hazard"
 	dataKind      = "data"
@@ -25,7 +26,7 @@ const (
 	stringKind    = "string"
 )
 
-var reviewOrder = []string{settingKind, hazardKind, dataKind, mentionKind, backslashKind, characterKind, stringKind}
+var reviewOrder = []string{unsureKind, settingKind, hazardKind, dataKind, mentionKind, backslashKind, characterKind, stringKind}
 
 // dataExtensions are those of files that a program reads as it runs, by rules of its own.
 const dataExtensions = ".ini .cfg .conf .csv .tsv .dat .sql .lng .lang .properties .json"
@@ -43,6 +44,10 @@ func (c *conversion) review(t *tree, file *project.File, next *recoded, hazards 
 	c.reviewMentions(t, file, next.text, from)
 	if file.Format.BOM || bytes.Equal(file.Data, next.data) || codec.IsASCII(next.text) {
 		return
+	}
+	if file.Rule.Unsure && from.Legacy() {
+		const advice = "Files whose old encoding init was unsure of. Read them; if the text is wrong, undo and correct their rules"
+		c.report.ask(unsureKind, advice, Place{Path: file.Name})
 	}
 	switch {
 	case kind.In(dataExtensions) && hasTextOutsideComments(next.text, "#;"):
@@ -125,7 +130,7 @@ func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) s
 		if t.hasOption(file, declared.GCC) || t.settings.Uses(declared.MSVC) && !t.settings.Uses(declared.GCC) {
 			return ""
 		}
-		if old == "EUC-JP" && bytes.ContainsAny(next.text, "～－∥￠￡￢") { // which iconv has under that name as other characters
+		if old == "EUC-JP" { // under which name iconv has other characters for ～－∥￠￡￢
 			old = "EUC-JP-MS"
 		}
 		flags := "-fexec-charset=" + old
