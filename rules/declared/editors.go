@@ -140,25 +140,11 @@ func (f *settingsFile) addJSON(s Setting, d dialect, label *hujson.Value) {
 }
 
 func parseVSCode(f *settingsFile) error {
-	settings, err := f.parseJSON()
-	if err == nil {
-		f.addVSCode(&settings)
+	document, err := f.parseJSON()
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-func parseVSCodeWorkspace(f *settingsFile) error {
-	workspace, err := f.parseJSON()
-	if err == nil {
-		f.addVSCode(workspace.Find("/settings"))
-	}
-	return err
-}
-
-func (f *settingsFile) addVSCode(settings *hujson.Value) {
-	if settings == nil {
-		return
-	}
+	settings := cmp.Or(document.Find("/settings"), &document) // a workspace has them one level down
 	f.addJSON(Setting{Pattern: "*", reader: f.path}, vsCode, settings.Find("/files.encoding"))
 	for key, scoped := range members(settings) {
 		if !strings.HasPrefix(key, "[") {
@@ -169,6 +155,7 @@ func (f *settingsFile) addVSCode(settings *hujson.Value) {
 			f.addJSON(Setting{Pattern: files, reader: f.path}, vsCode, scoped.Find("/files.encoding"))
 		}
 	}
+	return nil
 }
 
 // vsCodeExtensions has the languages whose identifier is not their extension.

@@ -82,7 +82,7 @@ func settingsFormats() []settingsFormat {
 	return []settingsFormat{
 		{".settings/org.eclipse.core.resources.prefs", parseEclipse},
 		{".idea/encodings.xml", parseJetBrains},
-		{"*.code-workspace", parseVSCodeWorkspace},
+		{"*.code-workspace", parseVSCode},
 		{".vscode/settings.json", parseVSCode},
 		{".editorconfig", parseEditorConfig},
 		{"build.xml", parseAnt},

@@ -173,6 +173,4 @@ func (d draft) text(findings []Finding) string {
 }
 
 // quoted is the pattern as a rules file spells it.
-func (r *rule) quoted() string {
-	return strings.TrimRight(strings.TrimSuffix(rules.Rule{Pattern: r.pattern, Encoding: "x"}.String(), "x"), " ")
-}
+func (r *rule) quoted() string { return rules.Rule{Pattern: r.pattern}.String() }

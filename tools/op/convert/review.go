@@ -127,20 +127,7 @@ func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) s
 	case kind.In(declared.CSources) && needsBOM(t, file) && !next.format.BOM:
 		return "MSVC keeps them with `/source-charset:" + c.To.Name() + "`"
 	case kind.In(declared.CSources + " .m .mm .cu .ino"):
-		if t.hasOption(file, declared.GCC) || t.settings.Uses(declared.MSVC) && !t.settings.Uses(declared.GCC) {
-			return ""
-		}
-		if old == "EUC-JP" { // under which name iconv has other characters for ～－∥￠￡￢
-			old = "EUC-JP-MS"
-		}
-		flags := "-fexec-charset=" + old
-		if c.To != codec.UTF8() {
-			flags = "-finput-charset=" + now + " " + flags
-		}
-		if t.settings.Uses(declared.MSVC) {
-			return "MSVC keeps them by itself, and gcc with `" + flags + "`"
-		}
-		return "gcc keeps them with `" + flags + "`"
+		return c.cLiteralAdvice(t, file)
 	case kind.In(".php .phtml") && phpEncodings().MatchString(old):
 		return fmt.Sprintf("PHP keeps them with mbstring and `zend.multibyte=1 zend.script_encoding=%s internal_encoding=%s`", now, old)
 	case kind.In(".pas .pp .lpr .dpr"):
@@ -150,6 +137,31 @@ func (c *conversion) literalAdvice(t *tree, file *project.File, next *recoded) s
 		return noFlag
 	case kind.In(".php .phtml .pl .pm .lua .rb .asm .s .a51 " + hazard.FixedFields), kind == ".py" && hazard.IsPython2(next.text):
 		return noFlag
+	}
+	return ""
+}
+
+// systemPages are those that Windows can run in, and that MSVC then gives a program's strings by itself.
+var systemPages = []int{874, 932, 936, 949, 950, 1250, 1251, 1252, 1253, 1254, 1255, 1256, 1257, 1258}
+
+func (c *conversion) cLiteralAdvice(t *tree, file *project.File) string {
+	page, old := file.Format.Codec.CodePage(), declared.IconvLabel(file.Format.Codec)
+	if old == "EUC-JP" { // under which name iconv has other characters for ～－∥￠￡￢, and which Windows has under another number
+		page, old = 20932, "EUC-JP-MS"
+	}
+	flags := "-fexec-charset=" + old
+	if c.To != codec.UTF8() {
+		flags = "-finput-charset=" + declared.IconvLabel(c.To) + " " + flags
+	}
+	switch msvc := t.settings.Uses(declared.MSVC); {
+	case t.hasOption(file, declared.GCC):
+		return ""
+	case !msvc:
+		return "gcc keeps them with `" + flags + "`"
+	case !slices.Contains(systemPages, page):
+		return fmt.Sprintf("MSVC keeps them with `/execution-charset:.%d`, and gcc with `%s`", page, flags)
+	case t.settings.Uses(declared.GCC):
+		return "MSVC keeps them by itself, and gcc with `" + flags + "`"
 	}
 	return ""
 }

@@ -138,8 +138,9 @@ func (a *Assignment) addKindRules(ctx context.Context) {
 				continue
 			}
 			tried[attempt{c, *f.Want, d.Rule}] = true
-			update, err := a.Rules.AddAfter(d.Line, ruleFor(c.source, f.Want))
-			if err == nil && a.isMet(f, update.File) && a.isWorthALine(f, c, update.File) {
+			covered := a.covered(c)
+			update, err := a.Rules.AddAfter(a.lastLineAgainst(f.Want, covered), ruleFor(c.source, f.Want))
+			if err == nil && a.isMet(f, update.File) && a.isWorthALine(f, covered, update.File) {
 				a.adopt(update)
 				break
 			}
@@ -148,13 +149,9 @@ func (a *Assignment) addKindRules(ctx context.Context) {
 }
 
 // isWorthALine reports whether next, which was made for one file, saves exact rules and harms no file that wants nothing.
-func (a *Assignment) isWorthALine(one needy, c candidate, next *rules.File) bool {
-	matcher, _ := pattern.Compile(c.source) // next has it
+func (a *Assignment) isWorthALine(one needy, covered []needy, next *rules.File) bool {
 	mended, broken := 0, 0
-	for _, f := range a.below(c.dir) {
-		if !matcher.Match(f.key, false) {
-			continue
-		}
+	for _, f := range covered {
 		switch before, after := a.isMet(f, a.Rules), a.isMet(f, next); {
 		case !after && (f.Want == nil || before && one.exception):
 			return false
@@ -167,11 +164,29 @@ func (a *Assignment) isWorthALine(one needy, c candidate, next *rules.File) bool
 	return mended > 1 && mended > 4*broken || one.Kinds != "" && broken == 0
 }
 
-// below returns the files in a directory, which is "" or ends in a slash, and in those below it.
-func (a *Assignment) below(dir string) []needy {
-	dir = strings.ToLower(dir)
-	rest := a.files[sort.Search(len(a.files), func(i int) bool { return a.files[i].key >= dir }):]
-	return rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i].key, dir) })]
+// covered returns the files that a candidate matches.
+func (a *Assignment) covered(c candidate) (files []needy) {
+	matcher, err := pattern.Compile(c.source)
+	dir := strings.ToLower(c.dir)
+	for _, f := range a.files[sort.Search(len(a.files), func(i int) bool { return a.files[i].key >= dir }):] {
+		if err != nil || !strings.HasPrefix(f.key, dir) {
+			break
+		}
+		if matcher.Match(f.key, false) {
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+// lastLineAgainst returns the last line that keeps one of some files from what it wants.
+func (a *Assignment) lastLineAgainst(want *rules.Decision, files []needy) (last int) {
+	for _, f := range files {
+		if f.Want != nil && *f.Want == *want && !a.isMet(f, a.Rules) {
+			last = max(last, a.Rules.Decide(f.Real).Line)
+		}
+	}
+	return last
 }
 
 // candidates returns the patterns for a file in each directory from the one that it is within down to its own.

@@ -93,8 +93,9 @@ func rawTextInProperties(s *subject) []finding {
 		return nil
 	}
 	text := s.withoutComments()
+	latin1, _ := codec.Lookup("iso-8859-1")
 	for offset, line := range s.lines() {
-		if codec.IsASCII(text[offset:offset+len(line)]) || asLatin1(line) == s.decode(line) {
+		if codec.IsASCII(text[offset:offset+len(line)]) || string(latin1.AppendDecoded(nil, line)) == s.decode(line) {
 			continue
 		}
 		return []finding{{offset: offset, problem: fmt.Sprintf(
@@ -134,14 +135,6 @@ func (s *subject) uses(e codec.Escapes) bool { return s != nil && e.In(s.decode(
 func (s *subject) escapesAdvice(e codec.Escapes) string {
 	return fmt.Sprintf("To read and write it as ordinary text that is saved escaped, %s, and Read it again.",
 		s.setRuleAdvice(s.Codec, "escapes="+string(e)))
-}
-
-func asLatin1(data []byte) string {
-	text := make([]rune, len(data))
-	for i, b := range data {
-		text[i] = rune(b)
-	}
-	return string(text)
 }
 
 // BrokenInTransit explains U+FFFD in a caller's text.
