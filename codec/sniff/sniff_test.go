@@ -231,17 +231,3 @@ func TestAFewSymbolsProveLittle(t *testing.T) {
 		}
 	}
 }
-
-func TestIsJumble(t *testing.T) {
-	for text, want := range map[string]bool{
-		"// ݿӣûȨ": true, // Python's errors='ignore' on the GBK of 打开数据库连接，并检查用户权限
-		"Français, Русский, Ελληνικά, עברית": false,
-		"抵抗は 10 Ω、温度は 25 ℃ です":               false,
-		"Größe in µm": false,
-		"ASCII":       false,
-	} {
-		if got := sniff.IsJumble([]byte(text)); got != want {
-			t.Errorf("IsJumble(%q) = %v", text, got)
-		}
-	}
-}

@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
-	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/damage"
 )
 
@@ -23,7 +22,7 @@ const droppedAdvice = "It looks like what a script leaves when it drops the byte
 
 // isRemnant reports a file under a double-byte rule that is valid UTF-8, and no language in it. A utf-8 rule would only hide the loss.
 func (f *File) isRemnant() bool {
-	return f.Format.Codec.Legacy() && codec.IsMultibyte(f.Format.Codec) && utf8.Valid(f.Data) && sniff.IsJumble(f.Data)
+	return f.Format.Codec.Legacy() && codec.IsMultibyte(f.Format.Codec) && utf8.Valid(f.Data) && damage.IsScraps(string(f.Data))
 }
 
 // FormatOf says how to open a file that holds data. It must open in the middle of a merge, although the labels of the

@@ -9,6 +9,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/report"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/damage"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/hazard"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/media"
 )
@@ -43,6 +44,10 @@ func (s *Store) GrowthError(name string) error {
 
 // binaryError refuses a file that holds NUL.
 func (f *File) binaryError() error {
+	if damage.HasUTF16Tail(f.Data) {
+		return fmt.Errorf("%s counts as binary, because UTF-16 was appended to its text, as Windows PowerShell's >> does. %s.",
+			f.Name, RepairAdvice)
+	}
 	if best := f.likeliestEncoding(); best != nil && best.Codec.UnitSize() > 1 {
 		return fmt.Errorf("%s holds NUL bytes, so it counts as binary, but it looks like %s without a BOM. If so, %s.",
 			f.Name, best.Codec.Name(), AddRuleAdvice(f.Rule, best.Codec))

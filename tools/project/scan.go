@@ -6,9 +6,12 @@ import (
 	"errors"
 	"io/fs"
 	"iter"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/disk"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
@@ -32,6 +35,8 @@ type ScanOptions struct {
 	// AsRipgrep starts no other program, and so leaves out an ignored file even if it is tracked.
 	// A file that two tops or a link lead to comes twice.
 	AsRipgrep bool
+	// ConflictSides reads the files that Subversion leaves beside a conflict by the rule of the file in conflict.
+	ConflictSides bool
 	// Root limits the scan to the files that the rules of this directory decide.
 	Root     string
 	Rules    map[string]*rules.File // by root, in place of those on disk
@@ -41,8 +46,9 @@ type ScanOptions struct {
 // A Listed file is one that a scan has come to.
 type Listed struct {
 	Target
-	Entry walk.Entry
-	Named bool // it is one of the tops
+	Entry        walk.Entry
+	Named        bool // it is one of the tops
+	ConflictSide bool // see [ScanOptions]
 	// Err says why it could not be looked at: a [PassedOverError], or the error of its broken rules.
 	Err error
 }
@@ -138,7 +144,29 @@ func (s *Scan) list(e walk.Entry) Listed {
 	}
 	t, err := s.store.TargetOf(e)
 	named := slices.ContainsFunc(s.Tops, func(top access.Path) bool { return !top.IsDir && top.Real == e.Real })
-	return Listed{t, e, named, err}
+	f := Listed{Target: t, Entry: e, Named: named, Err: err}
+	if s.ConflictSides && err == nil && !t.Rule.Exact {
+		if original := conflictOriginal(e.Real); original != "" {
+			f.ConflictSide = true
+			f.Rule, f.Err = e.Scope.Decide(original)
+		}
+	}
+	return f
+}
+
+var conflictSuffix = lazy.Regexp(`^\.(mine|working|r\d+)$`)
+
+// conflictOriginal returns a.c, if that is there, for the likes of a.c.mine, a.c.r1 and a.c.merge-left.r1. Otherwise it gives "".
+func conflictOriginal(path string) string {
+	suffix := filepath.Ext(path)
+	if !conflictSuffix().MatchString(suffix) {
+		return ""
+	}
+	path = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(path, suffix), ".merge-left"), ".merge-right")
+	if _, err := os.Lstat(path); err != nil {
+		return ""
+	}
+	return path
 }
 
 func (s *Scan) inDeeperProject(e walk.Entry) bool {

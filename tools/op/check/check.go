@@ -9,11 +9,9 @@ import (
 	"context"
 	"errors"
 	"math"
-	"os"
 	"slices"
 	"strings"
 
-	"github.com/codepage-bridge/codepage-bridge/codec/lazy"
 	"github.com/codepage-bridge/codepage-bridge/rules"
 	"github.com/codepage-bridge/codepage-bridge/tools/op/follow"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
@@ -58,7 +56,7 @@ func Run(ctx context.Context, store *project.Store, paths []access.Path, options
 func checkUnder(
 	ctx context.Context, store *project.Store, given map[string]*rules.File, earlier *past.Past, paths []access.Path, options Options,
 ) (total Report, err error) {
-	scan := store.NewScan(project.ScanOptions{Progress: options.Progress, Rules: given}, paths...)
+	scan := store.NewScan(project.ScanOptions{Progress: options.Progress, Rules: given, ConflictSides: true}, paths...)
 	scan.LeftOut = project.NewLeftOut(math.MaxInt32)
 	total = Report{Findings: []Finding{}, leftOut: &scan.LeftOut, staged: options.Staged}
 	if options.Staged {
@@ -75,10 +73,8 @@ func checkUnder(
 
 func (r *Report) checkTree(ctx context.Context, scan *project.Scan, earlier *past.Past, options Options) error {
 	examine := func(listed project.Listed, file *project.File) outcome {
-		if original, ok := conflictOriginal(file); ok && listed.Entry.Scope.Rules != nil {
-			side := file.Target
-			side.Rule = listed.Entry.Scope.Rules.Decide(original)
-			return checkFile(nil, side.Classify(file.Data), options)
+		if listed.ConflictSide {
+			return checkFile(nil, file, options)
 		}
 		return checkFile(earlier, file, options)
 	}
@@ -90,18 +86,6 @@ func (r *Report) checkTree(ctx context.Context, scan *project.Scan, earlier *pas
 		}
 	}
 	return nil
-}
-
-var conflictSuffix = lazy.Regexp(`\.(mine|working|(merge-left\.|merge-right\.)?r\d+)$`)
-
-// conflictOriginal returns a.c for the sides of its conflict that Subversion leaves beside it, such as a.c.mine and a.c.r1.
-func conflictOriginal(file *project.File) (path string, ok bool) {
-	path = conflictSuffix().ReplaceAllString(file.Real, "")
-	if path == file.Real || file.Kind != project.Text || file.Rule.Exact {
-		return "", false
-	}
-	_, err := os.Lstat(path)
-	return path, err == nil
 }
 
 func (r *Report) checkStaged(earlier *past.Past, paths []access.Path, options Options) error {
@@ -133,10 +117,18 @@ func checkFile(earlier *past.Past, file *project.File, options Options) outcome 
 		findings = hazards(file, options.Hazards)
 	}
 	changes, err := changesOf(earlier, file)
-	if slices.ContainsFunc(changes, func(f Finding) bool { return f.Kind == KindStaleRule }) { // which names the cause of a misfit
-		findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Kind == KindInvalid || f.Kind == KindReadsBetter })
+	if changes == nil && file.Kind == project.Binary && damage.HasUTF16Tail(file.Data) {
+		return outcome{[]Finding{{Path: file.Name, Kind: KindMixed, Message: file.CheckText().Error()}}, true, err}
 	}
-	return outcome{append(findings, changes...), file.Kind == project.Text, err}
+	return outcome{Explain(findings, changes), file.Kind == project.Text, err}
+}
+
+// Explain joins a file's misfits and changes. Where a change is the cause, it leaves out the advice to give the file another rule.
+func Explain(misfits, changes []Finding) []Finding {
+	if Has(changes, KindStaleRule, KindTextLost, KindReplacementCharacters, KindGarbled) {
+		misfits = slices.DeleteFunc(misfits, func(f Finding) bool { return f.Is(KindInvalid, KindReadsBetter) })
+	}
+	return append(misfits, changes...)
 }
 
 // Misfits returns the way, if any, in which the file does not fit its rule.

@@ -49,8 +49,21 @@ func (c comparison) findings() []Finding {
 		}
 		findings = append(findings, c.endingChange()...)
 	}
-	findings = append(findings, c.replacements()...)
-	findings = append(findings, c.onLines(damage.Dropped, KindTextLost, "has lost the non-ASCII text of %v")...)
+	lost := c.lostText()
+	if lost == nil && c.now.Rule.Escapes != "" {
+		unescaped := func(f *project.File) *damage.Version {
+			return damage.Parse(damage.Unescape(f.Data, c.now.Rule), damage.Unescaped, nil)
+		}
+		c.Comparison = damage.Compare(unescaped(c.then), unescaped(c.now))
+		if c.Explained {
+			lost = c.lostText()
+		}
+	}
+	return append(findings, lost...)
+}
+
+func (c comparison) lostText() []Finding {
+	findings := append(c.replacements(), c.onLines(damage.Dropped, KindTextLost, "has lost the non-ASCII text of %v")...)
 	if !c.now.Damage().Damaged() {
 		findings = append(findings, c.onLines(damage.Garbled, KindGarbled, "has gained garbled text on %v")...)
 	}
@@ -73,6 +86,9 @@ func (c comparison) onLines(of damage.Kind, kind, phrase string) []Finding {
 
 func (c comparison) replacements() []Finding {
 	lines, gained := c.Lines(damage.Replaced), c.GainedReplacements()
+	if c.Unaccented {
+		return c.finding(KindTextLost, lines, fmt.Sprintf("has lost all its accents, on %v,", lines), layoutAdvice)
+	}
 	if lines.Count == 0 || gained <= 0 {
 		return c.onLines(damage.Replaced, KindReplacementCharacters, "has had non-ASCII text on %v replaced by ?")
 	}

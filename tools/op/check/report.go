@@ -53,6 +53,14 @@ type Finding struct {
 	LineCount int    `json:"line_count,omitempty"` // how many lines have the fault, where that is known
 }
 
+// Is reports whether the finding is of one of some kinds.
+func (f Finding) Is(kinds ...string) bool { return slices.Contains(kinds, f.Kind) }
+
+// Has reports whether any finding is.
+func Has(findings []Finding, kinds ...string) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Is(kinds...) })
+}
+
 func (r *Report) add(file outcome) error {
 	r.Findings = append(r.Findings, file.findings...)
 	if file.isText {

@@ -62,12 +62,14 @@ func (h *history) lastCommit() *version {
 	return nil
 }
 
-// beforeLayoutChange returns the version whose line endings and BOM the file is to get back, or nil. People change those
-// on purpose too, so it takes a command that has just done it, or a file that was named and has changed since its commit.
+// isAskedBackTo is the test for a change that people make on purpose too: a command has just made it, or the file was named.
+func (h *history) isAskedBackTo(v *version) bool { return v.BeforeLastCommand || h.Named }
+
+// beforeLayoutChange returns the version whose line endings and BOM the file is to get back, or nil. A committed change stays.
 func (h *history) beforeLayoutChange() *version {
 	for v := range h.all {
 		differs := v.parsed.Ending() != h.now.Ending() || v.parsed.Format.BOM != h.now.Format.BOM
-		if differs && (v.BeforeLastCommand || h.Named) && !v.Filtered && len(v.Data) > 0 && v.parsed.Format.Codec != nil {
+		if differs && h.isAskedBackTo(v) && !v.Filtered && len(v.Data) > 0 && v.parsed.Format.Codec != nil {
 			return v
 		}
 		if v.Committed {

@@ -62,6 +62,16 @@ type draft struct {
 
 // Repair works out the repair. It does no I/O of its own.
 func (f *File) Repair() Result {
+	result := f.repairBytes()
+	if result.Data == nil && result.Left == nil && f.Rule.Escapes != "" {
+		if escaped := f.repairEscapes(); escaped.From != "" {
+			return escaped
+		}
+	}
+	return result
+}
+
+func (f *File) repairBytes() Result {
 	now := damage.Parse(f.Data, f.Rule, f.Encodings)
 	if now.Format.Codec == nil {
 		return Result{}
@@ -103,10 +113,10 @@ func (h *history) restoreLostText(d draft) draft {
 				continue
 			}
 		}
-		c := damage.Compare(v.parsed, d.Version)
+		c := h.compare(v, d)
 		for v.Side && h.at(i+1) != nil && h.at(i+1).Side {
 			i++
-			c = c.Or(damage.Compare(h.at(i).parsed, d.Version))
+			c = c.Or(h.compare(h.at(i), d))
 		}
 		if c.Explained {
 			d.Version, d.source = c.Mend(), v
@@ -123,10 +133,18 @@ func (h *history) restoreLostText(d draft) draft {
 	return d
 }
 
+func (h *history) compare(v *version, d draft) damage.Comparison {
+	c := damage.Compare(v.parsed, d.Version)
+	if c.Unaccented && !h.isAskedBackTo(v) {
+		return damage.Compare(d.Version, d.Version)
+	}
+	return c
+}
+
 // reencodeNewLines mends what was added since the last commit, or without commits since the oldest version.
 func (h *history) reencodeNewLines(d draft) draft {
 	if base := cmp.Or(h.lastCommit(), d.oldest); base != nil {
-		d.Version = damage.Compare(base.parsed, d.Version).Mend()
+		d.Version = h.compare(base, d).Mend()
 	}
 	return d
 }
@@ -149,11 +167,17 @@ func (h *history) reencodeOldLines(d draft) draft {
 
 // restoreLayout takes back a change of line endings or BOM.
 func (h *history) restoreLayout(d draft) draft {
-	if before := h.beforeLayoutChange(); before != nil && !d.widespread {
+	if d.widespread {
+		return d
+	}
+	before := h.beforeLayoutChange()
+	if before != nil {
 		d.Version = d.MarkedLike(before.parsed)
-		if before.parsed.Ending() != h.now.Ending() && !before.EndingsUnknown {
-			d.Version = d.EndedLike(before.parsed)
-		}
+	} else if mended, _ := d.Outcome(); mended > 0 && d.Ending() == "mixed" { // lines that came in another encoding bring their endings
+		before = cmp.Or(h.lastCommit(), d.oldest)
+	}
+	if before != nil && before.parsed.Ending() != h.now.Ending() && !before.EndingsUnknown && !before.Filtered {
+		d.Version = d.EndedLike(before.parsed)
 	}
 	return d
 }
@@ -161,32 +185,20 @@ func (h *history) restoreLayout(d draft) draft {
 func (h *history) write(d draft) Result {
 	result := Result{Tracked: h.lastCommit() != nil, TakenAsMeant: d.takenAsMeant}
 	result.Repaired, result.Left = d.Outcome()
-	// A file with a BOM is whole as it is, which is better than mixed.
-	if h.now.Format.BOM && h.now.Format.Codec != d.Want.Codec && !h.now.LooksDamaged() && d.hasUnmappable() {
-		result.Repaired = 0
-		return result
-	}
-	data, ok := d.Bytes(h.lastIn(d.Want))
-	if !ok || bytes.Equal(data, h.Data) {
-		result.Repaired = 0
-		return result
-	}
-	result.Data = data
 	if d.source != nil {
 		result.From = d.source.Name
 		if c := d.source.parsed.Format.Codec; c.Legacy() && c != d.Want.Codec && c != h.Rule.Was {
 			result.Former = c
 		}
 	}
-	return result
-}
-
-func (d draft) hasUnmappable() bool {
-	_, left := d.Outcome()
-	for _, l := range left {
-		if l.Reason == damage.Unmappable {
-			return true
-		}
+	// A file with a BOM is whole as it is, which is better than mixed.
+	staysWhole := h.now.Format.BOM && h.now.Format.Codec != d.Want.Codec && !h.now.LooksDamaged() &&
+		slices.ContainsFunc(result.Left, func(l damage.Left) bool { return l.Reason == damage.Unmappable })
+	data, ok := d.Bytes(h.lastIn(d.Want))
+	if staysWhole || !ok || bytes.Equal(data, h.Data) {
+		result.Repaired = 0
+		return result
 	}
-	return false
+	result.Data = data
+	return result
 }

@@ -50,7 +50,7 @@ func (r *Run) Each(ctx context.Context, paths []access.Path) error {
 		return err
 	}
 	r.renamed = renames.Lines
-	scan := r.Store.NewScan(project.ScanOptions{Options: walk.Options{NoWorktrees: true}, Rules: renames.Rules}, paths...)
+	scan := r.Store.NewScan(project.ScanOptions{Options: walk.Options{NoWorktrees: true}, Rules: renames.Rules, ConflictSides: true}, paths...)
 	r.leftOut = &scan.LeftOut
 	for f, x := range project.Examine(ctx, scan, func(f project.Listed, file *project.File) examined { return examine(earlier, f, file) }) {
 		if err := r.collect(f, x); err != nil {

@@ -70,9 +70,9 @@ func (v *visit) judge() (damaged DamagedFile, faults string) {
 	}
 	// A patch or a log that a command writes, where no rule expects a file, holds whatever it was given.
 	isOutput := v.file.Rule.Line == 0 && (v.before.rel == "" || old != "")
-	findings := slices.DeleteFunc(append(withoutOld(misfits, old), changes...), func(f check.Finding) bool {
-		return isOutput && slices.Contains([]string{check.KindInvalid, check.KindMixed, check.KindReadsBetter}, f.Kind) ||
-			v.rulesChanged && (f.Kind == check.KindEncodingChanged || f.Kind == check.KindBOMChanged) // a conversion, with its rule
+	findings := slices.DeleteFunc(check.Explain(withoutOld(misfits, old), changes), func(f check.Finding) bool {
+		return isOutput && f.Is(check.KindInvalid, check.KindMixed, check.KindReadsBetter) ||
+			v.rulesChanged && f.Is(check.KindEncodingChanged, check.KindBOMChanged) // a conversion, with its rule
 	})
 	if len(findings) > 0 {
 		v.lost = then

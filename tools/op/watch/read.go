@@ -171,10 +171,12 @@ func summarize(file *project.File) record {
 		return r
 	}
 	endings := file.Text().Endings()
-	if !endings.Mixed() && file.Format.Codec.ASCIICompatible() {
-		r.ending = endings.Dominant()
+	if endings.Mixed() || !file.Format.Codec.ASCIICompatible() {
+		return r
 	}
-	if !endings.Mixed() && file.Format.Codec.ASCIICompatible() && codec.IsASCII(file.Data) && bytes.IndexByte(file.Data, 0) < 0 {
+	r.ending = endings.Dominant()
+	escapes := file.Rule.Escapes
+	if codec.IsASCII(file.Data) && bytes.IndexByte(file.Data, 0) < 0 && (escapes == "" || !escapes.In(string(file.Data))) {
 		r.flags = plain
 	}
 	return r

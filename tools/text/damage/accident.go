@@ -203,11 +203,13 @@ func (a accident) save(out []byte, read []rune, s *spoilt) []byte {
 	return out
 }
 
-var plainPunctuation = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "–", "-", "—", "--", "«", "<<", "»", ">>")
+// spellings are for the usual characters that Unicode does not take apart.
+var spellings = strings.NewReplacer(strings.Fields(`‘ '  ’ '  “ "  ” "  „ ,,  – -  — --  « <<  » >>  € EUR  © (C)  ® (R)  × x
+	ß ss  æ ae  Æ AE  œ oe  Œ OE  ø o  Ø O  ł l  Ł L  đ d  Đ D  ı i`)...)
 
 // nearestASCII returns c for č and a comma for a full-width one, or "".
 func nearestASCII(char rune) string {
-	near := strings.TrimRightFunc(norm.NFKD.String(plainPunctuation.Replace(string(char))), unicode.IsMark)
+	near := strings.TrimRightFunc(norm.NFKD.String(spellings.Replace(string(char))), unicode.IsMark)
 	if !codec.IsASCII(near) {
 		return ""
 	}

@@ -36,6 +36,8 @@ type Comparison struct {
 	Explained bool
 	// Widespread is set if that befell most of the file.
 	Widespread bool
+	// Unaccented is set if all of the file's text has become its nearest ASCII, which people do on purpose too.
+	Unaccented bool
 
 	then, now *Version
 	faults    map[int]fault // by the index of a line now
@@ -61,6 +63,7 @@ func Compare(then, now *Version) Comparison {
 		}
 	}
 	c.Explained, c.Widespread = t.lines > 0, t.lines > 0 && t.widespread
+	c.Unaccented = c.Explained && t.onlyApproximates()
 	if c.Widespread && t.lost == 0 && !t.misreads(t.old) {
 		c.savedAs = t.savedAs
 	}

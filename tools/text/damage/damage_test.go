@@ -132,6 +132,25 @@ func TestTheFilterPassesEverySecondCharacter(t *testing.T) {
 	}
 }
 
+func TestIsScraps(t *testing.T) {
+	for text, want := range map[string]bool{
+		"// ݿӣûȨ": true, // Python's errors='ignore' on the GBK of 打开数据库连接，并检查用户权限
+		"// ˵":    true, // 说明
+		"// ܂B":   true, // します。 in Shift-JIS
+		"Français, Русский, Ελληνικά, עברית": false,
+		"抵抗は 10 Ω、温度は 25 ℃ です":               false,
+		"Größe in µm": false,
+		"5 μs, 10 kΩ": false,
+		"қазақ тілі":  false,
+		"© 2009":      false,
+		"ASCII":       false,
+	} {
+		if got := IsScraps(text); got != want {
+			t.Errorf("IsScraps(%q) = %v", text, got)
+		}
+	}
+}
+
 func FuzzExamine(f *testing.F) {
 	f.Add([]byte(gbkLine+"// 关闭\ncafÃ© ��\xc3"), uint8(0))
 	f.Fuzz(func(t *testing.T, data []byte, choice uint8) {

@@ -421,6 +421,8 @@ func (t *trial) isConvincing() bool {
 		return t.confirmed || t.junk >= leastJunkBytes
 	case t.mark == replacement:
 		return true
+	case t.onlyApproximates():
+		return t.now.ASCII && t.letters > 1
 	case t.firm == 0 || t.telling == 0:
 		return false
 	case t.mark == "" || t.fills():
@@ -432,6 +434,9 @@ func (t *trial) isConvincing() bool {
 	leftScraps := t.readAs != t.old && !codec.IsASCII(t.spoil(string(t.text), t.old).text)
 	return t.letters > 1 || t.now.ASCII || leftScraps || t.untouched == 0 && t.lines >= leastSymbolLines
 }
+
+// onlyApproximates reports whether ASCII was found for all that was lost. People take accents off too.
+func (t *trial) onlyApproximates() bool { return t.approximates && t.telling == 0 }
 
 // isCorrection reports whether the old lines were in the wrong encoding, and the supposed misreading has put that right.
 func (t *trial) isCorrection() bool {

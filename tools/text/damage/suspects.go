@@ -100,10 +100,8 @@ func (d difference) accidents(sample []line) (list []accident) {
 			}
 		}
 	}
-	list = append(list, accident{reading: reading{readAs: latin1, stripsBit: true}, savedAs: ascii})
-	if strings.Contains(d.sample, "?") { // without any mark, it cannot be told from a person who takes accents off
-		list = append(list, accident{reading: reading{readAs: d.old}, savedAs: ascii, mark: "?", approximates: true})
-	}
+	list = append(list, accident{reading: reading{readAs: d.old}, savedAs: ascii, mark: "?", approximates: true},
+		accident{reading: reading{readAs: latin1, stripsBit: true}, savedAs: ascii})
 	for _, mark := range fillers {
 		byCharacter, byByte := reading{readAs: d.old}, reading{readAs: latin1}
 		list = append(list, accident{reading: byCharacter, savedAs: ascii, mark: mark}, accident{reading: byByte, savedAs: ascii, mark: mark},
@@ -180,7 +178,7 @@ func (d difference) readings(sample []line, alphabet map[rune]bool) []reading {
 	}
 	var data []byte
 	for _, l := range sample {
-		data = append(data, l.body...)
+		data = append(data, l.body+l.ending...)
 	}
 	// What was saved in the page that it was read in has its old bytes, apart from the pairs that broke.
 	// The mark of Shift-JIS, 81 45, may complete a character.
@@ -271,15 +269,18 @@ func (d difference) weigh(a accident, lines []line) suspect {
 				continue
 			}
 			old, junk := l.body[p.old.Start:p.old.End], result.text[p.now.Start:p.now.End]
-			found := containsWhole(d.sample, junk, a.mark)
+			exact := containsWhole(d.sample, junk, a.mark)
+			found := exact
 			if !found && len(d.sample) < smallSample && len(old) >= leastRemnant && a.leavesRemnants(d.old) {
 				_, found = a.findRemnant(d.sample, old)
 			}
 			switch {
 			case found && a.mark != "" && i == len(result.pieces)-1 && joins:
 				s.lines++
+			case exact:
+				s.pieces += 2 + len(strings.ReplaceAll(junk, a.mark, ""))
 			case found:
-				s.pieces += 1 + len(strings.ReplaceAll(junk, a.mark, ""))
+				s.pieces++
 			}
 		}
 	}

@@ -2,9 +2,12 @@ package damage
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
@@ -109,6 +112,46 @@ func breaksDrawing(run []byte, c *codec.Codec) bool {
 	next, _ := c.DecodeRune(run[1:])
 	letter, _ := utf8.DecodeRune(run)
 	return !isDrawing(next) && isCommon(letter)
+}
+
+// IsScraps reports UTF-8 in which most of the non-ASCII words belong to no language. That is what remains of double-byte text once
+// a program has dropped the bytes that are not UTF-8.
+func IsScraps(text string) bool {
+	const enoughWords = 200
+	words, odd := 0, 0
+	for start, end := range runs(text) {
+		words++
+		if isOddWord(wordAround(text, start, end)) {
+			odd++
+		}
+		if words == enoughWords {
+			break
+		}
+	}
+	return 2*odd > words
+}
+
+// alphabets are the main ones that UTF-8 spells in two bytes.
+var alphabets = []*unicode.RangeTable{unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Armenian, unicode.Hebrew, unicode.Arabic}
+
+// isOddWord reports a word that mixes those alphabets, has an accent that fits no letter, or is short and has a rare character.
+// Nor is a single letter of a foreign alphabet a word, unless it is a Greek symbol.
+func isOddWord(word string) bool {
+	const leastInRareLanguage = 4
+	used, foreign, hasRare := map[int]bool{}, 0, false
+	for _, r := range norm.NFC.String(word) {
+		alphabet := slices.IndexFunc(alphabets, func(table *unicode.RangeTable) bool { return unicode.Is(table, r) })
+		if alphabet >= 0 && !strings.ContainsRune("μΩΔπ", r) { // as in μs and kΩ
+			used[alphabet] = true
+		}
+		if 0x300 <= r && r < 0x370 || len(word) == 2 && r >= 0x100 && !unicode.Is(unicode.Greek, r) {
+			return true
+		}
+		if r >= utf8.RuneSelf {
+			foreign, hasRare = foreign+1, hasRare || !isCommon(r)
+		}
+	}
+	return len(used) > 1 || hasRare && foreign < leastInRareLanguage
 }
 
 func isSmallLetter(b byte) bool { return 'a' <= b && b <= 'z' }

@@ -60,6 +60,18 @@ func Parse(data []byte, rule rules.Decision, likely []*codec.Codec) *Version {
 	return v.Wanting(codec.Format{Codec: format.Codec, BOM: format.BOM})
 }
 
+// Unescaped is the rule for what [Unescape] gives.
+var Unescaped = rules.Decision{Codec: codec.UTF8()}
+
+// Unescape returns a file line for line with its rule's escapes as characters. One that does not decode, or is wide, stays as it is.
+func Unescape(data []byte, rule rules.Decision) []byte {
+	c := rule.Format(data).Codec
+	if !c.ASCIICompatible() || c.FirstInvalid(data) >= 0 {
+		return data
+	}
+	return []byte(rule.Escapes.Show(decode(string(data), c)))
+}
+
 // Wanting reads the same bytes as a file that should be in the given format.
 func (v *Version) Wanting(want codec.Format) *Version {
 	next := &Version{Want: want, data: v.data, rule: v.rule, likely: v.likely}
