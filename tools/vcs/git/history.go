@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"iter"
 	"strconv"
 	"strings"
@@ -66,7 +67,8 @@ func (r *repository) Versions(file vcs.WorkingFile, commits int) iter.Seq2[vcs.V
 	}
 }
 
-// places yields the index, the other side of a merge under way, HEAD, the sides of the merge that HEAD is, and then the log.
+// places yields the index, the other side of a merge under way, HEAD, the commits that it has replaced,
+// the sides of the merge that it is, and then the log.
 func (r *repository) places(rel string, entry indexEntry, inHead string, commits int) iter.Seq[place] {
 	return func(yield func(place) bool) {
 		nth := func(n int) func() loggedChange {
@@ -91,6 +93,11 @@ func (r *repository) places(rel string, entry indexEntry, inHead string, commits
 		if !yield(head) || head.blob == "" {
 			return
 		}
+		for _, name := range r.replaced() {
+			if r.differ(name+":"+inHead, head.blob) && !yield(place{name: name, blob: name + ":" + inHead}) {
+				return
+			}
+		}
 		if ours, theirs := "HEAD^1:"+inHead, "HEAD^2:"+inHead; r.differ(theirs, head.blob) && r.differ(ours, head.blob) {
 			if !yield(place{name: "HEAD^2", blob: theirs, side: true}) || !yield(place{name: "HEAD^1", blob: ours, side: true}) {
 				return
@@ -106,6 +113,23 @@ func (r *repository) places(rel string, entry indexEntry, inHead string, commits
 			}
 		}
 	}
+}
+
+// readReplaced names the commits that have just been amended or squashed away. No log has them, and they may have the only sound text.
+func (r *repository) readReplaced() (names []string) {
+	out, _ := r.git.run(r.ctx, "log", "-z", "--walk-reflogs", "--max-count=5", "--no-show-signature", "--format=%gs", "HEAD", "--")
+	later := ""
+	for i, step := range strings.Split(out, "\x00") {
+		if strings.HasPrefix(step, "checkout:") { // what came before was on another branch
+			break
+		}
+		recommitted := strings.HasPrefix(step, "reset:") && strings.HasPrefix(later, "commit")
+		if strings.HasPrefix(step, "commit (amend)") || recommitted || strings.Contains(step, " (start): ") { // of a rebase
+			names = append(names, fmt.Sprintf("HEAD@{%d}", i+1))
+		}
+		later = step
+	}
+	return names
 }
 
 // differ reports whether the first blob exists, and is not the second.

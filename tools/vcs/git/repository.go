@@ -36,6 +36,7 @@ type repository struct {
 	index     func() (*index, error)
 	head      func() (*revision, error)
 	headBlobs func() map[string]string
+	replaced  func() []string
 
 	mu                 sync.Mutex
 	objects, attribute *process
@@ -49,6 +50,7 @@ func open(ctx context.Context, top string, maxBytes int64) (vcs.History, error) 
 	r.git = git{dir: top, env: []string{"GIT_CEILING_DIRECTORIES=" + filepath.Dir(top)}}
 	r.index = sync.OnceValues(r.readIndex)
 	r.headBlobs = sync.OnceValue(r.readHead)
+	r.replaced = sync.OnceValue(r.readReplaced)
 	r.head = sync.OnceValues(func() (*revision, error) { return r.compare("HEAD", false) })
 	gitDir, err := r.git.run(ctx, "rev-parse", "--git-dir")
 	if err != nil {
