@@ -188,6 +188,8 @@ func TestRepair(t *testing.T) {
 		{"a tilde on an edited line", file("euc-jp", "if (ok) /~a/ \xa4\xa2\xa4\xa4\n", "/~a/ \xa4\xa2\xa4\xa4\n"), "", nil},
 		{"converted, with a letter that another page has there", was("cp1251", file("utf-8", "// В дом\n// да\n", "// \xc2 \xe4\xee\xec\n// \xe4\xe0\n")), "", nil},
 		{"accents taken off", file("cp1252", "// esta la\n// ja ha\n", "// est\xe1 l\xe1\n// j\xe1 h\xe1\n"), "", nil},
+		{"colons made plain", file("gbk", gbk("a=服务器ID:\nb=客户端ID:\n确定?\n"), gbk("a=服务器ID：\nb=客户端ID：\n确定？\n")), "", nil},
+		{"an accented word in a new address", named(file("utf-8", "See http://informacao.com/\n", "See Informação\n")), "", nil},
 		{"punctuation made plain", named(file("utf-8", "\"a\" - b\n", "“a” – b\n")), "", nil},
 		{"accents taken off a question", file("cp1252", "// voce e o joao?\n", "// voc\xea \xe9 o jo\xe3o?\n"), "", nil},
 		{"an operator in the place of a line", file("utf-8", "a\nx = ready ? 1 : 0;\n", "a\nこれはサンプルです。\n"), "", nil},

@@ -217,7 +217,7 @@ func (t *trial) restore(j int, old line, unsure bool) {
 	t.text = append(append(t.text, old.body...), '\n')
 	if firm {
 		t.firm++
-		t.letters += lostLetters(decode(old.body, t.old), now)
+		t.letters += lostLetters(decode(old.body, t.old), decode(now, t.savedAs))
 	}
 }
 
@@ -408,7 +408,7 @@ func (t *trial) score() int { return 2*t.firm - max(t.left-1, 0) }
 func (t *trial) isConvincing() bool {
 	const leastJunkBytes, leastSymbolLines = 4, 3
 	switch {
-	case t.lines == 0:
+	case t.lines == 0, t.approximates && (t.untouched > 0 || !t.confirmed && !t.now.ASCII):
 		return false
 	case t.stripsBit: // which leaves some bytes as a person would type them: a for á
 		isJunk := countHigh(strippedAlike.Replace(string(t.text))) >= leastJunkBytes || hasControls(t.spoil(string(t.text), t.old).text)
@@ -422,7 +422,7 @@ func (t *trial) isConvincing() bool {
 	case t.mark == replacement:
 		return true
 	case t.onlyApproximates():
-		return t.now.ASCII && t.letters > 1
+		return t.now.ASCII && t.confirmed && t.letters > 1
 	case t.firm == 0 || t.telling == 0:
 		return false
 	case t.mark == "" || t.fills():
