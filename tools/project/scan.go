@@ -62,7 +62,7 @@ func (s *Store) NewScan(options ScanOptions, tops ...access.Path) *Scan {
 // Files yields the files without opening them. It ends early if ctx is cancelled, so check that afterwards.
 func (s *Scan) Files(ctx context.Context) iter.Seq[Listed] {
 	return func(yield func(Listed) bool) {
-		for e := range s.entries(ctx) {
+		for e := range s.Entries(ctx) {
 			if f := s.list(e); s.admit(f) && !yield(f) {
 				return
 			}
@@ -92,7 +92,7 @@ func Each[T any](ctx context.Context, s *Scan, newWorker func(context.Context) f
 		file  Listed
 		value T
 	}
-	results := walk.Each(ctx, s.entries(ctx), func(ctx context.Context) func(walk.Entry) result {
+	results := walk.Each(ctx, s.Entries(ctx), func(ctx context.Context) func(walk.Entry) result {
 		work := newWorker(ctx)
 		return func(e walk.Entry) result {
 			r := result{file: s.list(e)}
@@ -111,7 +111,8 @@ func Each[T any](ctx context.Context, s *Scan, newWorker func(context.Context) f
 	}
 }
 
-func (s *Scan) entries(ctx context.Context) iter.Seq[walk.Entry] {
+// Entries yields the bare listing, for a caller that has no time to decide each rule. It keeps no account.
+func (s *Scan) Entries(ctx context.Context) iter.Seq[walk.Entry] {
 	options := s.Options
 	if options.Tracked == nil && !s.AsRipgrep {
 		options.Tracked = func(dir string) []string { return git.Tracked(ctx, dir) }

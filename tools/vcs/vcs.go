@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"iter"
 	"os/exec"
+	"path/filepath"
 	"time"
 )
 
@@ -23,7 +24,7 @@ type System struct {
 	Program string
 	Marker  string // the name that marks the top of a checkout
 	Head    string // its name for the revision that is checked out
-	HasLog  bool   // a checkout holds the earlier revisions too
+	HasLog  bool   // a checkout holds the earlier revisions too, and its history is a [Log]
 	// Open returns the history of the checkout at top. Files over maxBytes have no versions.
 	Open func(ctx context.Context, top string, maxBytes int64) (History, error)
 	// Ignores returns the test for the paths that the checkout at top ignores, or nil. Git has none: the walk reads its files.
@@ -48,6 +49,12 @@ func Output(cmd *exec.Cmd) ([]byte, error) {
 	return out, err
 }
 
+// Rel returns a path below the top of a checkout, with forward slashes.
+func Rel(top, path string) string {
+	rel, _ := filepath.Rel(top, path) // which fails only for another drive
+	return filepath.ToSlash(rel)
+}
+
 // A History is the past of one checkout. It may be used concurrently.
 type History interface {
 	// Revision opens a revision that the user has named. "" is the one that is checked out.
@@ -66,6 +73,12 @@ type Revision interface {
 	Read(path string) ([]byte, error)
 	// Pinned returns the revision that this one records for the nested checkout at top, or "".
 	Pinned(top string) string
+}
+
+// A Log is a [History] that keeps a version through later commits.
+type Log interface {
+	// Has reports whether a checkout would give a file its bytes. It is asked of every file, and so lists none.
+	Has(file WorkingFile) (bool, error)
 }
 
 // A Stager is a [History] that collects the next commit apart from the work tree.

@@ -23,7 +23,7 @@ import (
 // keepCopies brings a file's copies up to date, and reports whether it needs one.
 func (v *visit) keepCopies() (needed bool) {
 	path := v.file.Real
-	needed = !v.now.has(plain) && !v.now.has(notText) && (v.ownWrite || !v.past.HasLog(v.file) || !v.isCommitted())
+	needed = !v.now.has(plain) && !v.now.has(notText) && (v.ownWrite || !v.isLogged())
 	if v.copies.Off() {
 		return needed
 	}
@@ -99,12 +99,17 @@ func (v *visit) staysSound(c *copies.Copy) bool {
 	return len(v.changesSince(past.VersionOf(c))) > 0
 }
 
+// isLogged reports whether version control has the file as it is, and keeps it through later commits.
+func (v *visit) isLogged() bool {
+	logged, err := v.past.IsLogged(v.file)
+	v.trouble(historyFails, err)
+	return logged
+}
+
 // isCommitted reports whether version control has the file as it is.
 func (v *visit) isCommitted() bool {
 	base, changed, err := v.past.Base(v.file)
-	if err != nil {
-		v.trouble(historyFails, err)
-	}
+	v.trouble(historyFails, err)
 	return err == nil && base.Name != "" && (!changed || base.Path == v.file.Real && bytes.Equal(base.Data, v.file.Data))
 }
 
@@ -155,18 +160,18 @@ func (r *reader) movesAmong(vanished []record) func(*project.File, uint64) recor
 const historyFails = "Version control cannot be read, so only the bridge's own copies have earlier versions"
 
 func (r *reader) cannotCopy(err error) (failed bool) {
-	if err != nil {
-		r.trouble("No copy of uncommitted text could be kept, so Repair may not be able to restore it", err)
-	}
+	r.trouble("No copy of uncommitted text could be kept, so Repair may not be able to restore it", err)
 	return err != nil
 }
 
 // trouble keeps the first error of each cause, as a note.
 func (r *reader) trouble(what string, err error) {
+	if err == nil || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
+		return
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	outOfTime := errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
-	if !outOfTime && !slices.ContainsFunc(r.troubles, func(note string) bool { return cause(note) == what }) {
+	if !slices.ContainsFunc(r.troubles, func(note string) bool { return cause(note) == what }) {
 		r.troubles = append(r.troubles, fmt.Sprintf("%s: %s.", what, strings.TrimSuffix(report.OneLine(err.Error()), ".")))
 	}
 }

@@ -2,6 +2,8 @@ package watch
 
 import (
 	"bufio"
+	"cmp"
+	"context"
 	"encoding/binary"
 	"encoding/json"
 	"iter"
@@ -70,12 +72,12 @@ func (m *memory) takeOver(from string) {
 	}
 }
 
-func (m *memory) giveUp() error {
+func (m *memory) giveUp(ctx context.Context) error {
 	m.GaveUp = time.Now()
 	if m.from == "" {
 		m.Looked = time.Time{}
 	}
-	return m.save(noRecords)
+	return m.save(ctx, sorted(nil))
 }
 
 // A stored record is three hashes, the flags and the lengths of three texts, and then those texts.
@@ -126,47 +128,47 @@ func (m *memory) records() iter.Seq[record] {
 	}
 }
 
-// save writes the memory, with some records replaced. They come in order, and an error leaves the file as it was.
-func (m *memory) save(updates iter.Seq2[record, error]) error {
-	return disk.WriteOwn(m.path, func(w *bufio.Writer) error {
-		if err := json.NewEncoder(w).Encode(m); err != nil {
-			return err
-		}
-		write := func(r record) {
-			if !r.has(gone) {
-				_, _ = w.Write(r.appendTo(w.AvailableBuffer())) // Flush has the error
-			}
-		}
+// beside pairs the stored records with others, which come in order. Where one side lacks a file, its record is empty.
+func (m *memory) beside(others iter.Seq[record]) iter.Seq2[record, record] {
+	return func(yield func(stored, other record) bool) {
 		next, stop := iter.Pull(m.records())
 		defer stop()
-		old, more := next()
-		for update, err := range updates {
-			if err != nil {
-				return err
-			}
-			for ; more && old.rel <= update.rel; old, more = next() {
-				if old.rel != update.rel {
-					write(old)
+		stored, more := next()
+		for other := range others {
+			for ; more && stored.rel < other.rel; stored, more = next() {
+				if !yield(stored, record{}) {
+					return
 				}
 			}
-			write(update)
-		}
-		for ; more; old, more = next() {
-			write(old)
-		}
-		return nil
-	})
-}
-
-func noRecords(func(record, error) bool) {}
-
-func sorted(records []record) iter.Seq2[record, error] {
-	slices.SortFunc(records, func(a, b record) int { return strings.Compare(a.rel, b.rel) })
-	return func(yield func(record, error) bool) {
-		for _, r := range records {
-			if !yield(r, nil) {
+			var same record
+			if stored.rel == other.rel {
+				same = stored
+				stored, more = next()
+			}
+			if !yield(same, other) {
 				return
 			}
 		}
+		for more && yield(stored, record{}) {
+			stored, more = next()
+		}
 	}
+}
+
+// save writes the memory, with some records replaced. They come in order. If ctx ends, the file stays as it was.
+func (m *memory) save(ctx context.Context, updates iter.Seq[record]) error {
+	return disk.WriteOwn(m.path, func(w *bufio.Writer) error {
+		err := json.NewEncoder(w).Encode(m)
+		for stored, update := range m.beside(updates) {
+			if r := cmp.Or(update, stored); !r.has(gone) {
+				_, _ = w.Write(r.appendTo(w.AvailableBuffer())) // Flush has the error
+			}
+		}
+		return cmp.Or(err, ctx.Err())
+	})
+}
+
+func sorted(records []record) iter.Seq[record] {
+	slices.SortFunc(records, func(a, b record) int { return strings.Compare(a.rel, b.rel) })
+	return slices.Values(records)
 }

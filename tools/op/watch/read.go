@@ -33,6 +33,10 @@ type reader struct {
 	movedFrom    func(*project.File, uint64) record // the record of a vanished file that a new one stands for
 	commandName  func() string                      // which also notes that a command has changed files
 
+	// What it has found so far.
+	records []record
+	damaged []DamagedFile
+
 	mu       sync.Mutex
 	troubles []string
 }
@@ -55,24 +59,23 @@ func (w Watch) newReader(ctx context.Context, command Command, looked time.Time)
 }
 
 // readChanges returns what is new in some files, and their records.
-func (w Watch) readChanges(ctx context.Context, changes []changedFile, command Command, m *memory) (news News, records []record) {
+func (w Watch) readChanges(ctx context.Context, changes []changedFile, command Command, m *memory) (News, []record) {
 	ctx, cancel := context.WithTimeout(ctx, w.Limit)
 	defer cancel()
-	looked := m.Looked
-	r := w.newReader(ctx, command, looked)
+	r := w.newReader(ctx, command, m.Looked)
 	defer r.past.Close()
 	if last := r.copies.LastCommand(w.Root.Real); m.Unfinished && last != "" {
 		r.commandName = func() string { return last }
 	}
-	var known, added []changedFile
+	var known, added, later []changedFile
 	var vanished []record
 	for _, c := range changes {
-		r.rulesChanged = r.rulesChanged || path.Base(c.rel) == rules.FileName && c.before.rel != "" && c.before.identity != c.stamp.Sum()
+		r.rulesChanged = r.rulesChanged || path.Base(c.rel) == rules.FileName && c.before.rel != "" && c.before.identity != c.identity
 		switch {
-		case c.isGone():
-			vanished, records = append(vanished, c.before), append(records, c.unread())
-		case looked.IsZero() && !isRecent(c.entry.Real):
-			records, news.Behind = append(records, c.unread()), true
+		case c.identity == 0:
+			vanished, r.records = append(vanished, c.before), append(r.records, c.unread())
+		case m.Looked.IsZero() && !isRecent(w.path(c.rel)):
+			later = append(later, c)
 		case c.before.rel == "":
 			added = append(added, c)
 		default:
@@ -81,24 +84,15 @@ func (w Watch) readChanges(ctx context.Context, changes []changedFile, command C
 	}
 	r.movedFrom = r.movesAmong(vanished)
 	// If time runs out, let it be on the files that a build has written in bulk.
-	changes = slices.Concat(known, added)
-	readings := r.readAll(ctx, changes)
-	for _, one := range readings {
-		records = append(records, one.record)
-		if one.Findings != nil {
-			news.Files = append(news.Files, one.DamagedFile)
-		}
+	rest := slices.Concat(r.readAll(ctx, known), r.readAll(ctx, added))
+	if m.Looked.IsZero() {
+		later, rest = append(later, rest...), nil
 	}
-	slices.SortFunc(news.Files, func(a, b DamagedFile) int { return cmp.Compare(a.Findings[0].Path, b.Findings[0].Path) })
-	for _, c := range changes[len(readings):] {
-		if looked.IsZero() {
-			records, news.Behind = append(records, c.unread()), true
-		} else {
-			news.Unread++
-		}
+	for _, c := range later {
+		r.records = append(r.records, c.unread())
 	}
-	news.Notes = r.takeTroubles()
-	return news, records
+	slices.SortFunc(r.damaged, func(a, b DamagedFile) int { return cmp.Compare(a.Findings[0].Path, b.Findings[0].Path) })
+	return News{Files: r.damaged, Notes: r.takeTroubles(), Unread: len(rest), Behind: later != nil}, r.records
 }
 
 func isRecent(path string) bool {
@@ -106,38 +100,47 @@ func isRecent(path string) bool {
 	return err == nil && time.Since(info.ModTime()) < longestCommand
 }
 
-// readAll reads the first of the files, as many as ctx leaves time for.
-func (r *reader) readAll(ctx context.Context, changes []changedFile) []reading {
-	keepsTimes := walk.KeepsChangeTimes(r.Root.Real)
-	return slices.Collect(walk.Each(ctx, slices.Values(changes), func(context.Context) func(changedFile) reading {
+// readAll reads some files, which are in order, and returns those that ctx has left no time for.
+func (r *reader) readAll(ctx context.Context, changes []changedFile) (rest []changedFile) {
+	if len(changes) == 0 {
+		return nil
+	}
+	rels, keepsTimes := make([]string, len(changes)), walk.KeepsChangeTimes(r.Root.Real)
+	for i, c := range changes {
+		rels[i] = c.rel
+	}
+	newWorker := func(context.Context) func(project.Listed) (reading, error) {
 		loader := r.Store.NewLoader()
 		var stamper walk.Stamper
-		var last walk.Entry
-		return func(c changedFile) reading {
-			if r.quiet {
-				last = r.entry(c.rel, last)
-				c.entry = last
-				c.stamp, _ = stamper.Stamp(c.entry.Real)
-				if c.stamp.Sum() != c.before.identity { // the next look deals with it
-					return reading{record: c.before}
-				}
+		return func(f project.Listed) (reading, error) {
+			i, _ := slices.BinarySearch(rels, f.Entry.Rel)
+			stamp, err := stamper.Stamp(f.Real)
+			if err != nil || r.quiet && stamp.Sum() != changes[i].identity {
+				return reading{}, err // the next look deals with it
 			}
-			one := r.read(loader, c)
-			one.rel, one.identity = c.rel, c.stamp.Sum()
-			if keepsTimes && !c.stamp.Reliable {
+			one := r.read(loader, f, changes[i])
+			one.rel, one.identity = rels[i], stamp.Sum()
+			if keepsTimes && !stamp.Reliable {
 				one.flags |= unsettled
 			}
-			return one
+			return one, nil
 		}
-	}))
+	}
+	last := ""
+	for f, one := range project.Each(ctx, r.scan(walk.Options{Only: rels}), newWorker) {
+		last = f.Entry.Rel
+		if one.rel != "" {
+			r.records = append(r.records, one.record)
+		}
+		if one.Findings != nil {
+			r.damaged = append(r.damaged, one.DamagedFile)
+		}
+	}
+	return slices.DeleteFunc(changes, func(c changedFile) bool { return ctx.Err() == nil || c.rel <= last })
 }
 
-func (r *reader) read(loader *project.Loader, c changedFile) (one reading) {
-	t, err := r.Store.TargetOf(c.entry)
-	var file *project.File
-	if err == nil {
-		file, err = loader.Load(t, c.entry)
-	}
+func (r *reader) read(loader *project.Loader, f project.Listed, c changedFile) (one reading) {
+	file, err := loader.Load(f.Target, f.Entry)
 	before := c.before
 	wasText := before.hash != 0 && !before.has(notText)
 	if err != nil || file.Kind != project.Text && !wasText { // the tools name what cannot be read, when it is needed

@@ -95,25 +95,22 @@ func (w Watch) Begin(ctx context.Context) (news News, err error) {
 // start records every file that is new or changed as unread.
 func (w Watch) start(ctx context.Context, m *memory) (listed bool, err error) {
 	if time.Since(m.GaveUp) < retryAfter {
-		return false, m.save(noRecords)
+		return false, m.save(ctx, sorted(nil))
 	}
 	listing, cancel := w.timeToList(ctx)
 	defer cancel()
 	m.TrackedThoughIgnored, m.Looked = w.trackedThoughIgnored(listing), time.Now()
 	store := copies.Beside(w.Store.Journal)
 	lacksCopy := func(r record) bool { return r.has(needsCopy) && !store.Off() && !store.Has(w.path(r.rel), copies.Seen) }
-	err = m.save(func(yield func(record, error) bool) {
+	err = m.save(listing, func(yield func(record) bool) {
 		for c := range w.changes(listing, m, lacksCopy) {
-			if !yield(c.unread(), nil) {
+			if !yield(c.unread()) {
 				return
 			}
 		}
-		if listing.Err() != nil {
-			yield(record{}, listing.Err())
-		}
 	})
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		return false, m.giveUp()
+		return false, m.giveUp(ctx)
 	}
 	return err == nil, err
 }
@@ -142,7 +139,7 @@ func (w Watch) catchUp(ctx, reading context.Context) (news News, err error) {
 	for after := ""; err == nil; {
 		var batch []changedFile
 		err = w.withMemory(ctx, func(m *memory) error {
-			batch = w.unreadAfter(m, after)
+			batch = m.unreadAfter(after)
 			return nil
 		})
 		news.Behind = len(batch) > 0
@@ -150,30 +147,27 @@ func (w Watch) catchUp(ctx, reading context.Context) (news News, err error) {
 			break
 		}
 		after = batch[len(batch)-1].rel
-		readings := r.readAll(reading, batch)
-		if len(readings) < len(batch) {
+		r.records = nil
+		if rest := r.readAll(reading, batch); len(rest) > 0 {
 			after = ""
 		}
 		err = w.withMemory(ctx, func(m *memory) error {
 			m.Troubles = append(m.Troubles, r.takeTroubles()...)
-			return m.save(stillUnread(m, readings))
+			return m.save(ctx, stillUnread(m, r.records))
 		})
 	}
 	return news, err
 }
 
-// stillUnread yields the records of those readings whose files no look has dealt with meanwhile.
-func stillUnread(m *memory, readings []reading) iter.Seq2[record, error] {
-	var records []record
-	for old := range m.records() {
-		for len(readings) > 0 && readings[0].rel < old.rel {
-			readings = readings[1:]
-		}
-		if len(readings) > 0 && readings[0].rel == old.rel && readings[0].identity == old.identity && old.has(unread) {
-			records = append(records, readings[0].record)
+// stillUnread yields those records whose files no look has dealt with meanwhile, and that have not changed since they were listed.
+func stillUnread(m *memory, records []record) iter.Seq[record] {
+	var kept []record
+	for stored, r := range m.beside(sorted(records)) {
+		if stored.identity == r.identity && stored.has(unread) {
+			kept = append(kept, r)
 		}
 	}
-	return sorted(records)
+	return slices.Values(kept)
 }
 
 // Look reports what is new since Begin or the last Look.
@@ -200,7 +194,7 @@ func (w Watch) look(ctx context.Context, m *memory, command Command) (news News,
 		return news, ctx.Err()
 	}
 	if listing.Err() != nil {
-		return tooLarge, m.giveUp()
+		return tooLarge, m.giveUp(ctx)
 	}
 	if len(changes) == 0 && m.Troubles == nil && !m.Looked.IsZero() {
 		return news, nil
@@ -214,7 +208,7 @@ func (w Watch) look(ctx context.Context, m *memory, command Command) (news News,
 	if !m.Unfinished {
 		m.Looked = began
 	}
-	return news, m.save(sorted(records))
+	return news, m.save(ctx, sorted(records))
 }
 
 // withMemory holds the memory's lock, without which two looks might report the same.

@@ -140,10 +140,17 @@ func (p *Past) SameCheckout(file, dir string) bool {
 	return p.checkoutOf(filepath.Dir(file)) == p.checkoutOf(dir)
 }
 
-// HasLog reports whether a file is in a checkout that keeps its versions through later commits.
-func (p *Past) HasLog(file *project.File) bool {
+// IsLogged reports whether version control has a file as it is, and keeps that version through later commits.
+func (p *Past) IsLogged(file *project.File) (bool, error) {
 	s := p.checkoutOf(filepath.Dir(file.Real))
-	return s != nil && s.HasLog
+	if s == nil || !s.HasLog {
+		return false, nil
+	}
+	history, err := s.history()
+	if err != nil {
+		return false, failureOnly(err)
+	}
+	return history.(vcs.Log).Has(vcs.WorkingFile{Path: file.Real, Data: file.Data})
 }
 
 func (p *Past) checkoutOf(dir string) *lazyCheckout {

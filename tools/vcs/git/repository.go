@@ -4,7 +4,7 @@
 //   - git.go starts git, for the whole program.
 //   - A repository is the [vcs.History] of a work tree. revision.go compares that with a tree, history.go follows
 //     a file through the log, and convert.go gives a blob the form that it had in the work tree.
-//   - files.go answers single questions about tracked files.
+//   - head.go and files.go answer single questions about tracked files.
 package git
 
 import (
@@ -41,7 +41,8 @@ type repository struct {
 	mu                 sync.Mutex
 	objects, attribute *process
 
-	log log
+	log   log
+	trees recentTrees
 }
 
 func open(ctx context.Context, top string, maxBytes int64) (vcs.History, error) {
@@ -116,14 +117,14 @@ func (r *repository) failure(err error) error {
 
 // rel returns git's name for a path, or "" if that lies outside the work tree.
 func (r *repository) rel(path string) string {
-	rel, err := filepath.Rel(r.top, path)
-	if err != nil || !filepath.IsLocal(rel) {
+	rel := vcs.Rel(r.top, path)
+	if !filepath.IsLocal(rel) {
 		return ""
 	}
 	if index, err := r.index(); err == nil {
-		return index.spelling(filepath.ToSlash(rel))
+		return index.spelling(rel)
 	}
-	return filepath.ToSlash(rel)
+	return rel
 }
 
 func (r *repository) path(rel string) string { return filepath.Join(r.top, filepath.FromSlash(rel)) }
@@ -134,7 +135,9 @@ func (r *repository) readerOf(tree string) func(path string) ([]byte, error) {
 }
 
 // blob returns what git stores under a name: a hash, TREE:PATH, or :0:PATH for the index.
-func (r *repository) blob(name string) (data []byte, err error) {
+func (r *repository) blob(name string) ([]byte, error) { return r.object(name, "blob") }
+
+func (r *repository) object(name, kind string) (data []byte, err error) {
 	if name == "" || strings.ContainsAny(name, "\r\n") {
 		return nil, vcs.ErrNoContent
 	}
@@ -158,7 +161,7 @@ func (r *repository) blob(name string) (data []byte, err error) {
 	if err != nil {
 		return nil, vcs.ErrNoContent
 	}
-	if fields[1] != "blob" || size > r.maxBytes {
+	if fields[1] != kind || size > r.maxBytes {
 		_, _ = io.CopyN(io.Discard, r.objects.out, size+1)
 		return nil, vcs.ErrNoContent
 	}

@@ -32,16 +32,13 @@ type workingCopy struct {
 }
 
 func open(ctx context.Context, top string, maxBytes int64) (_ vcs.History, err error) {
-	wc := &workingCopy{ctx: ctx, top: top, maxBytes: maxBytes}
+	wc := &workingCopy{ctx: ctx, top: top, maxBytes: maxBytes, entries: map[string]entry{}}
 	wc.eolStyle = sync.OnceValues(func() (map[string]string, error) { return property(ctx, top, "svn:eol-style", false) })
 	wc.checksums = sync.OnceValues(wc.readChecksums)
-	wc.entries, err = versioned(ctx, top)
+	items := map[string]string{}
+	err = versioned(ctx, top, func(rel string, e entry) { wc.entries[rel], items[rel] = e, e.Status.Item })
 	if err != nil {
 		return nil, wc.failure(err)
-	}
-	items := map[string]string{}
-	for rel, e := range wc.entries {
-		items[rel] = e.Status.Item
 	}
 	wc.pristine = wc.newRevision(base, "", items)
 	return wc, nil
@@ -118,7 +115,7 @@ func (wc *workingCopy) newRevision(number, url string, items map[string]string) 
 
 // Base implements [vcs.Revision].
 func (r *revision) Base(file vcs.WorkingFile) (v vcs.Version, changed bool, err error) {
-	rel := relative(r.top, file.Path)
+	rel := vcs.Rel(r.top, file.Path)
 	v.Name = r.number
 	if r.url != "" {
 		v.Name = "r" + r.number
@@ -136,7 +133,7 @@ func (r *revision) Base(file vcs.WorkingFile) (v vcs.Version, changed bool, err 
 		if from == "" {
 			return v, true, nil
 		}
-		then = relative(r.top, from)
+		then = vcs.Rel(r.top, from)
 	case item == "" || item == "none" || item == "normal":
 		if flipped, err := r.hasOtherEndings(rel, file.Data); !flipped {
 			return v, false, err
@@ -188,7 +185,7 @@ func (wc *workingCopy) ending(rel string) (string, error) {
 
 // Read implements [vcs.Revision].
 func (r *revision) Read(file string) ([]byte, error) {
-	rel := relative(r.top, file)
+	rel := vcs.Rel(r.top, file)
 	if r.url != "" {
 		return r.cat(r.url + (&url.URL{Path: "/" + rel}).EscapedPath() + "@" + r.number)
 	}

@@ -76,13 +76,11 @@ func readIgnores(ctx context.Context, top, setting string) (*ignoreRules, error)
 	for dir, words := range below {
 		rules.Below[dir] = patternsOf(strings.FieldsSeq(words))
 	}
-	entries, err := versioned(ctx, top)
-	for rel := range entries {
+	return rules, versioned(ctx, top, func(rel string, _ entry) {
 		if rules.match(rel) {
 			rules.Versioned[rel] = true
 		}
-	}
-	return rules, err
+	})
 }
 
 // A pattern has some text that every name it matches must hold. Looking for that first is much quicker.

@@ -12,6 +12,7 @@ import (
 	"context"
 	"encoding/xml"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,11 +30,15 @@ var System = &vcs.System{Program: "svn", Marker: ".svn", Head: base, Open: open,
 
 const base = "BASE"
 
-// run is the only place where the program starts svn.
-func run(ctx context.Context, dir string, args ...string) ([]byte, error) {
+// command is the only place where the program starts svn.
+func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "svn", append([]string{"--non-interactive"}, args...)...)
 	cmd.Dir, cmd.Env = dir, environment()
-	out, err := vcs.Output(cmd)
+	return cmd
+}
+
+func run(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	out, err := vcs.Output(command(ctx, dir, args...))
 	if err != nil && !utf8.ValidString(err.Error()) {
 		err = errors.New(string(nativePage().AppendDecoded(nil, []byte(err.Error()))))
 	}
@@ -73,20 +78,40 @@ type entry struct {
 	} `xml:"wc-status"`
 }
 
-// versioned returns the paths that svn knows of, by their rel: the path below top, with forward slashes.
-func versioned(ctx context.Context, top string) (map[string]entry, error) {
+// versioned calls visit for each path that svn knows of, with its rel: the path below top, with forward slashes.
+func versioned(ctx context.Context, top string, visit func(rel string, e entry)) error {
+	cmd := command(ctx, top, "status", "--verbose", "--ignore-externals", "--xml", ".") // whose answer is too long to hold
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
 	var status struct {
-		Entries []entry `xml:"target>entry"`
-		Listed  []entry `xml:"changelist>entry"`
+		Entries visitor `xml:"target>entry"`
+		Listed  visitor `xml:"changelist>entry"`
 	}
-	err := ask(ctx, top, &status, "status", "--verbose", "--ignore-externals")
-	entries := map[string]entry{}
-	for _, e := range slices.Concat(status.Entries, status.Listed) {
-		if e.Status.Item != "unversioned" {
-			entries[filepath.ToSlash(e.Path)] = e
-		}
+	status.Entries, status.Listed = visit, visit
+	err = xml.NewDecoder(out).Decode(&status)
+	_, _ = io.Copy(io.Discard, out)
+	if failed := cmd.Wait(); failed != nil {
+		_, why := run(ctx, top, "status")
+		return cmp.Or(why, failed)
 	}
-	return entries, err
+	return err
+}
+
+type visitor func(rel string, e entry)
+
+// UnmarshalXML passes on one entry.
+func (visit visitor) UnmarshalXML(d *xml.Decoder, start xml.StartElement) error {
+	var e entry
+	err := d.DecodeElement(&e, &start)
+	if err == nil && e.Status.Item != "unversioned" {
+		visit(filepath.ToSlash(e.Path), e)
+	}
+	return err
 }
 
 // property returns the values of a property, by rel. Those that the working copy inherits from above count as its top's.
@@ -107,7 +132,7 @@ func property(ctx context.Context, top, name string, inherited bool) (map[string
 	for _, target := range answer.Targets {
 		rel := filepath.ToSlash(target.Path)
 		if filepath.IsAbs(target.Path) {
-			rel = relative(top, target.Path)
+			rel = vcs.Rel(top, target.Path)
 		}
 		if target.Inherited != "" {
 			rel = "."
@@ -115,11 +140,6 @@ func property(ctx context.Context, top, name string, inherited bool) (map[string
 		values[rel] += target.Own + target.Inherited + "\n"
 	}
 	return values, err
-}
-
-func relative(top, path string) string {
-	rel, _ := filepath.Rel(top, path) // both are absolute
-	return filepath.ToSlash(rel)
 }
 
 // reprint is [vcs.System.Reprint].
