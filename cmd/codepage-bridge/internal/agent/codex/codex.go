@@ -28,8 +28,8 @@ var (
 	builtIns = agent.Tools{"apply_patch": agent.Patches, "Bash": agent.RunsBash}
 	entry    = jsonfile.Path{"mcp_servers", agent.ServerName}
 	bashEnv  = jsonfile.Path{"shell_environment_policy", "set", "BASH_ENV"}
-	// Codex keeps these from a server but not from a hook, and the two must agree on where history and copies lie.
-	passedOn = []string{"CODEPAGE_BRIDGE_HISTORY", "XDG_STATE_HOME", "XDG_CACHE_HOME"}
+	// Codex keeps these from a server but not from a hook, and the two must agree on the limits and on where history and copies lie.
+	passedOn = []string{"CODEPAGE_BRIDGE_HISTORY", "CODEPAGE_BRIDGE_MAX_TEXT_FILE_MIB", "XDG_STATE_HOME", "XDG_CACHE_HOME"}
 )
 
 var places = agent.Places{
