@@ -9,10 +9,13 @@
 package vcs
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"os/exec"
 	"path/filepath"
@@ -40,12 +43,32 @@ func (s *System) IsInstalled() bool {
 	return err == nil
 }
 
-// Output runs a system's program. If that fails, the error is what it said.
-func Output(cmd *exec.Cmd) ([]byte, error) {
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		err = fmt.Errorf("%s says: %s", cmd.Args[0], bytes.TrimSpace(exit.Stderr))
+// Stream runs a system's program, and has its output read as it comes. If the program fails, the error is what it said.
+func Stream(cmd *exec.Cmd, read func(*bufio.Reader) error) error {
+	var said bytes.Buffer
+	cmd.Stderr = &said
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
 	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	unreadable := read(bufio.NewReaderSize(out, 1<<16))
+	_, _ = io.Copy(io.Discard, out)
+	err = cmd.Wait()
+	if err != nil && said.Len() > 0 {
+		return fmt.Errorf("%s says: %s", cmd.Args[0], bytes.TrimSpace(said.Bytes()))
+	}
+	return cmp.Or(err, unreadable)
+}
+
+// Output is [Stream] for output that is wanted whole.
+func Output(cmd *exec.Cmd) (out []byte, err error) {
+	err = Stream(cmd, func(r *bufio.Reader) (err error) {
+		out, err = io.ReadAll(r)
+		return err
+	})
 	return out, err
 }
 

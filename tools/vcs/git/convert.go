@@ -99,7 +99,7 @@ func (r *repository) attributes(path string) (a attributes, err error) {
 	for _, name := range names {
 		var value string
 		for range 3 { // the path, the name and the value
-			value, err = r.attribute.field()
+			value, err = field(r.attribute.out)
 			if err != nil {
 				return nil, err
 			}

@@ -43,6 +43,16 @@ func (g git) run(ctx context.Context, args ...string) (string, error) {
 	return string(out), err
 }
 
+// eachField runs a command with -z, and calls visit for each field. That may read on.
+func (g git) eachField(ctx context.Context, args []string, visit func(text string, out *bufio.Reader)) error {
+	return vcs.Stream(g.command(ctx, args...), func(out *bufio.Reader) error {
+		for text, err := field(out); err == nil; text, err = field(out) {
+			visit(text, out)
+		}
+		return nil
+	})
+}
+
 // A process is a git command that answers question after question, or whose output is read only as far as needed.
 type process struct {
 	cmd *exec.Cmd
@@ -67,9 +77,9 @@ func (g git) start(ctx context.Context, args ...string) (*process, error) {
 }
 
 // field reads up to the next NUL.
-func (p *process) field() (string, error) {
-	field, err := p.out.ReadString(0)
-	return strings.TrimSuffix(field, "\x00"), err
+func field(out *bufio.Reader) (string, error) {
+	text, err := out.ReadString(0)
+	return strings.TrimSuffix(text, "\x00"), err
 }
 
 func (p *process) stop() {

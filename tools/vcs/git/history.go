@@ -203,16 +203,16 @@ func (r *repository) change(path string, n, commits int) (loggedChange, bool) {
 }
 
 func (l *log) readOne() error {
-	field, err := l.process.field()
-	field = strings.TrimPrefix(field, "\n")
-	if err != nil || !strings.HasPrefix(field, ":") {
+	header, err := field(l.process.out)
+	header = strings.TrimPrefix(header, "\n")
+	if err != nil || !strings.HasPrefix(header, ":") {
 		var seconds string
-		l.commit, seconds, _ = strings.Cut(field, " ")
+		l.commit, seconds, _ = strings.Cut(header, " ")
 		l.seconds, _ = strconv.ParseInt(seconds, 10, 64)
 		l.commits++
 		return err
 	}
-	d, err := readDifference(field, l.process.field)
+	d, err := readDifference(header, l.process.out)
 	file := l.named[d.newPath]
 	if file == nil && l.files[d.newPath] == nil {
 		file = &fileLog{}

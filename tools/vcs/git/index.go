@@ -1,9 +1,8 @@
 package git
 
 import (
-	"cmp"
+	"bufio"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"sync"
@@ -41,10 +40,6 @@ func (x *index) spelling(rel string) string {
 }
 
 func (r *repository) readIndex() (*index, error) {
-	list, err := r.git.start(r.ctx, "ls-files", "-z", "-v", "--stage", "--debug") // as text it is too long to hold
-	if err != nil {
-		return nil, r.failure(err)
-	}
 	x := &index{files: map[string]indexEntry{}}
 	x.byKey = sync.OnceValue(func() map[string]string {
 		byKey := map[string]string{}
@@ -54,26 +49,25 @@ func (r *repository) readIndex() (*index, error) {
 		return byKey
 	})
 	// An entry is "TAG MODE HASH STAGE\tPATH\0", then indented lines of what lstat said.
-	for head, err := list.field(); err == nil; head, err = list.field() {
+	err := r.git.eachField(r.ctx, []string{"ls-files", "-z", "-v", "--stage", "--debug"}, func(head string, out *bufio.Reader) {
 		info, path, _ := strings.Cut(head, "\t")
 		var entry indexEntry
-		for next, _ := list.out.Peek(1); string(next) == " "; next, _ = list.out.Peek(1) {
-			detail, _ := list.out.ReadString('\n')
+		for next, _ := out.Peek(1); string(next) == " "; next, _ = out.Peek(1) {
+			detail, _ := out.ReadString('\n')
 			entry.read(detail)
 		}
 		fields := strings.Fields(info)
 		if len(fields) != 4 || !isRegular(fields[1]) {
-			continue
+			return
 		}
 		if fields[3] == "0" {
 			entry.blob = fields[2]
 		}
 		entry.unwatched = fields[0] != "H"
 		x.files[path] = entry
-	}
-	if list.cmd.Wait() != nil {
-		_, err := r.git.run(r.ctx, "ls-files") // to hear why
-		return nil, r.failure(cmp.Or(err, io.ErrUnexpectedEOF))
+	})
+	if err != nil {
+		return nil, r.failure(err)
 	}
 	return x, nil
 }

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"strings"
@@ -59,27 +60,18 @@ func (r *repository) compare(name string, staged bool) (*revision, error) {
 	if staged {
 		args = append(args, "--cached")
 	}
-	out, err := r.git.run(r.ctx, append(args, tree, "--")...)
-	if err != nil {
-		return nil, r.failure(err)
-	}
 	rev := &revision{repository: r, name: name, tree: tree, staged: staged, entries: entries, changes: map[string]difference{}}
-	fields := splitNUL(out)
-	next := func() (field string, _ error) {
-		if len(fields) > 0 {
-			field, fields = fields[0], fields[1:]
-		}
-		return field, nil
-	}
 	var deleted []string
-	for len(fields) > 0 {
-		header, _ := next()
-		switch d, _ := readDifference(header, next); {
+	err = r.git.eachField(r.ctx, append(args, tree, "--"), func(header string, out *bufio.Reader) {
+		switch d, _ := readDifference(header, out); {
 		case d.newBlob != "":
 			rev.changes[d.newPath] = d
 		case d.oldBlob != "":
 			deleted = append(deleted, r.path(d.oldPath))
 		}
+	})
+	if err != nil {
+		return nil, r.failure(err)
 	}
 	rev.movedFrom = vcs.MovedFrom(deleted, rev.Read)
 	return rev, nil
@@ -151,15 +143,15 @@ func (r *revision) Staged(path string) (vcs.Version, error) {
 type difference struct{ oldPath, oldBlob, newPath, newBlob string }
 
 // readDifference parses ":OLDMODE NEWMODE OLDHASH NEWHASH STATUS", and reads the one or two paths that follow.
-func readDifference(header string, next func() (string, error)) (d difference, err error) {
+func readDifference(header string, out *bufio.Reader) (d difference, err error) {
 	fields := strings.Fields(header)
-	oldPath, err := next()
+	oldPath, err := field(out)
 	if err != nil || len(fields) != 5 {
 		return d, err
 	}
 	newPath := oldPath
 	if status := fields[4][0]; status == 'R' || status == 'C' {
-		newPath, err = next()
+		newPath, err = field(out)
 	}
 	if isRegular(fields[0]) {
 		d.oldPath, d.oldBlob = oldPath, fields[2]

@@ -200,10 +200,10 @@ var noSuchFile = lazy.Regexp(`[EW](195007|160013|200005|155010|195002|200009)`)
 
 // cat returns a file as svn would write it, with its line endings and keywords.
 func (wc *workingCopy) cat(target string) ([]byte, error) {
-	data, err := run(wc.ctx, wc.top, "cat", "--", target)
+	data, err := vcs.Output(command(wc.ctx, wc.top, "cat", "--", target))
 	switch {
 	case err != nil && !noSuchFile().MatchString(err.Error()):
-		return nil, wc.failure(err)
+		return nil, wc.failure(readable(err))
 	case err != nil || int64(len(data)) > wc.maxBytes:
 		return nil, vcs.ErrNoContent
 	}

@@ -8,11 +8,11 @@
 package svn
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"encoding/xml"
 	"errors"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,12 +37,12 @@ func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func run(ctx context.Context, dir string, args ...string) ([]byte, error) {
-	out, err := vcs.Output(command(ctx, dir, args...))
+// readable decodes what svn has said in the system's codepage.
+func readable(err error) error {
 	if err != nil && !utf8.ValidString(err.Error()) {
-		err = errors.New(string(nativePage().AppendDecoded(nil, []byte(err.Error()))))
+		return errors.New(string(nativePage().AppendDecoded(nil, []byte(err.Error()))))
 	}
-	return out, err
+	return err
 }
 
 // environment gives svn a UTF-8 locale if there is none, as clients often start a server. Without one it fails at any non-ASCII name.
@@ -59,11 +59,8 @@ func environment() []string {
 
 // ask runs a command with --xml on the whole working copy.
 func ask(ctx context.Context, top string, answer any, args ...string) error {
-	out, err := run(ctx, top, append(args, "--xml", ".")...)
-	if err != nil {
-		return err
-	}
-	return xml.Unmarshal(out, answer)
+	decode := func(out *bufio.Reader) error { return xml.NewDecoder(out).Decode(answer) }
+	return readable(vcs.Stream(command(ctx, top, append(args, "--xml", ".")...), decode))
 }
 
 // An entry is one path in the answer to svn status.
@@ -79,29 +76,15 @@ type entry struct {
 }
 
 // versioned calls visit for each path that svn knows of, with its rel: the path below top, with forward slashes.
-func versioned(ctx context.Context, top string, visit func(rel string, e entry)) error {
-	cmd := command(ctx, top, "status", "--verbose", "--ignore-externals", "--xml", ".") // whose answer is too long to hold
-	out, err := cmd.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	var status struct {
+func versioned(ctx context.Context, top string, visit visitor) error {
+	status := struct {
 		Entries visitor `xml:"target>entry"`
 		Listed  visitor `xml:"changelist>entry"`
-	}
-	status.Entries, status.Listed = visit, visit
-	err = xml.NewDecoder(out).Decode(&status)
-	_, _ = io.Copy(io.Discard, out)
-	if failed := cmd.Wait(); failed != nil {
-		_, why := run(ctx, top, "status")
-		return cmp.Or(why, failed)
-	}
-	return err
+	}{visit, visit}
+	return ask(ctx, top, &status, "status", "--verbose", "--ignore-externals")
 }
 
+// A visitor takes the entries one by one, as they are too many to hold.
 type visitor func(rel string, e entry)
 
 // UnmarshalXML passes on one entry.
@@ -156,6 +139,6 @@ func reprint(ctx context.Context, dir string, args []string, maxBytes int64) (ou
 	if !prints || slices.ContainsFunc(args[1:], isNoLocalPath) {
 		return nil, false
 	}
-	out, _ = run(ctx, dir, slices.Concat(args[:1], safeguards, args[1:])...) // what came before a failure is still what svn prints
+	out, _ = vcs.Output(command(ctx, dir, slices.Concat(args[:1], safeguards, args[1:])...)) // what came before a failure counts
 	return out[:min(int64(len(out)), max(maxBytes, 0))], true
 }
