@@ -61,6 +61,12 @@ var (
 	shiftJIS, eucJP, utf16le   = mustLookUp("shift_jis"), mustLookUp("euc-jp"), mustLookUp("utf-16le")
 )
 
+// ansiPages are the encodings that programs most often assume for a file without a BOM.
+var ansiPages = []*codec.Codec{
+	windows1252, latin1, mustLookUp("windows-1251"), mustLookUp("windows-1250"), mustLookUp("cp437"), mustLookUp("cp850"),
+	mustLookUp("cp866"), mustLookUp("gbk"), shiftJIS, mustLookUp("big5"), mustLookUp("euc-kr"),
+}
+
 func mustLookUp(label string) *codec.Codec {
 	c, err := codec.Lookup(label)
 	if err != nil {

@@ -33,7 +33,7 @@ func align(old, now, origin []string) []pair {
 	a.within(a.free())
 	const rounds = 3
 	for range rounds {
-		if old, now := a.free(); a.anchors(old, now, a.keysOf) != nil {
+		if old, now := a.free(); a.anchors(old, now, wholeOf) != nil {
 			a.within(old, now)
 		}
 	}
@@ -61,7 +61,7 @@ func (a *aligner) within(old, now []int) {
 	if len(old) == 0 || len(now) == 0 {
 		return
 	}
-	anchors := a.anchors(old, now, a.keysOf)
+	anchors := a.anchors(old, now, wholeOf)
 	if anchors == nil && len(old)*len(now) > mostScored {
 		anchors = a.anchors(old, now, wordsOf)
 	}
@@ -81,7 +81,7 @@ func (a *aligner) within(old, now []int) {
 // An anchor is a position in each of two lists of lines.
 type anchor struct{ old, now int }
 
-func (*aligner) keysOf(line string) []string { return []string{line} }
+func wholeOf(line string) []string { return []string{line} }
 
 // wordsOf gives the words and numbers of a line, which find it again if every line was edited.
 func wordsOf(line string) []string {

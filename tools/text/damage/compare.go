@@ -86,7 +86,11 @@ func (d difference) explain() *trial {
 	const mostTried = 5
 	var best *trial
 	suspects := d.suspects()
-	for _, s := range suspects[:min(mostTried, len(suspects))] {
+	for i, s := range suspects {
+		// The less likely ones get a turn only if the lines look damaged, and nothing else accounts for that.
+		if i == mostTried && (best != nil || d.now.Suspect() == nil) {
+			break
+		}
 		// Of those that make about as many whole lines, the edited lines decide.
 		isWorse := s.lines+1 < suspects[0].lines
 		if best != nil && best.firm >= min(len(d.vanished), len(d.changed)-1) && (isWorse || best.edited == 0) {
@@ -132,7 +136,7 @@ func (t *trial) judgeTheRest(areNew bool) {
 			continue
 		case areNew && own.Legacy() && l.looks == "" && !recoded && isKnownOnlyAsUTF8(l.body, own, alphabet):
 			f.body, f.left = t.encode(l.body)
-		case l.looks != "", recoded, areNew && own.Legacy() && IsAddedUTF8([]byte(l.body), own):
+		case l.looks != "", recoded, areNew && own.Legacy() && isAddedUTF8([]byte(l.body), own):
 			f.body, f.left = t.reencode(l.body)
 		case !isValid(l.body, own) && !t.now.rule.KeepInvalid:
 			f.body, f.left = t.reencode(l.body)

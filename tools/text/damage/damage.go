@@ -20,6 +20,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
+	"github.com/codepage-bridge/codepage-bridge/tools/report"
 )
 
 // A Kind is a way in which a line is damaged.
@@ -47,8 +48,6 @@ type Report struct {
 	// AllUTF8 is set if a file under a legacy rule is UTF-8 throughout. Its
 	// lines are then not mixed: either the rule is wrong or the whole file is.
 	AllUTF8 bool
-	// Foreign is the encoding of the mixed lines, which in a UTF-8 file is a guess.
-	Foreign *codec.Codec
 	// Misread is the encoding of lines that were read as Latin-1 and saved as UTF-8.
 	Misread *codec.Codec
 }
@@ -147,38 +146,26 @@ func (l Lines) String() string {
 	for _, n := range l.first[:min(int(l.Count), len(l.first))] {
 		numbers = append(numbers, strconv.Itoa(int(n)))
 	}
-	text := strings.Join(numbers, ", ")
-	if more := int(l.Count) - len(numbers); more > 0 {
-		text += " and " + strconv.Itoa(more) + " more"
-	}
 	if l.Count == 1 {
-		return "line " + text
+		return "line " + numbers[0]
 	}
-	return "lines " + text
+	return "lines " + report.AndMore(numbers, int(l.Count))
 }
 
-// SplitLines cuts ASCII-compatible text into lines with their endings, as [codec.Text] counts them.
-func SplitLines(data []byte) [][]byte {
-	lines := bytes.SplitAfter(data, []byte{newline(data)})
-	if len(lines[len(lines)-1]) == 0 {
-		return lines[:len(lines)-1]
+// splitLines cuts ASCII-compatible text into lines with their endings, as [codec.Text] counts them.
+func splitLines(data []byte) [][]byte {
+	newline := []byte("\n")
+	if !bytes.Contains(data, newline) {
+		newline = []byte("\r")
 	}
-	return lines
-}
-
-func newline(data []byte) byte {
-	if bytes.IndexByte(data, '\n') < 0 {
-		return '\r'
-	}
-	return '\n'
+	return slices.DeleteFunc(bytes.SplitAfter(data, newline), func(line []byte) bool { return len(line) == 0 })
 }
 
 // addMixed records mixed lines, unless they are garbled already.
-func (r *Report) addMixed(numbers []int, foreign *codec.Codec) {
+func (r *Report) addMixed(numbers []int) {
 	for _, number := range numbers {
 		r.Lines = append(r.Lines, Line{number, Mixed})
 	}
 	slices.SortStableFunc(r.Lines, func(a, b Line) int { return a.Number - b.Number })
 	r.Lines = slices.CompactFunc(r.Lines, func(a, b Line) bool { return a.Number == b.Number })
-	r.Foreign = foreign
 }

@@ -16,7 +16,7 @@ func garbledIn(text []byte, ruled *codec.Codec) Report {
 		return Report{}
 	}
 	var lines []string
-	for _, line := range SplitLines(text) {
+	for _, line := range splitLines(text) {
 		lines = append(lines, string(line))
 	}
 	return garbledLines(lines, ruled)
@@ -178,7 +178,7 @@ func decodeTwice(line string) string {
 }
 
 func decodeRunTwice(line string, start, end int) (text string, ok bool) {
-	raw, ok := Latin1Bytes(line[start:end])
+	raw, ok := latin1Bytes(line[start:end])
 	text = string(raw)
 	if !ok || !utf8.Valid(raw) || strings.ContainsFunc(text, func(r rune) bool { return !isCommon(r) && r > 0x9F }) {
 		return "", false

@@ -3,7 +3,6 @@ package damage
 import (
 	"bytes"
 	"cmp"
-	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -12,18 +11,8 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/codec/sniff"
 )
 
-// ANSIPages are the encodings that programs most often assume for a file without a BOM.
-var ANSIPages = sync.OnceValue(func() (pages []*codec.Codec) {
-	for _, label := range []string{
-		"windows-1252", "iso-8859-1", "windows-1251", "windows-1250", "cp437", "cp850", "cp866", "gbk", "shift_jis", "big5", "euc-kr",
-	} {
-		pages = append(pages, mustLookUp(label))
-	}
-	return pages
-})
-
-// Latin1Bytes returns the bytes that show as text when they are read as Windows-1252 or ISO-8859-1.
-func Latin1Bytes(text string) (raw []byte, ok bool) {
+// latin1Bytes returns the bytes that show as text when they are read as Windows-1252 or ISO-8859-1.
+func latin1Bytes(text string) (raw []byte, ok bool) {
 	for _, r := range text {
 		b, ok := latin1Byte(r)
 		if !ok {
@@ -50,7 +39,7 @@ func misreadLines(lines []string, among []int, ruled *codec.Codec) (misread []in
 	var pooled []byte
 	withWords := 0
 	for _, i := range among {
-		if raw, ok := Latin1Bytes(lines[i]); ok {
+		if raw, ok := latin1Bytes(lines[i]); ok {
 			misread, pooled = append(misread, i), append(pooled, raw...)
 			if hasLongRun(lines[i]) {
 				withWords++

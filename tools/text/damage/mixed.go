@@ -35,7 +35,7 @@ func examineLegacy(data []byte, c *codec.Codec) (r Report) {
 	}
 
 	// Lines that are not UTF-8 are looked at in their own encoding, where U+FFFD shows as 锟斤拷 or ï¿½.
-	lines, texts := SplitLines(data), []string{}
+	lines, texts := splitLines(data), []string{}
 	var foreign []int
 	var rest []byte
 	for i, line := range lines {
@@ -55,15 +55,13 @@ func examineLegacy(data []byte, c *codec.Codec) (r Report) {
 	if actual := sniff.Best(rest, sniff.Ruled(c)).Codec; actual != nil && actual != c && actual.ASCIICompatible() {
 		foreign = slices.DeleteFunc(foreign, func(number int) bool { return !holdsUTF8(lines[number-1], actual) })
 	}
-	if len(foreign) > 0 {
-		r.addMixed(foreign, codec.UTF8())
-	}
+	r.addMixed(foreign)
 	return r
 }
 
-// IsAddedUTF8 judges a line that is new in a file in the encoding c. That it is new makes UTF-8 likelier, so
+// isAddedUTF8 judges a line that is new in a file in the encoding c. That it is new makes UTF-8 likelier, so
 // this asks for less than [Examine] does.
-func IsAddedUTF8(line []byte, c *codec.Codec) bool {
+func isAddedUTF8(line []byte, c *codec.Codec) bool {
 	return sniff.ReadsBetterAsUTF8(line, c) && !isShortKana(string(c.AppendDecoded(nil, line)))
 }
 
@@ -127,7 +125,7 @@ func examineUTF8(data []byte, declared, malformed bool) Report {
 	if !malformed {
 		return r
 	}
-	lines := SplitLines(data)
+	lines := splitLines(data)
 	var foreign []int
 	var legacy []byte
 	for i, line := range lines {
@@ -139,7 +137,7 @@ func examineUTF8(data []byte, declared, malformed bool) Report {
 	c := sniff.Best(legacy, nil).Codec
 	hasUTF8 := func(line []byte) bool { return holdsUTF8(line, c) }
 	if c != nil && c.Legacy() && c.ASCIICompatible() && (declared || slices.ContainsFunc(lines, hasUTF8)) {
-		r.addMixed(foreign, c)
+		r.addMixed(foreign)
 	}
 	return r
 }
@@ -157,9 +155,9 @@ func isCutShort(line []byte) bool {
 
 // examineISO2022 finds the UTF-8 lines of a file that has kanji in its own encoding too. That has only 7-bit bytes.
 func examineISO2022(data []byte) (r Report) {
-	for i, line := range SplitLines(data) {
+	for i, line := range splitLines(data) {
 		if !codec.IsASCII(line) && utf8.Valid(line) {
-			r.Lines, r.Foreign = append(r.Lines, Line{i + 1, Mixed}), codec.UTF8()
+			r.Lines = append(r.Lines, Line{i + 1, Mixed})
 		}
 	}
 	return r

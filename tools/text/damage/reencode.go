@@ -51,7 +51,7 @@ func (t *trial) reencodeWords(raw string, c *codec.Codec) (string, Reason) {
 	}
 	var out strings.Builder
 	done := 0
-	for _, word := range append(UTF8Words([]byte(raw), c), codec.Span{Start: len(raw), End: len(raw)}) {
+	for _, word := range append(utf8Words([]byte(raw), c), codec.Span{Start: len(raw), End: len(raw)}) {
 		legacy := raw[done:word.Start]
 		if !isValid(legacy, c) && !t.now.rule.KeepInvalid {
 			return t.reencodeForeign(raw)

@@ -183,7 +183,7 @@ func (d difference) readings(sample []line, alphabet map[rune]bool) []reading {
 	// What was saved in the page that it was read in has its old bytes, apart from the pairs that broke.
 	// The mark of Shift-JIS, 81 45, may complete a character.
 	brokenUTF8 := d.old == codec.UTF8() && (!utf8.ValidString(d.sample) || strings.Contains(d.sample, "\x81E"))
-	for _, page := range slices.Concat(ANSIPages(), codec.All()) {
+	for _, page := range slices.Concat(ansiPages, codec.All()) {
 		known := slices.ContainsFunc(list, func(r reading) bool { return r.readAs == page })
 		if known || !page.Legacy() || !page.ASCIICompatible() {
 			continue
@@ -241,7 +241,7 @@ func (d difference) rank(accidents []accident, lines []line, mostTwins int) (sus
 }
 
 func (d difference) weigh(a accident, lines []line) suspect {
-	const mostSought, smallSample = 40, 1000
+	const mostSought = 40
 	s := suspect{accident: a}
 	var made strings.Builder
 	sought := 0
@@ -269,21 +269,29 @@ func (d difference) weigh(a accident, lines []line) suspect {
 				continue
 			}
 			old, junk := l.body[p.old.Start:p.old.End], result.text[p.now.Start:p.now.End]
-			exact := containsWhole(d.sample, junk, a.mark)
-			found := exact
-			if !found && len(d.sample) < smallSample && len(old) >= leastRemnant && a.leavesRemnants(d.old) {
-				_, found = a.findRemnant(d.sample, old)
-			}
-			switch {
-			case found && a.mark != "" && i == len(result.pieces)-1 && joins:
+			weight := d.weighPiece(a, old, junk)
+			if weight > 0 && a.mark != "" && i == len(result.pieces)-1 && joins {
 				s.lines++
-			case exact:
-				s.pieces += 2 + len(strings.ReplaceAll(junk, a.mark, ""))
-			case found:
-				s.pieces++
+			} else {
+				s.pieces += weight
 			}
 		}
 	}
 	s.made = made.String()
 	return s
+}
+
+// weighPiece looks for what has become of some old bytes. A remnant counts for less than the very junk, and 0 means neither.
+func (d difference) weighPiece(a accident, old, junk string) int {
+	const smallSample = 1000
+	survivors := func(text string) int { return len(strings.ReplaceAll(text, a.mark, "")) }
+	if containsWhole(d.sample, junk, a.mark) {
+		return 2 + survivors(junk)
+	}
+	if len(d.sample) < smallSample && len(old) >= leastRemnant && a.leavesRemnants(d.old) {
+		if found, ok := a.findRemnant(d.sample, old); ok {
+			return 1 + survivors(d.sample[found.Start:found.End])
+		}
+	}
+	return 0
 }

@@ -22,12 +22,12 @@ func holdsUTF8(line []byte, c *codec.Codec) bool {
 			}
 		}
 	}
-	return UTF8Words(line, c) != nil
+	return utf8Words(line, c) != nil
 }
 
-// UTF8Words returns the spans of UTF-8 on a line that is otherwise in c. Two encodings seldom
+// utf8Words returns the spans of UTF-8 on a line that is otherwise in c. Two encodings seldom
 // share a line, so this takes more evidence than a whole line does.
-func UTF8Words(line []byte, c *codec.Codec) (spans []codec.Span) {
+func utf8Words(line []byte, c *codec.Codec) (spans []codec.Span) {
 	if readsAsLatin1(c) {
 		return latinWords(line, c)
 	}
@@ -42,7 +42,7 @@ func UTF8Words(line []byte, c *codec.Codec) (spans []codec.Span) {
 	return spans
 }
 
-// latinWords is UTF8Words where UTF-8 shows as Ã© and the like, which can be told within a word too: informaçÃµes.
+// latinWords is utf8Words where UTF-8 shows as Ã© and the like, which can be told within a word too: informaçÃµes.
 func latinWords(line []byte, c *codec.Codec) (spans []codec.Span) {
 	for at := 0; at < len(line); {
 		start := at

@@ -168,7 +168,7 @@ func (v *Version) guess(data []byte) (sure *codec.Codec, possible []*codec.Codec
 
 func parseLines(data []byte) []line {
 	var lines []line
-	for _, raw := range SplitLines(data) {
+	for _, raw := range splitLines(data) {
 		text := string(raw)
 		body := strings.TrimRight(strings.TrimSuffix(text, "\n"), "\r")
 		lines = append(lines, line{body: body, ending: text[len(body):], settled: isLabelled(raw)})
