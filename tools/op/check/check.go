@@ -18,6 +18,7 @@ import (
 	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/project/past"
 	"github.com/codepage-bridge/codepage-bridge/tools/text/damage"
+	"github.com/codepage-bridge/codepage-bridge/tools/text/hazard"
 )
 
 // Options say what to check beyond the rules.
@@ -28,57 +29,61 @@ type Options struct {
 	Progress func(files int) // if set, hears how many files have been checked
 }
 
+// A run is one pass over the files.
+type run struct {
+	Options
+	Report
+	earlier *past.Past // nil if nothing is compared
+}
+
 // Run checks the files at and below paths.
-func Run(ctx context.Context, store *project.Store, paths []access.Path, options Options) (Report, error) {
-	earlier, err := openPast(ctx, store, paths, options)
-	if err != nil {
-		return Report{}, err
+func Run(ctx context.Context, store *project.Store, paths []access.Path, options Options) (_ Report, err error) {
+	r := &run{Options: options}
+	if options.Staged || options.Since != "" {
+		request := past.Request{Revision: options.Since, Staged: options.Staged, Option: "--since"}
+		if options.Staged {
+			request.Option = "--staged"
+		}
+		r.earlier, err = past.Open(ctx, store, request, paths)
+		if err != nil {
+			return Report{}, err
+		}
+		defer r.earlier.Close()
 	}
-	if earlier != nil {
-		defer earlier.Close()
-	}
-	total, err := checkUnder(ctx, store, nil, earlier, paths, options)
-	if err != nil || options.Staged || len(total.Findings) == 0 {
-		return total, err
+	err = r.check(ctx, store, nil, paths)
+	if err != nil || options.Staged || len(r.Findings) == 0 {
+		return r.Report, err
 	}
 	// Where a rule has only to follow its files, that is the one finding, and they are judged as they will be read then.
 	renames := follow.Plan(ctx, store, paths)
 	if renames.Lines == nil {
-		return total, ctx.Err()
+		return r.Report, ctx.Err()
 	}
-	total, err = checkUnder(ctx, store, renames.Rules, earlier, paths, options)
+	err = r.check(ctx, store, renames.Rules, paths)
 	message := "Some files are not read by their rule. Run Repair (`codepage-bridge repair`) to rename it: " + strings.Join(renames.Lines, " ")
-	total.Findings = slices.Insert(total.Findings, 0, Finding{Path: rules.FileName, Kind: KindStaleRule, Message: message})
-	return total, err
+	r.Findings = slices.Insert(r.Findings, 0, Finding{Path: rules.FileName, Kind: KindStaleRule, Message: message})
+	return r.Report, err
 }
 
-// checkUnder takes the given rules, by their root, in place of those on disk.
-func checkUnder(
-	ctx context.Context, store *project.Store, given map[string]*rules.File, earlier *past.Past, paths []access.Path, options Options,
-) (total Report, err error) {
-	scan := store.NewScan(project.ScanOptions{Progress: options.Progress, Rules: given, ConflictSides: true}, paths...)
+// check makes the report anew. It takes the given rules, by their root, in place of those on disk.
+func (r *run) check(ctx context.Context, store *project.Store, given map[string]*rules.File, paths []access.Path) (err error) {
+	scan := store.NewScan(project.ScanOptions{Progress: r.Progress, Rules: given, ConflictSides: true}, paths...)
 	scan.LeftOut = project.NewLeftOut(math.MaxInt32)
-	total = Report{Findings: []Finding{}, leftOut: &scan.LeftOut, staged: options.Staged}
-	if options.Staged {
-		err = total.checkStaged(earlier, paths, options)
+	r.Report = Report{Findings: []Finding{}, leftOut: &scan.LeftOut, staged: r.Staged}
+	if r.Staged {
+		err = r.checkStaged(paths)
 	} else {
-		err = total.checkTree(ctx, scan, earlier, options)
+		err = r.checkTree(ctx, scan)
 	}
-	if earlier != nil {
-		total.pastNotes = earlier.Notes()
+	if r.earlier != nil {
+		r.pastNotes = r.earlier.Notes()
 	}
-	total.Binary, total.Ignored, total.Skipped = scan.Binary, scan.Ignored, append([]string{}, scan.PassedOver.Items()...)
-	return total, cmp.Or(err, ctx.Err())
+	r.Binary, r.Ignored, r.Skipped = scan.Binary, scan.Ignored, append([]string{}, scan.PassedOver.Items()...)
+	return cmp.Or(err, ctx.Err())
 }
 
-func (r *Report) checkTree(ctx context.Context, scan *project.Scan, earlier *past.Past, options Options) error {
-	examine := func(listed project.Listed, file *project.File) outcome {
-		if listed.ConflictSide {
-			return checkFile(nil, file, options)
-		}
-		return checkFile(earlier, file, options)
-	}
-	for f, one := range project.Examine(ctx, scan, examine) {
+func (r *run) checkTree(ctx context.Context, scan *project.Scan) error {
+	for f, one := range project.Examine(ctx, scan, r.checkFile) {
 		if _, unreadable := errors.AsType[*project.PassedOverError](f.Err); unreadable {
 			r.Findings = append(r.Findings, Finding{Path: f.Name, Kind: KindUnreadable, Message: f.Err.Error()})
 		} else if err := cmp.Or(f.Err, r.add(one)); err != nil {
@@ -88,14 +93,14 @@ func (r *Report) checkTree(ctx context.Context, scan *project.Scan, earlier *pas
 	return nil
 }
 
-func (r *Report) checkStaged(earlier *past.Past, paths []access.Path, options Options) error {
-	for file, err := range earlier.Staged(paths) {
+func (r *run) checkStaged(paths []access.Path) error {
+	for file, err := range r.earlier.Staged(paths) {
 		if _, passedOver := errors.AsType[*project.PassedOverError](err); passedOver {
 			r.leftOut.Skip(err)
 			continue
 		}
 		if err == nil {
-			err = r.add(checkFile(earlier, file, options))
+			err = r.add(r.checkFile(project.Listed{}, file))
 		}
 		if err != nil {
 			return err
@@ -111,16 +116,39 @@ type outcome struct {
 	err      error
 }
 
-func checkFile(earlier *past.Past, file *project.File, options Options) outcome {
-	findings := Misfits(file)
-	if findings == nil {
-		findings = hazards(file, options.Hazards)
+func (r *run) checkFile(listed project.Listed, file *project.File) outcome {
+	var changes []Finding
+	if r.earlier != nil && file.Kind != project.Media && !listed.ConflictSide {
+		v, changed, err := r.earlier.Base(file)
+		if err != nil {
+			return outcome{err: err}
+		}
+		if changed {
+			changes = comparison{then: r.earlier.FileThen(file, v), now: file, stored: v, staged: r.Staged}.findings()
+		}
 	}
-	changes, err := changesOf(earlier, file)
 	if changes == nil && file.Kind == project.Binary && damage.HasUTF16Tail(file.Data) {
-		return outcome{[]Finding{{Path: file.Name, Kind: KindMixed, Message: file.CheckText().Error()}}, true, err}
+		return outcome{findings: []Finding{{Path: file.Name, Kind: KindMixed, Message: file.CheckText().Error()}}, isText: true}
 	}
-	return outcome{Explain(findings, changes), file.Kind == project.Text, err}
+	misfits := Misfits(file)
+	if misfits == nil && file.Kind == project.Text {
+		misfits = r.hazards(file)
+	}
+	return outcome{findings: Explain(misfits, changes), isText: file.Kind == project.Text}
+}
+
+// hazards returns what other programs will misread in a file that fits its rule. Unless all are asked
+// for, that is only a declaration by which the bytes do not decode.
+func (r *run) hazards(file *project.File) (findings []Finding) {
+	find := hazard.Undecodable
+	if r.Hazards {
+		find = hazard.In
+	}
+	for _, h := range find(file.HazardFile(), file.Text()) {
+		finding := Finding{Path: file.Name, Kind: h.Kind, Line: h.Lines[0], LineCount: len(h.Lines), Message: h.Message(file.Name)}
+		findings = append(findings, finding)
+	}
+	return findings
 }
 
 // Explain joins a file's misfits and changes. Where a change is the cause, it leaves out the advice to give the file another rule.

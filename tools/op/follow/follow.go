@@ -128,7 +128,7 @@ func (t tree) idlePlaces(ctx context.Context) []rules.Place {
 
 // moves returns where most files of each place have gone, and the files that have come from there.
 func (t tree) moves(ctx context.Context, idle []rules.Place) (moves []move, moved map[string]bool) {
-	earlier := past.New(ctx, t.store, "")
+	earlier := past.New(ctx, t.store)
 	defer earlier.Close()
 	formerPath := func(_ project.Listed, file *project.File) string {
 		for v, err := range earlier.Versions(file, false) { // Repair reports the error

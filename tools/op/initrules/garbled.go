@@ -36,7 +36,7 @@ func isGarbled(data []byte) bool {
 // takeGitsEncodings surveys garbled files as they were before the damage. People often come to
 // init only after it, and repair brings a file to whatever encoding its rule names.
 func (s *Survey) takeGitsEncodings(ctx context.Context) {
-	earlier := past.New(ctx, s.store, "")
+	earlier := past.New(ctx, s.store)
 	defer earlier.Close()
 	for _, i := range s.garbled {
 		rel := s.files[i].Path

@@ -34,17 +34,11 @@ type examined struct {
 
 // Each works out every repair, and adds it to the change.
 func (r *Run) Each(ctx context.Context, paths []access.Path) error {
-	earlier := past.New(ctx, r.Store, r.From)
-	defer earlier.Close()
-	for _, p := range paths {
-		err := earlier.Require(p.Dir())
-		if _, unavailable := errors.AsType[*past.UnavailableError](err); unavailable {
-			return fmt.Errorf("from %w. Leave it out.", err)
-		}
-		if err != nil {
-			return err
-		}
+	earlier, err := past.Open(ctx, r.Store, past.Request{Revision: r.From, Option: "from"}, paths)
+	if err != nil {
+		return err
 	}
+	defer earlier.Close()
 	renames := follow.Plan(ctx, r.Store, paths)
 	if err := renames.Stage(ctx, r.Change); err != nil {
 		return err

@@ -48,7 +48,7 @@ type reading struct {
 }
 
 func (w Watch) newReader(ctx context.Context, command Command, looked time.Time) *reader {
-	r := &reader{Watch: w, past: past.New(ctx, w.Store, ""), copies: copies.Beside(w.Store.Journal), command: command, looked: looked}
+	r := &reader{Watch: w, past: past.New(ctx, w.Store), copies: copies.Beside(w.Store.Journal), command: command, looked: looked}
 	r.past.StepsAfter = looked
 	r.commandName = sync.OnceValue(func() string {
 		name, err := r.copies.NewCommand(w.Root.Real)

@@ -19,6 +19,7 @@ import (
 
 	"github.com/codepage-bridge/codepage-bridge/tools/fs/copies"
 	"github.com/codepage-bridge/codepage-bridge/tools/project"
+	"github.com/codepage-bridge/codepage-bridge/tools/project/access"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs/checkout"
 )
@@ -57,20 +58,36 @@ type lazyCheckout struct {
 	revision func() (vcs.Revision, error)
 }
 
-// New returns the past at a revision that the user has named, or with "" all of it.
-func New(ctx context.Context, store *project.Store, revision string) *Past {
-	return &Past{ctx: ctx, store: store, revision: revision, copies: copies.Beside(store.Journal), byDir: map[string]*lazyCheckout{}}
+// New returns all of the past.
+func New(ctx context.Context, store *project.Store) *Past {
+	return &Past{ctx: ctx, store: store, copies: copies.Beside(store.Journal), byDir: map[string]*lazyCheckout{}}
 }
 
-// NewStaged is New for a comparison of the next commit, rather than the work tree, with a revision.
-func NewStaged(ctx context.Context, store *project.Store, revision string) *Past {
-	p := New(ctx, store, revision)
-	p.staged = true
-	return p
+// A Request is the past that a user has asked for.
+type Request struct {
+	Revision string // or "" for all of it
+	Staged   bool   // compare the next commit with the revision, and not the work tree
+	Option   string // by which they asked
 }
 
-// IsStaged reports whether the past is one from [NewStaged].
-func (p *Past) IsStaged() bool { return p.staged }
+// Open is New for the paths that a user gave. It checks that their version control works, and has the revision.
+// That is one of their checkouts, and not of those nested in them.
+func Open(ctx context.Context, store *project.Store, request Request, paths []access.Path) (*Past, error) {
+	p := New(ctx, store)
+	p.revision, p.staged = request.Revision, request.Staged
+	for _, path := range paths {
+		err := p.require(path.Dir())
+		if err == nil {
+			continue
+		}
+		p.Close()
+		if failureOnly(err) == nil {
+			err = fmt.Errorf("%s %w. Leave out %[1]s.", request.Option, err)
+		}
+		return nil, err
+	}
+	return p, nil
+}
 
 // Close ends the programs that were started.
 func (p *Past) Close() {
@@ -81,29 +98,27 @@ func (p *Past) Close() {
 	}
 }
 
-// An UnavailableError says why a folder has no revisions. It completes a sentence that starts with the option that needs them.
-type UnavailableError struct {
+// An unavailableError says why a folder has no revisions. It completes a sentence that starts with the option that needs them.
+type unavailableError struct {
 	Dir     string
 	Program string // which is not installed, or "" outside version control
 }
 
-func (e *UnavailableError) Error() string {
+func (e *unavailableError) Error() string {
 	if e.Program != "" {
 		return fmt.Sprintf("needs %s, which is not on the PATH", e.Program)
 	}
 	return fmt.Sprintf("needs a git work tree or a Subversion working copy, and %s is in none", e.Dir)
 }
 
-// Require checks that the version control of a folder works, and has the revision if one was named.
-// Call it for each path that the user gave: the revision is one of their checkouts, and not of those nested in them.
-func (p *Past) Require(dir string) error {
+func (p *Past) require(dir string) error {
 	s := p.checkoutOf(dir)
-	var err error = &UnavailableError{Dir: dir}
+	var err error = &unavailableError{Dir: dir}
 	if s != nil {
 		p.required = append(p.required, s)
 		_, err = s.history()
 	}
-	if unavailable, ok := errors.AsType[*UnavailableError](err); ok && !p.staged {
+	if unavailable, ok := errors.AsType[*unavailableError](err); ok && !p.staged {
 		p.onlyCopies = isCheckedOut(p.revision) && p.copies.LastCommand(p.store.Policy.Scope(dir).Root) != ""
 		if unavailable.Program != "" {
 			p.note(fmt.Sprintf("%s is not on the PATH, so only the bridge's own copies have earlier versions.", unavailable.Program))
@@ -129,7 +144,7 @@ func isCheckedOut(revision string) bool {
 
 // failureOnly drops an error that only says that there is no version control.
 func failureOnly(err error) error {
-	if _, unavailable := errors.AsType[*UnavailableError](err); unavailable {
+	if _, unavailable := errors.AsType[*unavailableError](err); unavailable {
 		return nil
 	}
 	return err
@@ -171,7 +186,7 @@ func (p *Past) newLazyCheckout(c checkout.Checkout) *lazyCheckout {
 	s := &lazyCheckout{Checkout: c}
 	s.history = sync.OnceValues(func() (_ vcs.History, err error) {
 		if !c.IsInstalled() {
-			return nil, &UnavailableError{c.Top, c.Program}
+			return nil, &unavailableError{c.Top, c.Program}
 		}
 		s.opened, err = c.Open(p.ctx, c.Top, p.store.MaxTextBytes)
 		return s.opened, err

@@ -18,14 +18,14 @@ import (
 var errNotStaged = errors.New("git stores it through a filter, or it is over the size limit")
 
 // Staged yields the files at and below paths that the next commit changes, and those whose rule it changes, as they are staged.
-// A file that cannot be had is a [*project.PassedOverError]. The past is one from [NewStaged], and the paths were required.
+// A file that cannot be had is a [*project.PassedOverError]. The past was opened as staged, for those paths.
 func (p *Past) Staged(paths []access.Path) iter.Seq2[*project.File, error] {
 	return func(yield func(*project.File, error) bool) {
 		for i, s := range p.required {
 			if slices.Index(p.required, s) < i {
 				continue
 			}
-			revision, _ := s.revision() // Require has seen it open
+			revision, _ := s.revision() // Open has seen it open
 			stage := revision.(vcs.Stage)
 			files, rulesChange := stage.Files(), false
 			for path, changed := range files {
