@@ -112,6 +112,7 @@ func TestRepair(t *testing.T) {
 		{"the ending of a UTF-8 line", file("gbk", old+"// 关闭连接\n", old), old + gbk("// 关闭连接\r\n"), nil},
 		{"the only text, edited", file("euc-kr", "if (ok) <p>???????? : x\n", "<p>\xbd\xc7\xc7\xe0\xbd\xc3\xb0\xa3 : x\n"),
 			"if (ok) <p>\xbd\xc7\xc7\xe0\xbd\xc3\xb0\xa3 : x\n", nil},
+		{"the only text, edited and dropped", file("gbk", "// renamed: \n", gbk("// TODO: 打开文件\n")), gbk("// renamed: 打开文件\n"), nil},
 		{"endings, if named", named(file("gbk", "a\nb\nc\n", "a\r\nb\r\n")), "a\r\nb\r\nc\r\n", nil},
 		{"endings, after a command", fileWith("gbk", "a\nb\n", vcs.Version{Data: []byte("a\r\n"), BeforeLastCommand: true}), "a\r\nb\r\n", nil},
 		{"a BOM, if named", named(file("gbk", "\ufeffa\n", "a\n")), "a\n", nil},

@@ -201,7 +201,9 @@ func (t *trial) restore(j int, old line, unsure bool) {
 		f.body, f.left = t.splice(old.body, now, places, len(s.pieces) > len(places))
 		unsure = unsure || hasRival(old.body, s, places) || f.kind == Dropped && len(s.pieces) > len(places)
 		// A translation keeps the names that stood in the old text, and puts many words between them.
-		firm = firm && (f.kind != Dropped || t.edited-editedBefore <= len(key) || strings.Contains(text, key))
+		// Nor does it leave the blank at the end that the text came after.
+		leftBlank := strings.HasSuffix(s.text, " ") && strings.HasSuffix(now, " ") && !strings.HasSuffix(old.body, " ")
+		firm = firm && (f.kind != Dropped || t.edited-editedBefore <= len(key) || strings.Contains(text, key) || leftBlank)
 	}
 	if f.left == "" && f.body == t.now.lines[j].body {
 		return // it was converted, as its rule asks
@@ -216,9 +218,14 @@ func (t *trial) restore(j int, old line, unsure bool) {
 	t.lines, t.lost, t.telling = t.lines+1, t.lost+s.lost, t.telling+s.telling
 	t.text = append(append(t.text, old.body...), '\n')
 	if firm {
-		t.firm++
+		t.firm += max(countTexts(old.body), 1)
 		t.letters += lostLetters(decode(old.body, t.old), decode(now, t.savedAs))
 	}
+}
+
+// countTexts counts the lines with non-ASCII text among those that were joined.
+func countTexts(joined string) int {
+	return len(slices.DeleteFunc(strings.Split(joined, "\n"), codec.IsASCII))
 }
 
 // hasRival reports whether a piece that was not found on an edited line looks the same as one that was, and had other text.
