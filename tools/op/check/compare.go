@@ -38,7 +38,12 @@ func (c comparison) findings() []Finding {
 		return c.staleRule()
 	}
 	likely := []*codec.Codec{c.then.Rule.Codec, c.now.Rule.Codec}
-	c.Comparison = damage.Compare(damage.Parse(c.then.Data, c.then.Rule, likely), damage.Parse(c.now.Data, c.now.Rule, likely))
+	then, now := damage.Parse(c.then.Data, c.then.Rule, likely), damage.Parse(c.now.Data, c.now.Rule, likely)
+	if lost := damage.CutOff(then, now, !c.stored.Committed); lost.Count > 0 {
+		what := fmt.Sprintf("has lost all from line %d on, as when a program fails to convert a character,", lost.First())
+		return c.finding(KindTextLost, lost, what, layoutAdvice)
+	}
+	c.Comparison = damage.Compare(then, now)
 	findings := c.staleRule()
 	if len(c.then.Data) > 0 && !c.stored.Filtered {
 		// A commit is meant that converts a file together with its rule, or one that an old branch brought in.

@@ -53,14 +53,17 @@ func (h *history) all(yield func(*version) bool) {
 	}
 }
 
-func (h *history) lastCommit() *version {
+// last returns the newest version that passes a test, or nil.
+func (h *history) last(test func(*version) bool) *version {
 	for v := range h.all {
-		if v.Committed {
+		if test(v) {
 			return v
 		}
 	}
 	return nil
 }
+
+func (h *history) lastCommit() *version { return h.last(func(v *version) bool { return v.Committed }) }
 
 // isAskedBackTo is the test for a change that people make on purpose too: a command has just made it, or the file was named.
 func (h *history) isAskedBackTo(v *version) bool { return v.BeforeLastCommand || h.Named }
@@ -84,10 +87,8 @@ func (h *history) lastIn(format codec.Format) *damage.Version {
 	if format.Codec.ASCIICompatible() {
 		return nil
 	}
-	for v := range h.all {
-		if v.parsed.Format == format {
-			return v.parsed
-		}
+	if v := h.last(func(v *version) bool { return v.parsed.Format == format }); v != nil {
+		return v.parsed
 	}
 	return nil
 }

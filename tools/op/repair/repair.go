@@ -78,6 +78,11 @@ func (f *File) repairBytes() Result {
 	}
 	h := f.newHistory(now)
 	defer h.close()
+	if v := h.last(func(v *version) bool { return v.parsed != now }); v != nil && h.isAskedBackTo(v) {
+		if lost := damage.CutOff(v.parsed, now, !v.Committed); lost.Count > 0 {
+			return Result{Data: v.Data, Repaired: int(lost.Count), From: v.Name}
+		}
+	}
 	want, proven := h.wantedFormat()
 	if !proven && now.LooksDamaged() {
 		_, left := damage.CompareWithNothing(now).Sparing(NeverSound, damage.Garbled, damage.Mixed).Mend().Outcome()
