@@ -39,6 +39,7 @@ type evidence struct {
 	edited        int    // bytes that the accident does not account for
 	letters       int    // that became marks
 	junk          int    // non-ASCII bytes that the accident made, and that were found on edited lines
+	showsMarks    bool   // a line has marks where people type none
 	text          []byte // that the lines had
 }
 
@@ -219,6 +220,7 @@ func (t *trial) restore(j int, old line, unsure bool) {
 	t.text = append(append(t.text, old.body...), '\n')
 	if firm {
 		t.firm += max(countTexts(old.body), 1)
+		t.showsMarks = t.showsMarks || t.mark != "?" || looksLost(now) || !isValid(now, t.now.own())
 		t.letters += lostLetters(decode(old.body, t.old), decode(now, t.savedAs))
 	}
 }
@@ -349,6 +351,9 @@ func (t *trial) place(old string, s spoilt, now string) (places []placed, firm b
 		if !keptBefore && t.continues(lastRune(before), p) || !keptAfter && t.continues(firstRune(after), p) {
 			continue
 		}
+		if !keptBefore && !keptAfter && now[p.now.Start:p.now.End] == "?" {
+			continue // nothing but itself says that it is the old one
+		}
 		// It swallowed its line break, and not the start of an edit, if the next line still follows.
 		isLater := func(b block) bool { return b.old >= end && b.size > leastJoined }
 		isJoined := strings.HasSuffix(was, "\n") && slices.ContainsFunc(blocks, isLater)
@@ -433,13 +438,18 @@ func (t *trial) isConvincing() bool {
 	case t.firm == 0 || t.telling == 0:
 		return false
 	case t.mark == "" || t.fills():
-		// Comments are translated and deleted too, but hardly all of them to nothing.
-		return 4*t.untouched <= t.lines && 2*t.firm >= min(len(t.vanished), len(t.changed))
-	case t.coarse:
-		return t.widespread && t.letters > 1
+		return t.explainsMost() // comments are translated and deleted too, but hardly all of them to nothing
+	case t.coarse || !t.confirmed && !t.showsMarks:
+		// Code and prose have single question marks, and among many changed lines some stand where text stood.
+		return t.explainsMost() && (t.letters > 1 || !t.coarse && t.now.ASCII)
 	}
 	leftScraps := t.readAs != t.old && !codec.IsASCII(t.spoil(string(t.text), t.old).text)
 	return t.letters > 1 || t.now.ASCII || leftScraps || t.untouched == 0 && t.lines >= leastSymbolLines
+}
+
+// explainsMost reports whether the accident spared next to no line, and accounts for half of the difference.
+func (t *trial) explainsMost() bool {
+	return 4*t.untouched <= t.lines && 2*t.firm >= min(len(t.vanished), len(t.changed))
 }
 
 // onlyApproximates reports whether ASCII was found for all that was lost. People take accents off too.
