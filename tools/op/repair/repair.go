@@ -107,13 +107,14 @@ func (h *history) restoreLostText(d draft) draft {
 	newer := h.now
 	for i := 0; h.at(i) != nil; i++ {
 		v := h.at(i)
-		// Further back, only lines that look damaged are worth following, to the version that first lacks one.
+		// Further back, only lines that look damaged are worth following, to each version that has fewer of them.
 		if i >= past.ShallowVersions && !h.Named {
-			suspect := d.Suspect()
-			if suspect == nil || newer.Suspect() == nil {
+			suspect, later := d.Suspect(), newer.Suspect()
+			if suspect == nil || later == nil {
 				break
 			}
-			if !slices.ContainsFunc(suspect, func(text string) bool { return !bytes.Contains(v.Data, []byte(text)) }) {
+			lacks := func(text string) bool { return !bytes.Contains(v.Data, []byte(text)) }
+			if len(v.parsed.Suspect()) >= len(later) || !slices.ContainsFunc(suspect, lacks) {
 				newer, d.oldest = v.parsed, v
 				continue
 			}

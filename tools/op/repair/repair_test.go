@@ -201,6 +201,8 @@ func TestRepair(t *testing.T) {
 		{"reworded", file("gbk", gbk("// 初始化连接\r\nopen(1); // 开\r\n"), old), "", nil},
 		{"emptied, with a commit to go back to", named(file("gbk", "", old)), "", nil},
 		{"the end deleted", named(file("gbk", gbk("第一\n"), gbk("第一\n第二\n第三\n"))), "", nil},
+		{"some comments shortened", file("shift_jis", sjis("// Dialog\n// Dialog\n// Dialog\n// 全般\n// 支援\n"),
+			sjis("// 全般ページのDialog\n// ファイルページのDialog\n// マクロページのDialog\n// 全般\n// 支援\n")), "", nil},
 		{"comments deleted", file("gbk", "open(1);\r\n", old), "", nil},
 		{"one string emptied", file("gbk", old+"s = \"\";\n", old+gbk("s = \"错误\";\n")), "", nil},
 		{"an emoji that was a question mark", file("utf-8", "s = \"?\"\n", "s = \"?\"\n", "s = \"❓\"\n"), "", nil},

@@ -60,20 +60,25 @@ func (d difference) try(s suspect) *trial {
 	t.confirmed = s.lines > 0
 	old := t.joinedLines()
 	has, keys, origins := d.now.counts(), make([]string, len(old)), make([]string, len(old))
-	had, results := d.then.counts(), map[string]string{}
+	had, results, alwaysLoses := d.then.counts(), map[string]string{}, true
 	for i, l := range old {
 		keys[i], origins[i] = l.text(), l.text()
 		if l.looks != "" || codec.IsASCII(l.body) {
 			continue
 		}
-		result := trimBlanks(a.spoil(l.body, d.old).text)
+		spoilt := a.spoil(l.body, d.old)
+		result := trimBlanks(spoilt.text)
 		// A program that drops what is not UTF-8 spares the lines that are UTF-8 by chance.
 		mayBeSpared := a.mark == "" && a.savedAs == ascii && !a.stripsBit && d.old.Legacy() && utf8.ValidString(l.body)
 		if has[l.text()] < max(had[l.text()], 1) {
 			keys[i], results[l.text()] = result, result
+			alwaysLoses = alwaysLoses && spoilt.lost > 0
 		} else if result != keys[i] && !mayBeSpared {
 			t.untouched++
 		}
+	}
+	if alwaysLoses && t.leavesNoSign() && t.sparesTooMany(len(d.changed)) { // as in nearly every sound change, which is not worth pairing
+		return t
 	}
 	now := make([]string, len(d.now.lines))
 	for j, l := range d.now.lines {
@@ -425,6 +430,8 @@ func (t *trial) isConvincing() bool {
 	case t.stripsBit: // which leaves some bytes as a person would type them: a for á
 		isJunk := countHigh(strippedAlike.Replace(string(t.text))) >= leastJunkBytes || hasControls(t.spoil(string(t.text), t.old).text)
 		return t.firm > 0 && t.untouched == 0 && isJunk
+	case t.mark == "" && t.again == nil && t.sparesTooMany(t.lines) && t.lost > countHigh(t.spoil(string(t.text), t.old).text):
+		return false // a misreading that leaves hardly any junk is no better evidence than dropped text
 	case t.misreads(t.old) || t.lost == 0:
 		unlikeAnEdit := t.savedAs != t.now.own() || t.old == codec.UTF8() || t.widespread && countHigh(string(t.text)) >= leastJunkBytes
 		unlikeChance := t.confirmed || t.junk >= leastJunkBytes || t.untouched == 0 && t.savedAs != t.now.own()
@@ -449,7 +456,17 @@ func (t *trial) isConvincing() bool {
 
 // explainsMost reports whether the accident spared next to no line, and accounts for half of the difference.
 func (t *trial) explainsMost() bool {
-	return 4*t.untouched <= t.lines && 2*t.firm >= min(len(t.vanished), len(t.changed))
+	return !t.sparesTooMany(t.lines) && 2*t.firm >= min(len(t.vanished), len(t.changed))
+}
+
+func (t *trial) sparesTooMany(damaged int) bool { return 4*t.untouched > damaged }
+
+// leavesNoSign reports, before any line is paired, that the accident could convince only if it explains most.
+func (t *trial) leavesNoSign() bool {
+	if t.misreads(t.old) || t.again != nil || t.mark == replacement {
+		return false
+	}
+	return t.mark == "" || t.fills() || t.coarse || t.mark == "?" && !t.confirmed && !looksLost(t.sample) && isValid(t.sample, t.now.own())
 }
 
 // onlyApproximates reports whether ASCII was found for all that was lost. People take accents off too.

@@ -6,7 +6,9 @@ import (
 	"io"
 	"runtime"
 	"slices"
+	"strings"
 
+	"github.com/codepage-bridge/codepage-bridge/codec"
 	"github.com/codepage-bridge/codepage-bridge/tools/vcs"
 )
 
@@ -22,13 +24,23 @@ func (r *repository) decoded(path, blob string) (file vcs.Version, a attributes,
 	}
 	driver := "filter." + a["filter"]
 	file.Filtered = r.config[driver+".smudge"]+r.config[driver+".clean"]+r.config[driver+".process"] != ""
-	if a["working-tree-encoding"] != "" {
-		out, err := r.git.run(r.ctx, "cat-file", "--filters", "--path="+path, blob)
-		if err != nil {
-			return vcs.Version{}, nil, r.failure(err)
-		}
-		file.Data = []byte(out)
+	label := a["working-tree-encoding"]
+	if label == "" || strings.EqualFold(label, "utf-8") {
+		return file, a, nil
 	}
+	c, err := codec.Lookup(label)
+	// Starting git for each version is slow. But only for a single-byte page are its tables sure to agree with ours.
+	if err == nil && c.Legacy() && c.ASCIICompatible() && !codec.IsMultibyte(c) {
+		if encoded, err := c.Encode(string(file.Data)); err == nil {
+			file.Data = encoded
+			return file, a, nil
+		}
+	}
+	out, err := r.git.run(r.ctx, "cat-file", "--filters", "--path="+path, blob)
+	if err != nil {
+		return vcs.Version{}, nil, r.failure(err)
+	}
+	file.Data = []byte(out)
 	return file, a, nil
 }
 
