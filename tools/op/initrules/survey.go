@@ -90,20 +90,24 @@ func (s *Survey) scan(under *rules.File, only []string) *project.Scan {
 
 func (s *Survey) examine(ctx context.Context, none *rules.File, paths []string, examine func(rel string, data []byte) *suggest.File) {
 	type examined struct {
-		file           *suggest.File
-		hasCR, garbled bool
+		file                      *suggest.File
+		hasCR, garbled, isSetting bool
 	}
 	results := project.Examine(ctx, s.scan(none, paths), func(f project.Listed, file *project.File) examined {
 		if file.Kind == project.Binary && file.Data == nil {
 			return examined{}
 		}
-		rel := strings.Clone(f.Entry.Rel) // and not the whole path that it may be part of
-		return examined{examine(rel, file.Data), bytes.IndexByte(file.Data, '\r') >= 0, isGarbled(file.Data)}
+		rel := strings.Clone(f.Entry.Rel)                                // and not the whole path that it may be part of
+		if s.store.Policy.IsProtected(rel) && codec.IsASCII(file.Data) { // it needs no rule, and setup may have put it there
+			return examined{isSetting: true}
+		}
+		return examined{file: examine(rel, file.Data), hasCR: bytes.IndexByte(file.Data, '\r') >= 0, garbled: isGarbled(file.Data)}
 	})
 	for f, result := range results {
 		switch {
 		case f.Err != nil:
 			s.leftOut.Skip(f.Err)
+		case result.isSetting:
 		case result.file == nil:
 			s.binary++
 		default:
@@ -147,7 +151,7 @@ func (s *Survey) list(ctx context.Context, none *rules.File) []string {
 	for f := range scan.Files(ctx) {
 		if f.Err != nil {
 			scan.Skip(f.Err)
-		} else if !s.store.Policy.IsProtected(f.Entry.Rel) { // what setup has put there says nothing of the project's files
+		} else {
 			paths = append(paths, strings.Clone(f.Entry.Rel))
 		}
 	}

@@ -51,6 +51,9 @@ func (p *Policy) IsToolSetting(rel string) bool {
 }
 
 func matchesName(glob, name string) bool {
+	if !strings.Contains(glob, "*") {
+		return strings.EqualFold(glob, name)
+	}
 	matched, _ := path.Match(strings.ToLower(glob), strings.ToLower(name)) // the globs are our own
 	return matched
 }
