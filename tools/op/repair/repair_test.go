@@ -195,6 +195,7 @@ func TestRepair(t *testing.T) {
 		{"colons made plain", file("gbk", gbk("a=服务器ID:\nb=客户端ID:\n确定?\n"), gbk("a=服务器ID：\nb=客户端ID：\n确定？\n")), "", nil},
 		{"an accented word in a new address", named(file("utf-8", "See http://informacao.com/\n", "See Informação\n")), "", nil},
 		{"punctuation made plain", named(file("utf-8", "\"a\" - b\n", "“a” – b\n")), "", nil},
+		{"accents and signs taken off", file("cp1252", "'Estas aqui!\n'Codigo\n'Numero\n", "'\xa1Est\xe1s aqu\xed!\n'C\xf3digo\n'N\xfamero\n"), "", nil},
 		{"accents taken off a question", file("cp1252", "// voce e o joao?\n", "// voc\xea \xe9 o jo\xe3o?\n"), "", nil},
 		{"an operator in the place of a line", file("utf-8", "a\nx = ready ? 1 : 0;\n", "a\nこれはサンプルです。\n"), "", nil},
 		{"wide spaces cleared", file("shift_jis", sjis("接続\n\na\n\nb\n\nc\n\n"), sjis("接続\n　\na\n　\nb\n　\nc\n　\n")), "", nil},

@@ -36,7 +36,7 @@ type Comparison struct {
 	Explained bool
 	// Widespread is set if that befell most of the file.
 	Widespread bool
-	// Unaccented is set if all of the file's text has become its nearest ASCII, which people do on purpose too.
+	// Unaccented is set if the file's text has become its nearest ASCII, for the most part, which people do on purpose too.
 	Unaccented bool
 
 	then, now *Version
@@ -63,7 +63,7 @@ func Compare(then, now *Version) Comparison {
 		}
 	}
 	c.Explained, c.Widespread = t.lines > 0, t.lines > 0 && t.widespread
-	c.Unaccented = c.Explained && t.onlyApproximates()
+	c.Unaccented = c.Explained && t.mostlyApproximates()
 	if c.Widespread && t.lost == 0 && !t.misreads(t.old) {
 		c.savedAs = t.savedAs
 	}

@@ -440,7 +440,7 @@ func (t *trial) isConvincing() bool {
 		return t.confirmed || t.junk >= leastJunkBytes
 	case t.mark == replacement:
 		return true
-	case t.onlyApproximates():
+	case t.mostlyApproximates():
 		return t.now.ASCII && t.confirmed && t.letters > 1
 	case t.firm == 0 || t.telling == 0:
 		return false
@@ -469,8 +469,8 @@ func (t *trial) leavesNoSign() bool {
 	return t.mark == "" || t.fills() || t.coarse || t.mark == "?" && !t.confirmed && !looksLost(t.sample) && isValid(t.sample, t.now.own())
 }
 
-// onlyApproximates reports whether ASCII was found for all that was lost. People take accents off too.
-func (t *trial) onlyApproximates() bool { return t.approximates && t.telling == 0 }
+// mostlyApproximates reports whether ASCII was found for most that was lost. People take accents off too.
+func (t *trial) mostlyApproximates() bool { return t.approximates && 2*t.telling < t.lost }
 
 // isCorrection reports whether the old lines were in the wrong encoding, and the supposed misreading has put that right.
 func (t *trial) isCorrection() bool {
