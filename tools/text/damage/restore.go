@@ -430,11 +430,11 @@ func (t *trial) isConvincing() bool {
 	case t.stripsBit: // which leaves some bytes as a person would type them: a for á
 		isJunk := countHigh(strippedAlike.Replace(string(t.text))) >= leastJunkBytes || hasControls(t.spoil(string(t.text), t.old).text)
 		return t.firm > 0 && t.untouched == 0 && isJunk
-	case t.mark == "" && t.again == nil && t.sparesTooMany(t.lines) && t.lost > countHigh(t.spoil(string(t.text), t.old).text):
+	case t.mark == "" && t.again == nil && !t.explainsMost() && t.lost > countHigh(t.spoil(string(t.text), t.old).text):
 		return false // a misreading that leaves hardly any junk is no better evidence than dropped text
 	case t.misreads(t.old) || t.lost == 0:
 		unlikeAnEdit := t.savedAs != t.now.own() || t.old == codec.UTF8() || t.widespread && countHigh(string(t.text)) >= leastJunkBytes
-		unlikeChance := t.confirmed || t.junk >= leastJunkBytes || t.untouched == 0 && t.savedAs != t.now.own()
+		unlikeChance := t.confirmed || t.junk >= leastJunkBytes || t.untouched == 0 && t.savedAs != t.now.own() && t.explainsMost()
 		return t.firm > 0 && unlikeAnEdit && unlikeChance && !t.isCorrection()
 	case t.again != nil:
 		return t.confirmed || t.junk >= leastJunkBytes
