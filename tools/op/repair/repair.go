@@ -107,14 +107,12 @@ func (h *history) restoreLostText(d draft) draft {
 	newer := h.now
 	for i := 0; h.at(i) != nil; i++ {
 		v := h.at(i)
-		// Further back, only lines that look damaged are worth following, to each version that has fewer of them.
-		if i >= past.ShallowVersions && !h.Named {
-			suspect, later := d.Suspect(), newer.Suspect()
-			if suspect == nil || later == nil {
+		// Further back, only lines that look damaged are worth following, unless the file was named.
+		if i >= past.ShallowVersions {
+			if !h.Named && (d.Suspect() == nil || newer.Suspect() == nil) {
 				break
 			}
-			lacks := func(text string) bool { return !bytes.Contains(v.Data, []byte(text)) }
-			if len(v.parsed.Suspect()) >= len(later) || !slices.ContainsFunc(suspect, lacks) {
+			if !h.cameToHarm(v.parsed, newer) {
 				newer, d.oldest = v.parsed, v
 				continue
 			}
@@ -137,6 +135,12 @@ func (h *history) restoreLostText(d draft) draft {
 		newer, d.oldest = v.parsed, v
 	}
 	return d
+}
+
+// cameToHarm reports whether damage was done between two neighbouring versions. That is quick to tell, while an old version
+// and today's differ in so many lines that some look like damage by chance.
+func (h *history) cameToHarm(older, newer *damage.Version) bool {
+	return (h.Named || len(older.Suspect()) < len(newer.Suspect())) && damage.Compare(older, newer).Explained
 }
 
 func (h *history) compare(v *version, d draft) damage.Comparison {
