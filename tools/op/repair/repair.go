@@ -143,6 +143,7 @@ func (h *history) cameToHarm(older, newer *damage.Version) bool {
 	return (h.Named || len(older.Suspect()) < len(newer.Suspect())) && damage.Compare(older, newer).Explained
 }
 
+// compare finds nothing in a file that may have lost its accents on purpose.
 func (h *history) compare(v *version, d draft) damage.Comparison {
 	c := damage.Compare(v.parsed, d.Version)
 	if c.Unaccented && !h.isAskedBackTo(v) {

@@ -126,6 +126,8 @@ func TestRepair(t *testing.T) {
 
 		{"Perl's marks", file("big5", "\t//\ufffdp\ufffdG\ufffdw\ufffdg\ufffdJ 2\n", "\t//\xa6p\xaaG\xa4w\xb8g\xb8\xfc\xa4J\n"),
 			"\t//\xa6p\xaaG\xa4w\xb8g\xb8\xfc\xa4J 2\n", nil},
+		{"PowerShell's Big5, on lines of odd lengths", file("utf-8", "?拙?\n雿\uee9e末??\n雓\uecca?雿\ueea0?撟怠?\n", "早安\r\n你好嗎\r\n謝謝你的幫忙\r\n"),
+			"早安\r\n你好嗎\r\n謝謝你的幫忙\r\n", nil},
 		{"Java's GBK", file("utf-8", "// 鍙戦\ufffd佹秷鎭\ufffd\nint c;\n", "// 发送消息\nint b;\n"), "// 发送消息\nint c;\n", nil},
 		{"a swallowed digit", file("utf-8", "// 按钮\xe7\x9a?个状态图 2\n", "// 按钮的5个状态图\n"), "// 按钮的5个状态图 2\n", nil},
 		{"Perl's longest mark", file("euc-jp", "\ufffd\ufffd\nOS/2\ufffdб\ufffd\n", "\xa4\xa2\nOS/2\xc2\xd0\xb1\xfe\xb6\xaf\xb2\xbd\xa1\xa3\n"),

@@ -44,7 +44,8 @@ func (r *Run) Each(ctx context.Context, paths []access.Path) error {
 		return err
 	}
 	r.renamed = renames.Lines
-	scan := r.Store.NewScan(project.ScanOptions{Options: walk.Options{NoWorktrees: true}, Rules: renames.Rules, ConflictSides: true}, paths...)
+	options := project.ScanOptions{Options: walk.Options{NoWorktrees: true}, Rules: renames.Rules, ConflictSides: true}
+	scan := r.Store.NewScan(options, paths...)
 	r.leftOut = &scan.LeftOut
 	for f, x := range project.Examine(ctx, scan, func(f project.Listed, file *project.File) examined { return examine(earlier, f, file) }) {
 		if err := r.collect(f, x); err != nil {
