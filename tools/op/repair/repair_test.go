@@ -213,6 +213,8 @@ func TestRepair(t *testing.T) {
 			gbk("// 打开\n\tshow(\"你赢了\");\n// 旧的注释\n// 另一条\n")), "", nil},
 		{"conditionals where single letters stood", file("gbk", gbk("// 打开\nyear(\"%s\", x ? y : \"\");\nmonth(\"%s\", x ? m : \"\");\n"),
 			gbk("// 打开\nyear(\"年\");\nmonth(\"月\");\n")), "", nil},
+		{"mojibake that was put right", file("euc-jp", "// \xa4\xbd\xa4\xb3\xa4\xcb\xa4\xcf\xa4\xca\xa4\xa4\xa1\xa3\xa4\xaa\xa4\xc3\xa4\xc8\xa1\xa3\n",
+			"// ､ｽ､ｳ､ﾋ､ﾏ､ﾊ､､｡｣､ｪ､ﾃ､ﾈ｡｣\n"), "", nil},
 		{"an ellipsis beside sound text", file("utf-8", "\"Save?\"\n// café\n", "\"Save…\"\n// café\n"), "", nil},
 		{"endings that may be meant", file("gbk", "a\nb\n", "a\r\nb\r\n"), "", nil},
 		{"a conflict's label", file("gbk", "<<<<<<< HEAD\n"+old+"=======\n>>>>>>> 1a2b3c4 (修改类注释)\n", old), "", nil},
