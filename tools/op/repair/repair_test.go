@@ -44,6 +44,11 @@ func sjis(text string) string {
 	return data
 }
 
+func eucJP(text string) string {
+	data, _ := japanese.EUCJP.NewEncoder().String(text)
+	return data
+}
+
 // lose reads legacy bytes as UTF-8.
 func lose(data string) string { return string([]rune(data)) }
 
@@ -213,8 +218,10 @@ func TestRepair(t *testing.T) {
 			gbk("// 打开\n\tshow(\"你赢了\");\n// 旧的注释\n// 另一条\n")), "", nil},
 		{"conditionals where single letters stood", file("gbk", gbk("// 打开\nyear(\"%s\", x ? y : \"\");\nmonth(\"%s\", x ? m : \"\");\n"),
 			gbk("// 打开\nyear(\"年\");\nmonth(\"月\");\n")), "", nil},
-		{"mojibake that was put right", file("euc-jp", "// \xa4\xbd\xa4\xb3\xa4\xcb\xa4\xcf\xa4\xca\xa4\xa4\xa1\xa3\xa4\xaa\xa4\xc3\xa4\xc8\xa1\xa3\n",
+		{"mojibake that was put right", file("euc-jp", eucJP("// そこにはない。おっと。\n"),
 			"// ､ｽ､ｳ､ﾋ､ﾏ､ﾊ､､｡｣､ｪ､ﾃ､ﾈ｡｣\n"), "", nil},
+		{"text that is still on its line", file("euc-jp", eucJP("\t\ttext = alive ? \"軽傷\" : \"小ダメージ\";\n\t\ttext = alive ? \"負傷\" : \"中ダメージ\";\n"),
+			eucJP("return (alive ? \"軽傷\" : \"小ダメージ\");\nreturn (alive ? \"負傷\" : \"中ダメージ\");\n")), "", nil},
 		{"an ellipsis beside sound text", file("utf-8", "\"Save?\"\n// café\n", "\"Save…\"\n// café\n"), "", nil},
 		{"endings that may be meant", file("gbk", "a\nb\n", "a\r\nb\r\n"), "", nil},
 		{"a conflict's label", file("gbk", "<<<<<<< HEAD\n"+old+"=======\n>>>>>>> 1a2b3c4 (修改类注释)\n", old), "", nil},

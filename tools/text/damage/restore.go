@@ -347,7 +347,7 @@ func (t *trial) place(old string, s spoilt, now string) (places []placed, firm b
 		}
 		was, before, after := old[p.old.Start:p.old.End], now[:p.now.Start], now[p.now.End:]
 		atEnd, differs := end == len(s.text)+1, was != now[p.now.Start:p.now.End]
-		if differs && t.kindOf(s) == Dropped && strings.Count(now, was) >= strings.Count(old, was) {
+		if differs && strings.Count(now, was) >= strings.Count(old, was) {
 			continue // it is still there
 		}
 		keptBefore, keptAfter := b.old < start, end < b.old+b.size
