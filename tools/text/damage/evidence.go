@@ -14,6 +14,9 @@ import (
 
 // beats reports whether the trial explains more lines than another, or as many with smaller edits.
 func (t *trial) beats(other *trial) bool {
+	if other.confirmed && !t.confirmed && t.firm-t.left <= other.firm-other.left {
+		return false // one that makes no whole line has to restore more
+	}
 	return t.score() > other.score() || t.score() == other.score() && t.edited < other.edited
 }
 
@@ -33,7 +36,8 @@ func (t *trial) isConvincing() bool {
 		return false // a misreading that leaves hardly any junk is no better evidence than dropped text
 	case t.misreads(t.old) || t.lost == 0:
 		unlikeAnEdit := t.savedAs != t.now.own() || t.old == codec.UTF8() || t.widespread && countHigh(string(t.text)) >= leastJunkBytes
-		unlikeChance := t.confirmed || t.junk >= leastJunkBytes || t.untouched == 0 && t.savedAs != t.now.own() && t.explainsMost()
+		explainsAll := t.untouched == 0 && t.explainsMost()
+		unlikeChance := t.confirmed || t.junk >= leastJunkBytes || explainsAll && (t.savedAs != t.now.own() || t.junk > 0 && t.lost > 0)
 		return t.firm > 0 && unlikeAnEdit && unlikeChance && !t.isCorrection()
 	case t.again != nil:
 		return t.confirmed || t.junk >= leastJunkBytes

@@ -222,7 +222,10 @@ func (t *trial) restore(j int, old line, unsure bool) {
 	t.lines, t.lost, t.telling = t.lines+1, t.lost+s.lost, t.telling+s.telling
 	t.text = append(append(t.text, old.body...), '\n')
 	if firm {
-		t.firm += max(countTexts(old.body), 1)
+		t.firm++
+		if f.left == "" {
+			t.firm += max(countTexts(old.body)-1, 0)
+		}
 		t.showsMarks = t.showsMarks || t.mark != "?" || looksLost(now) || !isValid(now, t.now.own())
 		t.letters += lostLetters(decode(old.body, t.old), decode(now, t.savedAs))
 	}
@@ -347,8 +350,8 @@ func (t *trial) place(old string, s spoilt, now string) (places []placed, firm b
 		}
 		was, before, after := old[p.old.Start:p.old.End], now[:p.now.Start], now[p.now.End:]
 		atEnd, differs := end == len(s.text)+1, was != now[p.now.Start:p.now.End]
-		if differs && strings.Count(now, was) >= strings.Count(old, was) {
-			continue // it is still there
+		if differs && strings.Count(now, was)-strings.Count(now[p.now.Start:p.now.End], was) >= strings.Count(old, was) {
+			continue // it is still there, and not just as a byte of its junk
 		}
 		keptBefore, keptAfter := b.old < start, end < b.old+b.size
 		if !keptBefore && t.continues(lastRune(before), p) || !keptAfter && t.continues(firstRune(after), p) {
