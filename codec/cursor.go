@@ -100,12 +100,12 @@ func (t *Text) after(at landmark) landmark {
 	return landmark{at.inBytes + inBytes, at.inView + inView}
 }
 
-// ViewSpan converts a span of bytes whose ends are character boundaries.
+// ViewSpan converts a span of bytes whose ends are character boundaries. A BOM takes no room in the view.
 func (t *Text) ViewSpan(s Span) Span { return Span{t.viewOffset(s.Start), t.viewOffset(s.End)} }
 
 func (t *Text) viewOffset(offset int) int {
 	all := t.landmarks()
-	at := all[sort.Search(len(all), func(i int) bool { return all[i].inBytes > offset })-1]
+	at := all[sort.Search(len(all), func(i int) bool { return all[i].inBytes > max(offset, t.start) })-1]
 	for at.inBytes < offset {
 		at = t.after(at)
 	}
