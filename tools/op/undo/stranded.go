@@ -45,8 +45,9 @@ func (r *Reversal) checkStranded(ctx context.Context, now, restored *project.Fil
 	return ctx.Err()
 }
 
-// mayBeNewer needs no time after a conversion, which leaves every other file as it read before.
+// mayBeNewer compares with the time of the change's record, which the same coarse clock gave.
 func (r *Reversal) mayBeNewer(real string) bool {
-	info, err := os.Stat(real)
-	return r.latest.Label == "convert" || err != nil || !info.ModTime().Before(r.latest.Time)
+	record, recordErr := os.Stat(r.latest.Path)
+	stamp, err := new(walk.Stamper).Stamp(real)
+	return recordErr != nil || err != nil || stamp.TouchedSince(record.ModTime())
 }

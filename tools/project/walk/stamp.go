@@ -51,6 +51,14 @@ func (s *Stamper) Stamp(real string) (Stamp, error) {
 	return Stamp{id, s.trusted && settled}, nil
 }
 
+// TouchedSince reports whether the file may have been written, or moved into place, at or after a moment.
+func (id Identity) TouchedSince(moment time.Time) bool {
+	if id.changed == 0 { // as on FAT, which rounds its one time
+		moment = moment.Add(-SettleTime)
+	}
+	return max(id.modified, id.changed) >= moment.UnixNano()
+}
+
 // Sum is a short form of an identity that holds from one process to the next.
 func (id Identity) Sum() (sum uint64) {
 	for _, field := range [...]uint64{uint64(id.Size), uint64(id.modified), uint64(id.changed), id.device, id.inode} {
