@@ -46,15 +46,20 @@ func (s *Survey) withOptions(ctx context.Context, proposal suggest.Proposal) (su
 	}
 	proposed = s.assign(ctx, proposed, proposal.Findings, wants)
 	clear(wants)
+	anyCopes := false
 	for _, files := range byReader {
 		copes := s.copesWithTrailBytes(ctx, proposed, files)
+		anyCopes = anyCopes || copes
 		for _, rel := range files {
 			if meaning := want(rel); copes {
 				meaning.Accept = hazard.TrailBackslash
 			}
 		}
 	}
-	proposal.Text = string(s.assign(ctx, proposed, proposal.Findings, wants).Bytes())
+	if anyCopes {
+		proposed = s.assign(ctx, proposed, proposal.Findings, wants)
+	}
+	proposal.Text = string(proposed.Bytes())
 	proposal.Rules += strings.Count(proposal.Text, "\n") - lines
 	return proposal, ctx.Err()
 }

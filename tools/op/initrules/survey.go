@@ -98,7 +98,7 @@ func (s *Survey) examine(ctx context.Context, none *rules.File, paths []string, 
 			return examined{}
 		}
 		rel := strings.Clone(f.Entry.Rel)                                // and not the whole path that it may be part of
-		if s.store.Policy.IsProtected(rel) && codec.IsASCII(file.Data) { // it needs no rule, and setup may have put it there
+		if codec.IsASCII(file.Data) && s.store.Policy.IsProtected(rel) { // it needs no rule, and setup may have put it there
 			return examined{isSetting: true}
 		}
 		return examined{file: examine(rel, file.Data), hasCR: bytes.IndexByte(file.Data, '\r') >= 0, garbled: isGarbled(file.Data)}
