@@ -26,10 +26,10 @@ func (r *Reversal) checkStranded(ctx context.Context, now, restored *project.Fil
 			goesBack[f.Path] = true
 		}
 	}
-	stranded, loader := report.List{Room: 2_000}, r.store.NewLoader()
+	stranded, loader, mayBeNewer := report.List{Room: 2_000}, r.store.NewLoader(), r.newerThanChange()
 	for f := range p.NewScan(walk.Options{}).Files(ctx) {
 		then := project.Target{Path: f.Path, Rule: old.Decide(f.Real)}
-		if f.Err != nil || goesBack[f.Real] || then.Rule.Codec == f.Rule.Codec || !r.mayBeNewer(f.Real) {
+		if f.Err != nil || goesBack[f.Real] || then.Rule.Codec == f.Rule.Codec || !mayBeNewer(f.Real) {
 			continue
 		}
 		file, err := loader.Load(f.Target, f.Entry)
@@ -45,9 +45,13 @@ func (r *Reversal) checkStranded(ctx context.Context, now, restored *project.Fil
 	return ctx.Err()
 }
 
-// mayBeNewer compares with the time of the change's record, which the same coarse clock gave.
-func (r *Reversal) mayBeNewer(real string) bool {
+// newerThanChange returns the test for a file that may have come since. It compares with the time of
+// the change's record, which the same coarse clock gave.
+func (r *Reversal) newerThanChange() func(real string) bool {
 	record, recordErr := os.Stat(r.latest.Path)
-	stamp, err := new(walk.Stamper).Stamp(real)
-	return recordErr != nil || err != nil || stamp.TouchedSince(record.ModTime())
+	var stamper walk.Stamper
+	return func(real string) bool {
+		stamp, err := stamper.Stamp(real)
+		return recordErr != nil || err != nil || stamp.TouchedSince(record.ModTime())
+	}
 }

@@ -60,12 +60,16 @@ func (t *trial) isConvincing() bool {
 // undoesMisreading reports whether the old lines were the present ones, misread. The cure of one accident can look like another.
 func (t *trial) undoesMisreading() bool {
 	const marginBits = 8
-	own, old := t.now.own(), map[string]bool{}
+	own := t.now.own()
+	if !own.Legacy() {
+		return false
+	}
+	old := map[string]bool{}
 	for line := range strings.SplitSeq(decode(string(t.text), t.old), "\n") {
 		old[line] = true
 	}
 	changed := slices.Sorted(maps.Keys(t.faults))
-	return own.Legacy() && slices.ContainsFunc(ansiPages, func(page *codec.Codec) bool {
+	return slices.ContainsFunc(ansiPages, func(page *codec.Codec) bool {
 		var misread []string
 		for _, j := range changed {
 			if body := t.now.lines[j].body; isValid(body, own) && old[decode(body, page)] {

@@ -19,8 +19,11 @@ var instead = map[agent.Action]string{
 
 // Guard turns one of the agent's own tools away from files that need the bridge.
 func (p Policy) Guard(ctx context.Context) agent.Answer {
+	if instead[p.Action] == "" {
+		return agent.Answer{}
+	}
 	why := p.objection(ctx)
-	if why == "" || instead[p.Action] == "" {
+	if why == "" {
 		return agent.Answer{}
 	}
 	const format = "%s. The built-in %s knows only UTF-8, so use %s%s instead. Do not convert the file or use the shell."
